@@ -1,0 +1,78 @@
+# One non-recursive build, into build/. `make help` lists the targets.
+# A folder that needs more than compiling and linking keeps those rules in its own rules.mk.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.DEFAULT_GOAL := all
+
+BIN := $(BUILD)/bin
+LIB := $(BUILD)/lib/nvopencc
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I.
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+PYTHON ?= /usr/bin/python3
+
+sources_in = $(sort $(foreach folder,$1,$(wildcard $(folder)/*.c)))
+objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources_in,$1))
+
+# Each rules.mk adds to these.
+PRODUCTS :=        # what `make` builds
+TEST_PRODUCTS :=   # what the tests need besides
+PACKAGES := build-essential libelf-dev zlib1g-dev python3 llvm clang-format clang-tidy flake8 mypy
+
+# `make deps X` must finish installing before it starts on X.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+$(BUILD)/objects/%.o: %.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@echo "  CC    $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(CFLAGS) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
+
+SUPPORT := $(BUILD)/libsupport.a
+COMMON := $(BUILD)/libcommon.a
+COMMON_LIBRARIES := -lelf -lz -lm
+$(SUPPORT): $(call objects_in,common/support)
+$(COMMON): $(call objects_in,common/support common/whirl targ_info)
+$(SUPPORT) $(COMMON):
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+# ptxsim's runtime is a shared library, and links the support code.
+$(BUILD)/objects/common/support/%.o: OBJECT_FLAGS := -fPIC -fvisibility=hidden
+
+# $(call program,OUTPUT,OBJECTS AND ARCHIVES,SYSTEM LIBRARIES)
+define program
+PRODUCTS += $1
+$1: $2
+	@mkdir -p $$(@D)
+	@echo "  LINK  $$@"
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) $$^ $3 -o $$@
+endef
+
+# $(call stage,NAME,FOLDERS)
+stage = $(call program,$(LIB)/$1,$(call objects_in,$2) $(COMMON),$(COMMON_LIBRARIES))
+
+include $(sort $(wildcard */rules.mk */*/rules.mk */*/*/rules.mk))
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
+
+.PHONY: all deps clean help
+
+all: $(PRODUCTS) ## build the compiler and its tools
+
+# lit and FileCheck come in a package that is named after the distribution's LLVM version.
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+LLVM_TOOLS = $$(apt-cache depends llvm | sed -n 's/.*Depends: \(llvm-[0-9]*\)$$/\1-tools/p')
+deps: ## install the Debian or Ubuntu packages that building and testing need
+	@if dpkg-query -W -f '$${Status}\n' $(sort $(PACKAGES)) 'llvm-*-tools' 2>&1 \
+	    | grep -qv 'ok installed' || ! ls /usr/lib/llvm-*/bin/FileCheck >/dev/null 2>&1; then \
+	    $(SUDO) apt-get update -qq && \
+	    $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
+	        --no-install-recommends $(sort $(PACKAGES)) $(LLVM_TOOLS); fi
+
+clean: ## remove everything that was built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14

@@ -1,0 +1,77 @@
+#include "common/support/arena.h"
+
+#include "common/support/basics.h"
+#include "common/support/diagnostics.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct ArenaChunk {
+    ArenaChunk *previous;
+    max_align_t bytes[];
+};
+
+// Under AddressSanitizer every object is its own chunk, so that overruns are seen.
+#ifdef __SANITIZE_ADDRESS__
+enum { SMALLEST_CHUNK = 0, LARGEST_CHUNK = 0 };
+#else
+enum { SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20 };
+#endif
+
+static char *add_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + size);
+    if (!chunk)
+        fatal("out of memory");
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    arena->reserved += size;
+    return (char *)chunk->bytes;
+}
+
+static void *take(Arena *arena, size_t size) {
+    size = align_up(size, 8);
+    if (size >= (size_t)(arena->end - arena->next)) {
+        size_t chunk_size = MIN(MAX(arena->reserved, SMALLEST_CHUNK), LARGEST_CHUNK);
+        if (size >= chunk_size / 2)
+            return add_chunk(arena, size);
+        arena->next = add_chunk(arena, chunk_size);
+        arena->end = arena->next + chunk_size;
+    }
+    arena->next += size;
+    return arena->next - size;
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+    return memset(take(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = take(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length) {
+    return memcpy(arena_allocate(arena, length + 1), text, length);
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = take(arena, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_release(Arena *arena) {
+    for (ArenaChunk *chunk = arena->chunks, *previous; chunk; chunk = previous) {
+        previous = chunk->previous;
+        free(chunk);
+    }
+    *arena = (Arena){0};
+}

@@ -1,0 +1,95 @@
+#include "common/support/files.h"
+
+#include "common/support/diagnostics.h"
+#include "common/support/vector.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_INPUT = 1 << 30, READ_STEP = 1 << 16 };
+
+static Arena path_arena;
+static VECTOR(const char *) doomed_paths;
+
+FileContents read_file(Arena *arena, const char *path) {
+    FILE *file = fopen(path, "rb");
+    struct stat status;
+    if (!file || fstat(fileno(file), &status) != 0)
+        fatal("cannot read %s: %s", path, strerror(errno));
+    VECTOR(char) text = {0};
+    // A pipe reports no size, so read until the end.
+    for (size_t expected = (size_t)status.st_size; !feof(file); expected = text.count + READ_STEP) {
+        if (expected > LARGEST_INPUT)
+            fatal("cannot read %s: it is larger than the limit of 1 GiB", path);
+        RESERVE(arena, text, expected + 2);
+        text.count += fread(text.items + text.count, 1, text.capacity - text.count - 1, file);
+        if (ferror(file))
+            fatal("cannot read %s: %s", path, strerror(errno));
+    }
+    fclose(file);
+    return (FileContents){text.items, text.count};
+}
+
+static void remove_doomed_paths(void) {
+    FOR_EACH_BACKWARD(path, doomed_paths)
+        if (unlink(*path) != 0)
+            rmdir(*path);
+}
+
+static void on_fatal_signal(int number) {
+    remove_doomed_paths();
+    raise(number);
+}
+
+static void catch_fatal_signals(void) {
+    struct sigaction action = {.sa_handler = on_fatal_signal, .sa_flags = SA_RESETHAND}, inherited;
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ, SIGXCPU};
+    for (size_t index = 0; index < COUNT_OF(signals); index++)
+        if (sigaction(signals[index], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(signals[index], &action, NULL);
+}
+
+void remove_at_exit(const char *path) {
+    if (doomed_paths.count == 0) {
+        atexit(remove_doomed_paths);
+        catch_fatal_signals();
+    }
+    PUSH(&path_arena, doomed_paths, arena_string(&path_arena, path, strlen(path)));
+}
+
+Output output_open(const char *path) {
+    Output output = {.path = path};
+    struct stat status;
+    if (strcmp(path, "-") == 0) {
+        output.stream = stdout;
+    } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        output.stream = fopen(path, "wb");
+    } else {
+        output.temporary_path = arena_format(&path_arena, "%s.%d.tmp", path, getpid());
+        remove_at_exit(output.temporary_path);
+        output.stream = fopen(output.temporary_path, "w+bx");
+    }
+    if (!output.stream)
+        fatal("cannot write %s: %s", path, strerror(errno));
+    return output;
+}
+
+void output_commit(Output *output) {
+    if (fflush(output->stream) != 0 || ferror(output->stream) ||
+        (output->stream != stdout && fclose(output->stream) != 0) ||
+        (output->temporary_path && rename(output->temporary_path, output->path) != 0))
+        fatal("cannot write %s: %s", output->path, strerror(errno));
+}
+
+const char *path_beside_program(Arena *arena, const char *relative_path) {
+    char program[PATH_MAX];
+    if (!realpath("/proc/self/exe", program))
+        fatal("cannot find this program's folder: %s", strerror(errno));
+    return arena_format(arena, "%s/%s", dirname(program), relative_path);
+}

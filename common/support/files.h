@@ -1,0 +1,30 @@
+// Reading inputs, replacing outputs only on success, and temporary files that go on every exit.
+// Each failure here is fatal, with a message that names the file and the cause.
+#pragma once
+
+#include "common/support/arena.h"
+
+#include <stdio.h>
+
+typedef struct {
+    char *bytes; // Followed by a NUL.
+    size_t size;
+} FileContents;
+
+FileContents read_file(Arena *arena, const char *path);
+
+typedef struct {
+    FILE *stream;
+    const char *path, *temporary_path;
+} Output;
+
+// Writes go to a temporary file, which output_commit renames. "-" is standard output, and a
+// device or pipe is written in place.
+Output output_open(const char *path);
+void output_commit(Output *output);
+
+// The file or empty folder goes at exit or on a fatal signal, latest first.
+void remove_at_exit(const char *path);
+
+// A path relative to the folder of the running program, links resolved.
+const char *path_beside_program(Arena *arena, const char *relative_path);

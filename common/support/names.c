@@ -1,0 +1,61 @@
+#include "common/support/names.h"
+
+#include "common/support/arena.h"
+#include "common/support/basics.h"
+
+#include <string.h>
+
+typedef struct {
+    Name name;
+    uint64_t hash;
+} Slot;
+
+static Arena arena;
+static Slot *slots;
+static uint32_t capacity, count;
+
+// Eight bytes a step, since mangled names run to hundreds of bytes.
+static uint64_t hash_text(const char *text, size_t length) {
+    uint64_t hash = length, word;
+    for (; length >= sizeof word; text += sizeof word, length -= sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    for (word = 0; length; length--)
+        word = word << 8 | (unsigned char)*text++;
+    return hash_mix(hash_mix(hash, word), 0);
+}
+
+static void grow(void) {
+    Slot *old_slots = slots;
+    uint32_t old_capacity = capacity;
+    capacity = MAX(capacity * 4, 4096);
+    slots = NEW_ARRAY(&arena, Slot, capacity);
+    for (uint32_t old = 0; old < old_capacity; old++) {
+        if (!old_slots[old].name)
+            continue;
+        uint64_t index = old_slots[old].hash;
+        while (slots[index & (capacity - 1)].name)
+            index++;
+        slots[index & (capacity - 1)] = old_slots[old];
+    }
+}
+
+Name intern_bytes(const char *text, size_t length) {
+    if (count * 2 >= capacity)
+        grow();
+    uint64_t hash = hash_text(text, length);
+    Slot *slot;
+    for (uint64_t index = hash; (slot = &slots[index & (capacity - 1)])->name; index++)
+        if (slot->hash == hash && name_length(slot->name) == length &&
+            memcmp(slot->name, text, length) == 0)
+            return slot->name;
+    NameHeader *header = arena_allocate(&arena, sizeof *header + length + 1);
+    *header = (NameHeader){++count, (uint32_t)length};
+    *slot = (Slot){memcpy(header + 1, text, length), hash};
+    return slot->name;
+}
+
+Name intern(const char *text) {
+    return intern_bytes(text, strlen(text));
+}
