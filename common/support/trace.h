@@ -1,0 +1,30 @@
+// How a pass explains itself: traces for the compiler's developers, remarks for its users, and
+// numbered transformations for bisection.
+#pragma once
+
+#include "common/support/diagnostics.h"
+
+#include <stdio.h>
+
+typedef struct {
+    bool active;   // A -tt flag names the running pass or its phase.
+    uint32_t mask; // That flag's mask.
+    bool remarks;  // Someone reads remarks: skip the work of explaining if not.
+} Tracing;
+
+extern Tracing tracing;
+
+FILE *trace_file(void);
+void trace_line(const char *format, ...) PRINTF_LIKE(1);
+
+// One line on what the running pass decided, and why.
+#define TRACE(...) (tracing.active ? trace_line(__VA_ARGS__) : (void)0)
+
+typedef enum { REMARK_PASSED, REMARK_MISSED, REMARK_ANALYSIS } RemarkKind;
+
+// Remarks are traced too.
+void remark_at(RemarkKind kind, Place place, const char *format, ...) PRINTF_LIKE(3);
+#define REMARK(...) (tracing.remarks || tracing.active ? remark_at(__VA_ARGS__) : (void)0)
+
+// Numbers one optional transformation, which goes ahead only if this returns true.
+bool transformation_allowed(const char *what);

@@ -1,0 +1,73 @@
+// A WHIRL module in memory: one translation unit's types, symbols and functions.
+#pragma once
+
+#include "common/support/diagnostics.h"
+#include "common/support/map.h"
+#include "common/whirl/node.h"
+
+typedef struct Function {
+    Arena arena; // Holds the tree and the local table.
+    SymbolRef symbol;
+    Level level;
+    Node *entry;           // The FUNC_ENTRY.
+    VECTOR(Symbol) locals; // Entry 0 is unused.
+    // The highest numbers in use. A pseudo-register is a scalar variable with no address, always
+    // used with types of one size and kind.
+    uint32_t last_label, last_preg;
+} Function;
+
+typedef struct {
+    Arena arena;
+    MachineType pointer_type; // U8, or U4 under -m32.
+    VECTOR(Name) files;       // Entry 0 is unused, in all three.
+    VECTOR(Type) types;
+    VECTOR(Symbol) symbols;
+    Map file_numbers, pointer_types, intrinsic_symbols; // Caches for the functions below.
+} Module;
+
+// With the predefined types and symbols.
+Module *module_new(MachineType pointer_type);
+
+// Adding to a table moves its entries.
+uint16_t module_file(Module *module, Name path);
+TypeRef module_add_type(Module *module, Type type, uint64_t alignment);
+TypeRef module_pointer_to(Module *module, TypeRef target);
+TypeRef module_array_of(Module *module, TypeRef element, uint64_t count);
+SymbolRef module_add_symbol(Module *module, Symbol symbol);
+SymbolRef module_intrinsic(Module *module, Name row_name);
+Place module_place(const Module *module, Position position);
+
+// Gives the symbol a very high body with no formals and no code.
+Function *function_new(Module *module, SymbolRef symbol);
+SymbolRef function_add_local(Function *function, Symbol symbol);
+SymbolRef function_add_formal(Function *function, Symbol symbol); // Also adds its IDNAME.
+
+static inline uint32_t function_formal_count(const Function *function) {
+    return function->entry->kids.count - 3;
+}
+
+// The BLOCK that holds the code, as a place that can be assigned.
+static inline Node **function_code(const Function *function) {
+    return &LAST(function->entry->kids);
+}
+
+static inline Type *type_of(const Module *module, TypeRef type) {
+    return &module->types.items[type.index];
+}
+
+static inline Symbol *symbol_of(const Module *module, const Function *function, SymbolRef symbol) {
+    return symbol.level == LEVEL_LOCAL ? &function->locals.items[symbol.index]
+                                       : &module->symbols.items[symbol.index];
+}
+
+// Accesses to `offset` bytes into a variable or past an address. `type` gives the machine types
+// and, by its qualifiers, volatility. `base` describes the address before the offset is added.
+Node *node_load(const Module *module, Function *function, SymbolRef variable, int64_t offset,
+                TypeRef type);
+Node *node_store(const Module *module, Function *function, SymbolRef variable, int64_t offset,
+                 TypeRef type, Node *value);
+Node *node_load_indirect(const Module *module, Function *function, Node *address, Access base,
+                         int64_t offset, TypeRef type);
+Node *node_store_indirect(const Module *module, Function *function, Node *address, Access base,
+                          int64_t offset, TypeRef type, Node *value);
+Node *node_address(const Module *module, Function *function, SymbolRef symbol, int64_t offset);

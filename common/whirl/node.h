@@ -1,0 +1,117 @@
+// WHIRL's tree nodes. operators.def says what each operator's kids and fields mean.
+#pragma once
+
+#include "common/whirl/symbols.h"
+
+// gfec writes very high WHIRL, VHO high, lowering middle (no structured control flow), WOPT low.
+typedef enum __attribute__((packed)) { WHIRL_VERY_HIGH, WHIRL_HIGH, WHIRL_MIDDLE, WHIRL_LOW } Level;
+
+typedef enum __attribute__((packed)) {
+#define OPERATOR(name, ...) OPR_##name,
+#include "common/whirl/operators.def"
+#undef OPERATOR
+    OPERATOR_COUNT
+} Operator;
+
+typedef enum { PRAGMA_UNROLL = 1, PRAGMA_PREAMBLE_END = 120 } Pragma;
+enum { UNROLL_FULLY = INT32_MAX }; // PRAGMA_UNROLL's argument when the user gave none.
+
+enum {
+    // On ADD: kid 0 is a pointer, and the sum points into the same object.
+    NODE_POINTER_STEP = 1 << 0,
+    // On ASM_STMT. One with neither is a pure function of its inputs.
+    NODE_ASM_VOLATILE = 1 << 1,
+    NODE_ASM_CLOBBERS_MEMORY = 1 << 2,
+    // On TRUEBR: all of a warp's active threads go the same way.
+    NODE_UNIFORM = 1 << 3,
+};
+
+enum {
+    ACCESS_VOLATILE = 1 << 0,
+    ACCESS_READ_ONLY = 1 << 1, // Nothing writes these bytes while the kernel runs.
+};
+
+enum { LARGEST_KNOWN_ALIGNMENT = 128 };
+
+// What is known of one memory access. Above low WHIRL an indirect access is always generic.
+// An access to a formal in SPACE_PARAMETER reads the parameter in place; any other use of a
+// formal is of a copy in local memory, which CG makes on entry.
+typedef struct {
+    Space space;
+    // The address, offset included, leaves `remainder` when divided by `alignment`. That may be
+    // less aligned than the access is wide, and then CG splits the access.
+    uint8_t alignment, remainder;
+    uint8_t flags;
+    // Accesses with different objects, neither 0, never overlap between two barriers.
+    uint32_t object;
+} Access;
+
+// The largest power of two that is known to divide the address.
+static inline unsigned access_alignment(Access access) {
+    return 1u << trailing_zeros(access.alignment | access.remainder);
+}
+
+// The facts for the address `offset` bytes further on.
+static inline Access access_at(Access access, int64_t offset) {
+    access.remainder = (access.remainder + (uint64_t)offset) & (access.alignment - 1u);
+    return access;
+}
+
+// A generic access at an address that is a multiple of `alignment`.
+static inline Access aligned_access(uint64_t alignment) {
+    return (Access){.alignment = MIN(alignment, LARGEST_KNOWN_ALIGNMENT)};
+}
+
+// Passes recurse over trees, so no tree is deeper than this, and no node has two parents.
+enum { TREE_DEPTH_LIMIT = 10000 };
+
+typedef struct Node Node;
+struct Node {
+    Operator opr;
+    MachineType result, descriptor; // V where there is none.
+    uint8_t flags;
+    uint32_t field;
+    int64_t value;
+    SymbolRef symbol;
+    TypeRef type;
+    union {
+        Access access;
+        Name text; // The ASM operators only.
+    };
+    Position position; // Statements and FUNC_ENTRY only.
+    VECTOR(Node *) kids;
+};
+
+static inline Node *kid(const Node *node, uint32_t index) {
+    return node->kids.items[index];
+}
+
+// Whether an LDID or STID names a pseudo-register, the return value included.
+static inline bool names_preg(const Node *node) {
+    return node->symbol.level == LEVEL_GLOBAL && node->symbol.index < FIRST_USER_SYMBOL;
+}
+
+static inline bool reads_return_value(const Node *node) {
+    return node->opr == OPR_LDID && same_symbol(node->symbol, global_symbol(RETURN_VALUE_SYMBOL));
+}
+
+const char *operator_name(Operator opr);
+
+// Makers. `arena` is the arena of the function that the node is for.
+Node *node_new(Arena *arena, Operator opr, MachineType result, MachineType descriptor);
+Node *node_unary(Arena *arena, Operator opr, MachineType result, Node *operand);
+Node *node_binary(Arena *arena, Operator opr, MachineType result, Node *left, Node *right);
+Node *node_convert(Arena *arena, Operator opr, MachineType to, MachineType from, Node *operand);
+Node *node_compare(Arena *arena, Operator opr, MachineType compared, Node *left, Node *right); // I4
+Node *node_integer(Arena *arena, MachineType type, int64_t value); // Wraps the value to the type.
+Node *node_float_bits(Arena *arena, MachineType type, uint64_t bits);
+Node *node_block(Arena *arena);
+Node *node_label(Arena *arena, uint32_t label);
+Node *node_goto(Arena *arena, uint32_t label);
+Node *node_branch(Arena *arena, bool when, Node *test, uint32_t label);
+Node *node_load_preg(Arena *arena, MachineType type, uint32_t preg);
+Node *node_store_preg(Arena *arena, MachineType type, uint32_t preg, Node *value);
+// `type` is the result's type in memory, so it may be narrow.
+Node *node_load_return_value(Arena *arena, MachineType type, uint32_t field);
+Node *node_copy(Arena *arena, const Node *tree);
+void node_add_kid(Arena *arena, Node *parent, Node *added);
