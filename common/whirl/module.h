@@ -27,6 +27,7 @@ typedef struct {
 
 // With the predefined types and symbols.
 Module *module_new(MachineType pointer_type);
+void module_release(Module *module);
 
 // Adding to a table moves its entries.
 uint16_t module_file(Module *module, Name path);
@@ -39,6 +40,7 @@ Place module_place(const Module *module, Position position);
 
 // Gives the symbol a very high body with no formals and no code.
 Function *function_new(Module *module, SymbolRef symbol);
+void function_release(Module *module, Function *function); // Its symbol is left with no body.
 SymbolRef function_add_local(Function *function, Symbol symbol);
 SymbolRef function_add_formal(Function *function, Symbol symbol); // Also adds its IDNAME.
 
@@ -59,6 +61,9 @@ static inline Symbol *symbol_of(const Module *module, const Function *function, 
     return symbol.level == LEVEL_LOCAL ? &function->locals.items[symbol.index]
                                        : &module->symbols.items[symbol.index];
 }
+
+// What is known of a direct access, from the variable's own declaration.
+Access variable_access(const Symbol *variable, int64_t offset);
 
 // Accesses to `offset` bytes into a variable or past an address. `type` gives the machine types
 // and, by its qualifiers, volatility. `base` describes the address before the offset is added.

@@ -95,7 +95,41 @@ static inline bool reads_return_value(const Node *node) {
     return node->opr == OPR_LDID && same_symbol(node->symbol, global_symbol(RETURN_VALUE_SYMBOL));
 }
 
+// The columns of operators.def.
+enum { KIDS_ANY = -1 };
+typedef enum { SHOWS_NEITHER, SHOWS_RESULT, SHOWS_DESCRIPTOR, SHOWS_BOTH } ShownTypes;
+typedef enum { ROLE_PART, ROLE_STATEMENT, ROLE_EXPRESSION } Role;
+typedef struct {
+    const char *name;
+    int kid_count;
+    ShownTypes shows;
+    Role role;
+    Level first_level, last_level;
+} OperatorTraits;
+
+extern const OperatorTraits operator_traits[OPERATOR_COUNT];
+
 const char *operator_name(Operator opr);
+const char *level_name(Level level); // "very high" to "low".
+
+static inline bool operator_is_call(Operator opr) {
+    return opr == OPR_CALL || opr == OPR_ICALL || opr == OPR_INTRINSIC_CALL;
+}
+
+static inline bool operator_is_comparison(Operator opr) {
+    return opr >= OPR_EQ && opr <= OPR_GE;
+}
+
+// Whether the node holds `text` in place of `access`.
+static inline bool operator_has_text(Operator opr) {
+    return opr == OPR_ASM_STMT || opr == OPR_ASM_OUTPUT || opr == OPR_ASM_INPUT;
+}
+
+// The value of an INTCONST of this type that has the same low bits.
+static inline int64_t wrap_integer(MachineType type, int64_t value) {
+    unsigned bits = type == MTYPE_B ? 1 : 8 * mtype_size(type);
+    return mtype_is_signed(type) ? sign_extend(value, bits) : (int64_t)(value & low_mask(bits));
+}
 
 // Makers. `arena` is the arena of the function that the node is for.
 Node *node_new(Arena *arena, Operator opr, MachineType result, MachineType descriptor);
@@ -113,5 +147,7 @@ Node *node_load_preg(Arena *arena, MachineType type, uint32_t preg);
 Node *node_store_preg(Arena *arena, MachineType type, uint32_t preg, Node *value);
 // `type` is the result's type in memory, so it may be narrow.
 Node *node_load_return_value(Arena *arena, MachineType type, uint32_t field);
+// A node with `like`'s fields and room for `capacity` kids, but none yet.
+Node *node_like(Arena *arena, const Node *like, uint32_t capacity);
 Node *node_copy(Arena *arena, const Node *tree);
 void node_add_kid(Arena *arena, Node *parent, Node *added);

@@ -72,6 +72,13 @@ typedef struct {
     uint32_t index : 24, log_alignment : 5, qualifiers : 3;
 } TypeRef;
 
+enum { FIRST_USER_TYPE = 32, TYPE_COUNT_LIMIT = 1 << 24 };
+
+// Equal for equal references.
+static inline uint32_t type_key(TypeRef type) {
+    return (uint32_t)type.index << 8 | type.log_alignment << 3 | type.qualifiers;
+}
+
 typedef enum __attribute__((packed)) {
     KIND_UNUSED,
     KIND_SCALAR,
