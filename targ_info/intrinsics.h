@@ -12,6 +12,12 @@ enum {
     EFFECT_CONVERGENT = 1 << 3,    // It matters which threads run it together.
     EFFECT_VOLATILE = 1 << 4,      // Never removed, merged, or reordered with its like.
     EFFECT_NO_RETURN = 1 << 5,
+
+    // The usual combinations. A warp-wide operation stays even if unused: other lanes wait for it.
+    EFFECTS_WARP_WIDE = EFFECT_CONVERGENT | EFFECT_VOLATILE,
+    EFFECTS_FENCE = EFFECT_ORDERS_MEMORY | EFFECT_VOLATILE,
+    EFFECTS_BARRIER = EFFECTS_FENCE | EFFECT_CONVERGENT,
+    EFFECTS_ATOMIC = EFFECT_READS | EFFECT_WRITES | EFFECT_VOLATILE,
 };
 
 typedef enum {
