@@ -41,13 +41,15 @@ typedef struct {
     const char *group; // "VHO", "WOPT" or "CG".
     const Pass *passes;
     size_t pass_count;
-    // For the phase's own form, while it exists. The runner handles WHIRL itself.
+    // For the phase's own form, while it exists. The runner handles WHIRL itself. The phase viewer
+    // takes a printed line's position from the last ` LOC file line`, or from a leading `[line]`.
     void (*print)(FILE *stream, const Compilation *compilation);
     void (*verify)(Compilation *compilation);
     // Before the first function and after the last. Either may be null.
     void (*begin_module)(Compilation *compilation);
     void (*end_module)(Compilation *compilation, FILE *ptx);
+    void (*print_registers)(FILE *stream, const Compilation *compilation); // For -tn, or null.
 } Phase;
 
-// -O0 skips WOPT whole.
+// Each phase goes through all the functions before the next begins. -O0 and -O1 skip WOPT whole.
 extern const Phase vho_phase, wopt_phase, cg_phase;

@@ -10,9 +10,15 @@ typedef struct {
     bool active;   // A -tt flag names the running pass or its phase.
     uint32_t mask; // That flag's mask.
     bool remarks;  // Someone reads remarks: skip the work of explaining if not.
+    bool pressure; // A printer of IR should end each instruction with `# live N`, if it can.
 } Tracing;
 
 extern Tracing tracing;
+
+// Says what runs from now on, for traces, remarks and internal errors. `phase` is the original's
+// three letters. The pass runner calls these in `be`; the other stages call them themselves.
+void trace_enter_pass(const char *phase, const char *pass);
+void trace_enter_function(const char *name, int number); // Null for none.
 
 FILE *trace_file(void);
 void trace_line(const char *format, ...) PRINTF_LIKE(1);
@@ -22,7 +28,7 @@ void trace_line(const char *format, ...) PRINTF_LIKE(1);
 
 typedef enum { REMARK_PASSED, REMARK_MISSED, REMARK_ANALYSIS } RemarkKind;
 
-// Remarks are traced too.
+// Remarks are traced too. One that repeats word for word in a function is reported once.
 void remark_at(RemarkKind kind, Place place, const char *format, ...) PRINTF_LIKE(3);
 #define REMARK(...) (tracing.remarks || tracing.active ? remark_at(__VA_ARGS__) : (void)0)
 

@@ -1,0 +1,83 @@
+// Remarks: what a pass did, or could not do and why, at a line of the user's source.
+#include "common/support/trace_flags.h"
+
+#include "common/support/json.h"
+#include "common/support/map.h"
+#include "common/support/options.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+typedef struct {
+    RemarkKind kind;
+    Place place;
+    const char *pass, *function, *message;
+} Remark;
+
+static const char *const kind_names[] = {"passed", "missed", "analysis"};
+
+static Arena arena;
+static VECTOR(Remark) remarks;
+static Map reported;
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+static const char *place_text(Place place) {
+    if (!place.file)
+        return or_empty(options.source_path);
+    if (!place.column)
+        return arena_format(&arena, "%s:%u", place.file, place.line);
+    return arena_format(&arena, "%s:%u:%u", place.file, place.line, place.column);
+}
+
+static bool is_shown(const Remark *remark) {
+    NameList filters = options.remark_filters;
+    return name_list_has(filters, intern("all")) ||
+           name_list_has(filters, intern(kind_names[remark->kind])) ||
+           name_list_has(filters, intern(remark->pass));
+}
+
+static void report(Remark remark) {
+    Name text = intern(arena_format(&arena, "%s: remark: %s [%s: %s]", place_text(remark.place),
+                                    remark.message, kind_names[remark.kind], remark.pass));
+    TRACE("%s", text);
+    uint64_t key = pair_key(name_id(text), name_id(intern(or_empty(remark.function))));
+    if (!tracing.remarks || map_at(&arena, &reported, key)->number++)
+        return;
+    PUSH(&arena, remarks, remark);
+    // Each instance of a template would say the same.
+    if (is_shown(&remark) && !map_at(&arena, &reported, name_id(text))->number++)
+        fprintf(stderr, "%s\n", text);
+}
+
+void remark_at(RemarkKind kind, Place place, const char *format, ...) {
+    char *message;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&message, format, arguments) < 0)
+        fatal("out of memory");
+    va_end(arguments);
+    report(
+        (Remark){kind, place, or_empty(diagnostics.phase), diagnostics.function, intern(message)});
+    free(message);
+}
+
+void write_remarks_json(FILE *stream) {
+    fputc('[', stream);
+    FOR_EACH(remark, remarks) {
+        fprintf(stream, "%s\n{\"kind\": \"%s\", \"pass\": ", remark == remarks.items ? "" : ",",
+                kind_names[remark->kind]);
+        json_write_string(stream, remark->pass);
+        fputs(", \"function\": ", stream);
+        json_write_string(stream, remark->function);
+        fputs(", \"file\": ", stream);
+        json_write_string(stream, remark->place.file);
+        fprintf(stream, ", \"line\": %u, \"column\": %u, \"message\": ", remark->place.line,
+                remark->place.column);
+        json_write_string(stream, remark->message);
+        fputc('}', stream);
+    }
+    fputs("\n]\n", stream);
+}

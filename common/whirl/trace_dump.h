@@ -1,0 +1,7 @@
+// WHIRL in the trace file.
+#pragma once
+
+#include "common/whirl/module.h"
+
+// What -tr and -ts ask for at the end of a stage. `phase` is its three letters.
+void trace_module(const Module *module, const char *phase, const char *title);
