@@ -35,9 +35,9 @@ void *vector_grow(Arena *arena, const void *items, uint32_t count, uint32_t *cap
 
 // `item` points to each element in turn. The vector must not grow meanwhile.
 #define FOR_EACH(item, vector)                                                                     \
-    for (__typeof__((vector).items) item = (vector).items;                                         \
+    for (__typeof__(&*(vector).items) item = (vector).items;                                       \
          item && item < (vector).items + (vector).count; item++)
 
 #define FOR_EACH_BACKWARD(item, vector)                                                            \
-    for (__typeof__((vector).items) item = (vector).count ? &LAST(vector) : NULL; item;            \
+    for (__typeof__(&*(vector).items) item = (vector).count ? &LAST(vector) : NULL; item;          \
          item = item == (vector).items ? NULL : item - 1)
