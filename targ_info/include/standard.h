@@ -1,0 +1,37 @@
+// The part of the C and C++ runtime libraries that the device has.
+#pragma once
+
+// The CUDA driver provides these four.
+void *malloc(size_t size);
+void free(void *memory);
+int vprintf(const char *format, void *arguments);
+void __assertfail(const char *test, const char *file, unsigned line, const char *function,
+                  size_t character_size);
+
+// ptxsim provides these two to a module's main.
+__attribute__((noreturn)) void exit(int status);
+__attribute__((noreturn)) void abort(void);
+
+void *calloc(size_t count, size_t size);
+int printf(const char *format, ...);
+int puts(const char *text);
+int putchar(int character);
+__attribute__((noreturn)) void __assert_fail(const char *test, const char *file, unsigned line,
+                                             const char *function);
+
+void *memcpy(void *to, const void *from, size_t size);
+void *memmove(void *to, const void *from, size_t size);
+void *memset(void *to, int byte, size_t size);
+int memcmp(const void *a, const void *b, size_t size);
+void *memchr(const void *bytes, int byte, size_t size);
+size_t strlen(const char *text);
+size_t strnlen(const char *text, size_t limit);
+int strcmp(const char *a, const char *b);
+int strncmp(const char *a, const char *b, size_t limit);
+char *strcpy(char *to, const char *from);
+char *strncpy(char *to, const char *from, size_t size);
+char *strcat(char *to, const char *from);
+char *strncat(char *to, const char *from, size_t limit);
+char *strchr(const char *text, int character);
+char *strrchr(const char *text, int character);
+char *strstr(const char *text, const char *part);
