@@ -5,6 +5,8 @@
 #include "common/support/map.h"
 #include "common/whirl/node.h"
 
+enum { LABEL_LIMIT = 1 << 24, PREG_LIMIT = 1 << 24 };
+
 typedef struct Function {
     Arena arena; // Holds the tree and the local table.
     SymbolRef symbol;

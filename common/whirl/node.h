@@ -65,6 +65,9 @@ static inline Access aligned_access(uint64_t alignment) {
 // Passes recurse over trees, so no tree is deeper than this, and no node has two parents.
 enum { TREE_DEPTH_LIMIT = 10000 };
 
+// An aggregate copy of up to this many bytes reads them all before it writes any.
+enum { SMALL_COPY_SIZE = 128 };
+
 typedef struct Node Node;
 struct Node {
     Operator opr;
@@ -95,6 +98,15 @@ static inline bool reads_return_value(const Node *node) {
     return node->opr == OPR_LDID && same_symbol(node->symbol, global_symbol(RETURN_VALUE_SYMBOL));
 }
 
+static inline bool stores_return_value(const Node *statement) {
+    return statement->opr == OPR_STID && reads_return_value(kid(statement, 0));
+}
+
+// The label that a jump, a case or a PHI_INPUT names.
+static inline uint32_t node_target(const Node *node) {
+    return node->opr == OPR_CASEGOTO ? node->field : (uint32_t)node->value;
+}
+
 // The columns of operators.def.
 enum { KIDS_ANY = -1 };
 typedef enum { SHOWS_NEITHER, SHOWS_RESULT, SHOWS_DESCRIPTOR, SHOWS_BOTH } ShownTypes;
@@ -118,6 +130,12 @@ static inline bool operator_is_call(Operator opr) {
 
 static inline bool operator_is_comparison(Operator opr) {
     return opr >= OPR_EQ && opr <= OPR_GE;
+}
+
+// Whether control never goes on to the next statement.
+static inline bool operator_ends_path(Operator opr) {
+    return opr == OPR_GOTO || opr == OPR_RETURN || opr == OPR_RETURN_VAL ||
+           opr == OPR_UNREACHABLE || opr == OPR_SWITCH;
 }
 
 // Whether the node holds `text` in place of `access`.

@@ -98,6 +98,10 @@ typedef struct {
     struct Function *function; // A function's body, or null.
 } Symbol;
 
+static inline bool symbol_has_address(const Symbol *symbol) {
+    return symbol->class == CLASS_VARIABLE || symbol->class == CLASS_FUNCTION;
+}
+
 static inline bool same_symbol(SymbolRef a, SymbolRef b) {
     return a.index == b.index && a.level == b.level;
 }

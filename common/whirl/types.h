@@ -31,7 +31,7 @@ typedef enum __attribute__((packed)) {
 #undef X
 } MachineType;
 
-const char *mtype_name(MachineType type);
+const char *mtype_name(MachineType type); // Null for a number that is no machine type.
 
 static inline unsigned mtype_size(MachineType type) {
     static const uint8_t sizes[] = {
@@ -39,7 +39,7 @@ static inline unsigned mtype_size(MachineType type) {
         MACHINE_TYPES(X)
 #undef X
     };
-    return sizes[type];
+    return type < sizeof sizes ? sizes[type] : 0;
 }
 
 static inline bool mtype_is_integer(MachineType type) {
@@ -62,6 +62,11 @@ static inline MachineType mtype_integer(unsigned size, bool is_signed) {
 static inline MachineType mtype_promoted(MachineType type) {
     return mtype_is_integer(type) && mtype_size(type) < 4 ? mtype_integer(4, mtype_is_signed(type))
                                                           : type;
+}
+
+// Whether values of the two types are interchangeable: they differ at most in sign.
+static inline bool mtypes_agree(MachineType a, MachineType b) {
+    return a == b || (mtype_is_integer(a) && mtype_is_integer(b) && mtype_size(a) == mtype_size(b));
 }
 
 enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4 };
@@ -102,6 +107,7 @@ typedef struct {
 // A variadic function's type lists one last parameter, the pointer to its packed arguments.
 // Aggregates never contain themselves, and nest at most TYPE_DEPTH_LIMIT deep.
 enum { TYPE_DEPTH_LIMIT = 1000 };
+#define OBJECT_SIZE_LIMIT ((uint64_t)INT64_MAX)
 typedef struct {
     TypeKind kind;
     MachineType mtype; // M for an array or struct, U4 or U8 for a pointer.
