@@ -63,6 +63,10 @@ void remove_at_exit(const char *path) {
     PUSH(&path_arena, doomed_paths, arena_string(&path_arena, path, strlen(path)));
 }
 
+const char *temporary_path_for(const char *path, int process) {
+    return arena_format(&path_arena, "%s.%d.tmp", path, process);
+}
+
 Output output_open(const char *path) {
     Output output = {.path = path};
     struct stat status;
@@ -71,7 +75,7 @@ Output output_open(const char *path) {
     } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         output.stream = fopen(path, "wb");
     } else {
-        output.temporary_path = arena_format(&path_arena, "%s.%d.tmp", path, getpid());
+        output.temporary_path = temporary_path_for(path, getpid());
         remove_at_exit(output.temporary_path);
         output.stream = fopen(output.temporary_path, "w+bx");
     }

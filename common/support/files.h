@@ -23,6 +23,9 @@ typedef struct {
 Output output_open(const char *path);
 void output_commit(Output *output);
 
+// Where that process writes the output until it commits it.
+const char *temporary_path_for(const char *path, int process);
+
 // The file or empty folder goes at exit or on a fatal signal, latest first.
 void remove_at_exit(const char *path);
 

@@ -179,6 +179,9 @@ static void choose_stage_files(NameList files) {
     if (!options.output_path && !options.after_vho_path && !options.after_wopt_path &&
         !any_trace_requested(TRACE_STOP))
         fatal("no output file: name one with -o");
+    if (options.view && !options.view_path)
+        options.view_path = arena_format(&arena, "%s.html", path_stem(options.input_path));
+    options.line_info |= options.view_path != NULL;
 }
 
 void start_stage(int count, char **arguments) {

@@ -29,6 +29,7 @@ typedef struct {
     bool inlining;    // If false, only what must be inlined is.
     bool inline_list; // Report each inlined call on standard error.
     bool inline_drops_dead_functions;
+    int inline_size_limit;              // In tree nodes.
     NameList inline_must, inline_never; // Functions.
     NameList inline_skip, inline_edges; // Calls to leave, or the only ones to inline, by number.
 
@@ -40,6 +41,8 @@ typedef struct {
     NameList remark_filters;                      // Kinds and passes, or "all".
     const char *remarks_path, *view_path;         // JSON, and the phase viewer's page.
     const char *after_vho_path, *after_wopt_path; // Where `be` writes WHIRL.
+    bool view;
+    const char *view_function; // Or null for all.
     const char *trace_path;
     bool trace_appends; // The driver gathers all the stages' traces in one file.
 

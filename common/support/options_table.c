@@ -20,6 +20,7 @@ Options options = {
     .if_conversion_limit = 6,
     .inlining = true,
     .inline_drops_dead_functions = true,
+    .inline_size_limit = 250000,
     .run_wopt = true,
     .run_cg = true,
     .skip_before = NOT_GIVEN,
@@ -108,6 +109,13 @@ static void add_remark_filter(const char *value) {
     PUSH(&arena, options.remark_filters, intern(*value ? value + 1 : "all"));
 }
 
+static void set_view(const char *value) {
+    if (*value && (*value != '=' || !value[1]))
+        fatal("unknown option --view%s", value);
+    options.view = true;
+    options.view_function = *value ? value + 1 : NULL;
+}
+
 static void append_traces_to(const char *path) {
     options.trace_path = path;
     options.trace_appends = true;
@@ -144,6 +152,7 @@ const Flag shared_flags[] = {
     {"-Werror", NULL, "make warnings errors", .boolean = &diagnostics.warnings_are_errors},
     {"--remarks", "[=FILTER]", "explain decisions at source lines: passed, missed, analysis or a pass's", FLAG_JOINED, .apply = add_remark_filter},
     {"--remarks-json=", "FILE", "write every remark to FILE, as JSON", FLAG_JOINED, .text = &options.remarks_path},
+    {"--view", "[=KERNEL]", "write x.html: the source, the IR after each pass and the PTX; implies -lineinfo", FLAG_JOINED, .apply = set_view},
     {"-t", "...", "trace: see --help=traces", FLAG_JOINED, .apply = read_trace_flag},
     {"--version", NULL, "print the version", .apply = print_version},
     {"-version", .apply = print_version},
@@ -204,6 +213,7 @@ const Setting fixed_settings[] = {
     {"INLINE", "skip", "leave the calls with these edge numbers", LIST(inline_skip)},
     {"INLINE", "edge", "inline only the calls with these edge numbers", LIST(inline_edges)},
     {"INLINE", "list", "report each inlined call with its edge number", BOOLEAN(inline_list)},
+    {"INLINE", "size_limit", "the most tree nodes to which inlining grows a function", NUMBER(inline_size_limit, INT_MAX)},
     {"INLINE", "dfe", "drop functions that nothing calls", BOOLEAN(inline_drops_dead_functions)},
 
     {"WOPT", "ifconv_limit", "the most instructions that if-conversion runs in vain", NUMBER(if_conversion_limit, 1024)},

@@ -3,7 +3,8 @@
 
 #include "common/support/json.h"
 #include "common/support/map.h"
-#include "common/support/options.h"
+#include "common/support/options_table.h"
+#include "common/support/spelling.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -37,6 +38,20 @@ static bool is_shown(const Remark *remark) {
     return name_list_has(filters, intern("all")) ||
            name_list_has(filters, intern(kind_names[remark->kind])) ||
            name_list_has(filters, intern(remark->pass));
+}
+
+void check_remark_filters(void) {
+    FOR_EACH(filter, options.remark_filters) {
+        Suggestion suggestion = {.word = *filter};
+        suggestion_offer(&suggestion, "all");
+        for (size_t kind = 0; kind < COUNT_OF(kind_names); kind++)
+            suggestion_offer(&suggestion, kind_names[kind]);
+        FOR_EACH(pass, pass_settings)
+            suggestion_offer(&suggestion, pass->name);
+        if (!suggestion.best || intern(suggestion.best) != *filter)
+            warning("--remarks=%s names no kind of remark and no pass%s", *filter,
+                    suggestion_text(&suggestion, "--remarks="));
+    }
 }
 
 static void report(Remark remark) {

@@ -185,9 +185,7 @@ bool has_trace_flags(void) {
     return saw_trace_flag;
 }
 
-static bool function_answers_to(const char *function, int number, const char *wanted) {
-    if (isdigit((unsigned char)*wanted))
-        return strtol(wanted, NULL, 0) == number;
+bool function_is_called(const char *function, const char *wanted) {
     if (strcmp(function, wanted) == 0)
         return true;
     // A mangled name holds each identifier after its length.
@@ -198,7 +196,9 @@ static bool function_answers_to(const char *function, int number, const char *wa
 
 bool trace_selects(const char *function, int number) {
     FOR_EACH(request, requests)
-        if (request->kind == TRACE_FUNCTION && function_answers_to(function, number, request->name))
+        if (request->kind == TRACE_FUNCTION &&
+            (isdigit((unsigned char)*request->name) ? strtol(request->name, NULL, 0) == number
+                                                    : function_is_called(function, request->name)))
             return true;
     return !any_trace_requested(TRACE_FUNCTION);
 }

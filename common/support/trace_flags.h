@@ -36,7 +36,10 @@ uint32_t trace_requested(TraceKind kind, const char *name);
 bool any_trace_requested(TraceKind kind);
 bool has_trace_flags(void);
 
-// Whether -tf, if given, picks this function. A C++ function answers to its plain name too.
+// A C++ function answers to its plain name too.
+bool function_is_called(const char *function, const char *wanted);
+
+// Whether -tf, if given, picks this function.
 bool trace_selects(const char *function, int number);
 bool trace_selects_current_function(void);
 
@@ -47,6 +50,9 @@ double processor_seconds(void);
 
 // The file's name without its folder and last suffix.
 const char *path_stem(const char *path);
+
+// Warns of a filter that is neither a kind nor a pass.
+void check_remark_filters(void);
 
 // Remarks are kept for --remarks-json and the phase viewer.
 void write_remarks_json(FILE *stream);

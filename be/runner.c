@@ -1,0 +1,191 @@
+// Runs a phase's rows in order on each function. A row is skipped if it is optional and turned
+// off, or if the function has not changed since that pass last saw it. Neighbouring rows that
+// repeat do so until a whole round changes nothing.
+#include "be/runner.h"
+
+#include "be/pass_traces.h"
+#include "be/view.h"
+#include "common/support/options.h"
+#include "common/support/trace_flags.h"
+#include "common/whirl/verify.h"
+
+#include <string.h>
+
+static PassState *state_of(const Runner *runner, const Pass *row) {
+    return map_get(&runner->row_states, (uintptr_t)row).pointer;
+}
+
+static bool has_optional_row(const Phase *phase, const char *name) {
+    for (const Pass *row = phase->passes; row < phase->passes + phase->pass_count; row++)
+        if (strcmp(row->name, name) == 0 && !(row->flags & PASS_REQUIRED))
+            return true;
+    return false;
+}
+
+static PassState *find_or_declare(Runner *runner, const Phase *phase, const Pass *row) {
+    FOR_EACH(state, runner->states)
+        if ((*state)->group == phase->group && strcmp((*state)->name, row->name) == 0)
+            return *state;
+    PassState *state = NEW(&runner->arena, PassState);
+    *state =
+        (PassState){phase->group, row->name, .is_enabled = !(row->flags & PASS_OFF_BY_DEFAULT)};
+    PUSH(&runner->arena, runner->states, state);
+    declare_pass(phase->group, row->name, row->summary,
+                 has_optional_row(phase, row->name) ? &state->is_enabled : NULL);
+    return state;
+}
+
+void runner_add_phase(Runner *runner, const Phase *phase) {
+    for (const Pass *row = phase->passes; row < phase->passes + phase->pass_count; row++) {
+        PassState *state = find_or_declare(runner, phase, row);
+        map_at(&runner->arena, &runner->row_states, (uintptr_t)row)->pointer = state;
+    }
+}
+
+static bool is_skipped_by_number(int number) {
+    return number < options.skip_before || number == options.skip_equal ||
+           (options.skip_after != NOT_GIVEN && number > options.skip_after);
+}
+
+static bool is_too_large(const Module *module, const Symbol *symbol) {
+    size_t limit = (size_t)options.optimization_size_limit;
+    size_t size = limit ? count_nodes(symbol->function->entry) : 0;
+    if (size > limit)
+        warning_at(module_place(module, symbol->position),
+                   "%s is left unoptimized: its %zu nodes exceed -OPT:Olimit=%zu, which 0 lifts",
+                   symbol->name, size, limit);
+    return size > limit;
+}
+
+void runner_begin(Runner *runner, Module *module) {
+    runner->compilation.module = module;
+    FOR_EACH(symbol, module->symbols)
+        if (symbol->function) {
+            bool is_optimized = options.optimization_level > 0 &&
+                                !is_skipped_by_number((int)runner->units.count) &&
+                                !is_too_large(module, symbol);
+            PUSH(&runner->arena, runner->units, (Unit){symbol->function->symbol, is_optimized});
+        }
+}
+
+static void verify(const Phase *phase, Compilation *compilation) {
+    if (!is_in_whirl(compilation)) {
+        phase->verify(compilation);
+        return;
+    }
+    const char *fault = verify_function(compilation->module, compilation->function);
+    if (fault)
+        internal_error("the pass left invalid WHIRL: %s", fault);
+}
+
+// Returns whether the pass changed anything.
+static bool run_row(Runner *runner, const Phase *phase, const Pass *row, bool is_optimized) {
+    Compilation *compilation = &runner->compilation;
+    PassState *state = state_of(runner, row);
+    bool is_optional = !(row->flags & PASS_REQUIRED);
+    if (is_optional &&
+        (!is_optimized || !state->is_enabled || state->ran_at == runner->change_count))
+        return false;
+    trace_enter_pass(row->trace_phase, row->name);
+    if (is_optional && !transformation_allowed("the whole pass"))
+        return false;
+
+    state->ran_at = runner->change_count;
+    trace_before_pass();
+    bool changed = row->run(compilation);
+    runner->change_count += changed || !is_optional;
+    exit_if_errors();
+    trace_after_pass(phase, row, compilation, changed || !is_optional);
+    if (options.view_path)
+        view_record(phase, row->name, compilation);
+    if (options.verify)
+        verify(phase, compilation);
+    arena_release(&compilation->scratch);
+    return changed;
+}
+
+static bool stops_after(const Phase *phase, const Pass *row) {
+    return trace_requested(TRACE_STOP, row->name) ||
+           (ends_trace_phase(phase, row) && trace_requested(TRACE_STOP, row->trace_phase));
+}
+
+// The end of the rows that repeat together with this one.
+static const Pass *end_of_stretch(const Phase *phase, const Pass *row) {
+    const Pass *end = row + 1;
+    if (row->flags & PASS_REPEATS)
+        while (end < phase->passes + phase->pass_count && end->flags & PASS_REPEATS)
+            end++;
+    return end;
+}
+
+// Returns false if a -tp flag stopped it.
+static bool run_stretch(Runner *runner, const Phase *phase, const Pass *first, bool is_optimized) {
+    const Pass *end = end_of_stretch(phase, first);
+    bool changed = true;
+    for (int round = 0; changed && round < REPEAT_LIMIT; round++) {
+        changed = false;
+        for (const Pass *row = first; row < end; row++) {
+            changed |= run_row(runner, phase, row, is_optimized) && row->flags & PASS_REPEATS;
+            if (trace_requested(TRACE_STOP, row->name))
+                return false;
+        }
+    }
+    if (changed)
+        dev_warn("the passes from %s on still change the code after %d rounds", first->name,
+                 REPEAT_LIMIT);
+    for (const Pass *row = first; row < end; row++)
+        if (ends_trace_phase(phase, row))
+            trace_after_phase(phase, row->trace_phase, &runner->compilation);
+    return !stops_after(phase, end - 1);
+}
+
+static bool run_function(Runner *runner, const Phase *phase, bool is_optimized) {
+    Compilation *compilation = &runner->compilation;
+    runner->change_count++;
+    trace_before_function(phase, compilation);
+    if (options.view_path && is_in_whirl(compilation))
+        view_record(phase, "input", compilation);
+
+    bool goes_on = true;
+    for (const Pass *row = phase->passes; goes_on && row < phase->passes + phase->pass_count;
+         row = end_of_stretch(phase, row))
+        goes_on = run_stretch(runner, phase, row, is_optimized);
+
+    trace_after_function(phase, compilation);
+    compilation->ssa = NULL;
+    compilation->cg = NULL;
+    arena_release(&compilation->arena);
+    return goes_on;
+}
+
+static bool is_wanted(const Phase *phase, Level result, const Function *function, Unit unit) {
+    if (strcmp(phase->group, "WOPT") == 0 && !(options.run_wopt && unit.is_optimized))
+        return false;
+    return phase == &cg_phase || function->level < result;
+}
+
+bool runner_run_phase(Runner *runner, const Phase *phase, Level result) {
+    Compilation *compilation = &runner->compilation;
+    trace_enter_pass(phase->passes[0].trace_phase, phase->group);
+    if (phase->begin_module)
+        phase->begin_module(compilation);
+
+    bool goes_on = true;
+    FOR_EACH(unit, runner->units) {
+        const Symbol *symbol = symbol_of(compilation->module, NULL, unit->symbol);
+        if (!symbol->function || !is_wanted(phase, result, symbol->function, *unit))
+            continue;
+        compilation->function = symbol->function;
+        trace_enter_function(symbol->name, (int)(unit - runner->units.items));
+        goes_on &= run_function(runner, phase, unit->is_optimized);
+    }
+    compilation->function = NULL;
+    trace_enter_function(NULL, 0);
+    return goes_on;
+}
+
+void runner_end_module(Runner *runner, const Phase *phase, FILE *ptx) {
+    trace_enter_pass(phase->passes[phase->pass_count - 1].trace_phase, phase->group);
+    if (phase->end_module)
+        phase->end_module(&runner->compilation, ptx);
+}

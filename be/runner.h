@@ -1,0 +1,37 @@
+// The pass runner: order, flags, repeats, verification and bisection.
+#pragma once
+
+#include "be/pass.h"
+
+// What all the rows of one pass share.
+typedef struct {
+    const char *group, *name;
+    bool is_enabled;
+    uint64_t ran_at; // The runner's count of changes when it last started.
+} PassState;
+
+// A function's place in the module, and whether optional passes may touch it.
+typedef struct {
+    SymbolRef symbol;
+    bool is_optimized;
+} Unit;
+
+// A zeroed runner is ready for use.
+typedef struct {
+    Arena arena;
+    VECTOR(PassState *) states;
+    Map row_states; // By the row's address.
+    VECTOR(Unit) units;
+    Compilation compilation;
+    uint64_t change_count;
+} Runner;
+
+// Declares the phase's flags, so it comes before start_stage.
+void runner_add_phase(Runner *runner, const Phase *phase);
+
+void runner_begin(Runner *runner, Module *module);
+
+// Takes each function through the phase, unless that only lowers WHIRL to a level that the
+// function has reached: `result`. Returns false if a -tp flag stops the compilation.
+bool runner_run_phase(Runner *runner, const Phase *phase, Level result);
+void runner_end_module(Runner *runner, const Phase *phase, FILE *ptx);

@@ -1,0 +1,106 @@
+// nvopencc: runs cpp, gfec, inline and be in turn, from the one that reads the input.
+#include "common/support/files.h"
+#include "common/support/trace_flags.h"
+#include "driver/bisect.h"
+#include "driver/stages.h"
+#include "targ_info/architectures.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+static const char *const stage_names[STAGE_COUNT] = {"cpp", "gfec", "inline", "be"};
+
+static Arena arena;
+
+static const char *output_of(const Request *request, Stage stage) {
+    static const char *const suffixes[STAGE_COUNT] = {".i", ".B", ".I"};
+    static const char *folder;
+    if (stage == request->last_stage)
+        return request->output;
+    if (request->keeps || request->is_dry_run)
+        return arena_format(&arena, "%s%s", request->stem, suffixes[stage]);
+    if (!folder)
+        folder = make_temporary_folder();
+    const char *path = arena_format(&arena, "%s/x%s", folder, suffixes[stage]);
+    remove_at_exit(path);
+    return path;
+}
+
+static void print_time(Stage stage, const struct rusage *usage) {
+    double seconds = (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
+                     (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1e-6;
+    fprintf(stderr, "%s: %.1f ms of processor time, %ld KiB\n", stage_names[stage], seconds * 1e3,
+            usage->ru_maxrss);
+}
+
+// A stage that exits with 1 or 4 has said why.
+static void exit_unless_successful(Stage stage, int status) {
+    diagnostics.phase = stage_names[stage];
+    if (WIFEXITED(status)) {
+        int code = WEXITSTATUS(status);
+        if (code == EXIT_INPUT_ERROR || code == EXIT_INTERNAL_ERROR)
+            exit(code);
+        if (code)
+            internal_error("%s exited with status %d", stage_names[stage], code);
+        return;
+    }
+    int number = WTERMSIG(status);
+    if (number == SIGPIPE || number == SIGINT) // The reader or the user has had enough.
+        raise(number);
+    if (number == SIGXFSZ || number == SIGXCPU)
+        fatal("%s was stopped: %s", stage_names[stage], strsignal(number));
+    internal_error("%s was killed by signal %d (%s)%s", stage_names[stage], number,
+                   strsignal(number), number == SIGKILL ? ", perhaps for lack of memory" : "");
+}
+
+static void run_stage(const Request *request, Stage stage, const char *input, const char *output) {
+    Command command = stage_command(request, stage, input, output);
+    if (request->shows || request->is_dry_run) {
+        Command shown = command;
+        if (stage == STAGE_CPP) {
+            shown = stage_command(request, stage, input, output);
+            command_add(&shown, "-o%s", output);
+        }
+        command_print(stderr, &shown);
+        fputc('\n', stderr);
+    }
+    if (request->is_dry_run)
+        return;
+    // We hold cpp's output, so that it too appears only on success.
+    Output preprocessed = stage == STAGE_CPP ? output_open(output) : (Output){0};
+    command.standard_output = preprocessed.stream;
+    Outcome outcome = command_run(&command);
+    if (request->times)
+        print_time(stage, &outcome.usage);
+    exit_unless_successful(stage, outcome.status);
+    if (preprocessed.stream)
+        output_commit(&preprocessed);
+}
+
+// The stages append to it in turn.
+static void empty_trace_file(const Request *request) {
+    if (!options.trace_path)
+        options.trace_path = arena_format(&arena, "%s.t", request->stem);
+    if (!request->is_dry_run)
+        trace_file();
+}
+
+int main(int count, char **arguments) {
+    report_crashes();
+    if (count > 1 && strcmp(arguments[1], "--bisect") == 0)
+        return bisect(count - 2, arguments + 2);
+    const Request *request = read_request(count, arguments);
+    target_architecture(); // Refuses an unknown one before any work is done.
+    if (has_trace_flags())
+        empty_trace_file(request);
+
+    const char *input = request->input;
+    for (Stage stage = request->first_stage; stage <= request->last_stage; stage++) {
+        const char *output = output_of(request, stage);
+        run_stage(request, stage, input, output);
+        input = output;
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,278 @@
+// nvopencc's own flags, and the choice of stages from the input's suffix.
+#include "driver/request.h"
+
+#include "common/support/files.h"
+#include "common/support/options_table.h"
+#include "common/support/trace_flags.h"
+#include "driver/process.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char stage_letters[STAGE_COUNT + 1] = "pfib";
+
+static Arena arena;
+static Request request = {.last_stage = STAGE_BE};
+static bool input_is_c;
+
+const char *stage_program(const Request *asked, Stage stage) {
+    static const char *const names[STAGE_COUNT] = {"cpp", "gfec", "inline", "be"};
+    static const char *library;
+    if (asked->folders[stage])
+        return arena_format(&arena, "%s/%s", asked->folders[stage], names[stage]);
+    if (stage == STAGE_CPP)
+        return names[stage];
+    if (!library)
+        library = library_folder();
+    return arena_format(&arena, "%s/%s", library, names[stage]);
+}
+
+static void add_argument(Stage stage, const char *word) {
+    PUSH(&arena, request.arguments[stage], intern(word));
+}
+
+// Returns what follows the comma, and sets one bit for each letter before it.
+static const char *read_stage_letters(const char *flag, const char *value, unsigned *stages) {
+    size_t count = strspn(value, stage_letters);
+    if (count == 0 || value[count] != ',')
+        fatal("unknown option %s%s: %s takes letters for stages (p, f, i, b), then a comma", flag,
+              value, flag);
+    for (size_t index = 0; index < count; index++)
+        *stages |= 1u << (strchr(stage_letters, value[index]) - stage_letters);
+    return value + count + 1;
+}
+
+// The driver must know of traces, to gather them in one file and to stop early.
+static void notice_trace_flag(const char *word) {
+    if (strncmp(word, "-t", 2) == 0)
+        read_trace_flag(word + 2);
+    else if (strncmp(word, "-ft", 3) == 0 && word[3] && word[4])
+        options.trace_path = word + 4;
+}
+
+// A comma ends a word only before a dash, so -Wb,-ft,x.t and -Wi,-INLINE:never=f,g stay whole.
+static size_t word_length(const char *text, bool is_for_cpp) {
+    size_t length = strcspn(text, ",");
+    while (!is_for_cpp && text[length] && text[length + 1] && text[length + 1] != ',' &&
+           (text[length + 1] != '-' || strncmp(text, "-ft,-", length + 2) == 0))
+        length += 1 + strcspn(text + length + 1, ",");
+    return length;
+}
+
+static void pass_to_stages(const char *value) {
+    if (!strchr(value, ',') && strspn(value, stage_letters) < strlen(value)) {
+        option_warning("-W%s is ignored: warnings are on unless -w hides them", value);
+        return;
+    }
+    unsigned stages = 0;
+    for (const char *rest = read_stage_letters("-W", value, &stages); *rest;) {
+        size_t length = word_length(rest, stages == 1u << STAGE_CPP);
+        Name word = intern_bytes(rest, length);
+        rest += length + (rest[length] == ',');
+        for (Stage stage = 0; length && stage < STAGE_COUNT; stage++)
+            if (stages >> stage & 1)
+                add_argument(stage, word);
+        if (stages != 1u << STAGE_CPP)
+            notice_trace_flag(word);
+    }
+}
+
+static void take_stages_from(const char *value) {
+    unsigned stages = 0;
+    const char *folder = read_stage_letters("-Y", value, &stages);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (stages >> stage & 1)
+            request.folders[stage] = folder;
+}
+
+#define FOR_CPP(function, flag)                                                                    \
+    static void function(const char *value) {                                                      \
+        add_argument(STAGE_CPP, flag);                                                             \
+        add_argument(STAGE_CPP, value);                                                            \
+    }
+FOR_CPP(define_macro, "-D")
+FOR_CPP(undefine_macro, "-U")
+FOR_CPP(search_folder, "-I")
+FOR_CPP(search_system_folder, "-isystem")
+FOR_CPP(include_file, "-include")
+
+static void set_standard(const char *value) {
+    add_argument(STAGE_CPP, arena_format(&arena, "-std=%s", value));
+}
+
+static void set_language(const char *value) {
+    if (strcmp(value, "c") != 0)
+        fatal("-x %s: nvopencc reads only C; nvcc-open compiles CUDA C++", value);
+    input_is_c = true;
+}
+
+static void stop_after_cpp(const char *value) {
+    (void)value;
+    request.last_stage = STAGE_CPP;
+}
+
+static void stop_after_gfec(const char *value) {
+    (void)value;
+    request.last_stage = MIN(request.last_stage, STAGE_GFEC);
+}
+
+static void show_with_version(const char *value) {
+    (void)value;
+    fputs("nvopencc " NVOPENCC_VERSION "\n", stderr);
+    request.shows = true;
+}
+
+static void refuse_late_bisect(const char *value) {
+    (void)value;
+    fatal("--bisect comes first, and the rest of the line is the command to run");
+}
+
+static void print_help(const char *value);
+
+// clang-format off
+static const Flag driver_flags[] = {
+    {"-o", "FILE", "the output: x.ptx in the current folder by default, and - for standard output", FLAG_VALUE, .text = &request.output},
+    {"-D", "NAME[=TEXT]", "define a macro", FLAG_VALUE, .apply = define_macro},
+    {"-U", "NAME", "undefine a macro", FLAG_VALUE, .apply = undefine_macro},
+    {"-I", "FOLDER", "search a folder for headers", FLAG_VALUE, .apply = search_folder},
+    {"-isystem", "FOLDER", "the same, after the others", FLAG_VALUE, .apply = search_system_folder},
+    {"-include", "FILE", "include a file first", FLAG_VALUE, .apply = include_file},
+    {"-std=", "NAME", "the standard that the preprocessor and the headers follow", FLAG_JOINED, .apply = set_standard},
+    {"-x", "c", "read the input as C, whatever its suffix", FLAG_VALUE, .apply = set_language},
+    {"-E", NULL, "stop after the preprocessor", .apply = stop_after_cpp},
+    {"-fe", NULL, "stop after gfec, and write x.B", .apply = stop_after_gfec},
+    {"-S", NULL, "write PTX, as always", .form = FLAG_ALONE},
+    {"-c", NULL, "the same", .form = FLAG_ALONE},
+    {"-keep", NULL, "leave x.i, x.B and x.I in the current folder", .boolean = &request.keeps},
+    {"-keep-phases", NULL, "also leave x.V and x.O: the WHIRL after VHO and after WOPT", .boolean = &request.keeps_phases},
+    {"--stem=", "NAME", "use NAME for that x, in place of the input's name", FLAG_JOINED, .text = &request.stem},
+    {"-show", NULL, "print each stage's command", .boolean = &request.shows},
+    {"-v", NULL, "the same, with the version", .apply = show_with_version},
+    {"-show0", NULL, "print the commands and run nothing", .boolean = &request.is_dry_run},
+    {"-###", NULL, "the same", .boolean = &request.is_dry_run},
+    {"-showt", NULL, "print each stage's time and memory", .boolean = &request.times},
+    {"-W", "{pfib},ARG,...", "pass arguments to cpp (p), gfec (f), inline (i) or be (b)", FLAG_JOINED, .apply = pass_to_stages},
+    {"-Y", "{pfib},FOLDER", "take those stages from another folder", FLAG_JOINED, .apply = take_stages_from},
+    {"-ft,", "FILE", "write traces here, or with - to standard output", FLAG_JOINED, .text = &options.trace_path},
+    {"-ft:", "FILE", NULL, FLAG_JOINED, .text = &options.trace_path},
+    {"--bisect", " COMMAND...", "find the first transformation that makes COMMAND fail", .apply = refuse_late_bisect},
+    {"--help", "[=TOPIC]", "print this, or a group, all groups or traces", FLAG_JOINED, .apply = print_help},
+    {.spelling = "-G", .form = FLAG_JOINED}, // The size of small data, which PTX does not have.
+    {0},
+};
+// clang-format on
+
+static void print_help(const char *value) {
+    // Only `be` knows the passes.
+    if (*value) {
+        const char *be = stage_program(&request, STAGE_BE);
+        execl(be, "nvopencc", arena_format(&arena, "--help%s", value), (char *)NULL);
+        fatal("cannot run %s: %s", be, strerror(errno));
+    }
+    puts("Usage: nvopencc [options] FILE\n"
+         "Compiles CUDA C (.c, .i), nvcc's lowered C (.gpu) or WHIRL (.B, .I, .V, .O) to PTX.\n");
+    print_flags(stdout, driver_flags);
+    print_flags(stdout, shared_flags);
+    print_group_names(stdout);
+    exit_after_printing();
+}
+
+// STAGE_COUNT if the suffix is unknown.
+static Stage stage_that_reads(const char *path) {
+    static const struct {
+        const char *suffix;
+        Stage stage;
+    } readers[] = {{".c", STAGE_CPP},    {".i", STAGE_GFEC}, {".gpu", STAGE_GFEC},
+                   {".B", STAGE_INLINE}, {".I", STAGE_BE},   {".BI", STAGE_BE},
+                   {".V", STAGE_BE},     {".O", STAGE_BE}};
+    const char *suffix = strrchr(path, '.');
+    for (size_t index = 0; suffix && index < COUNT_OF(readers); index++)
+        if (strcmp(suffix, readers[index].suffix) == 0)
+            return readers[index].stage;
+    return STAGE_COUNT;
+}
+
+// Old nvcc names the source's stem beside the real input, so a name with no known suffix gives way.
+static const char *choose_input(NameList files) {
+    if (files.count == 0)
+        fatal("no input file: see --help");
+    const char *input = NULL;
+    FOR_EACH(file, files) {
+        if (stage_that_reads(*file) == STAGE_COUNT)
+            continue;
+        if (input)
+            fatal("one input at a time, not both %s and %s", input, *file);
+        input = *file;
+    }
+    if (!input && !input_is_c)
+        fatal("%s is not a .c, .i, .gpu, .B or .I file: use nvcc-open for CUDA C++, or -x c for C",
+              LAST(files));
+    input = input ? input : LAST(files);
+    FOR_EACH(file, files)
+        if (*file != input && strchr(basename(*file), '.') && access(*file, F_OK) == 0)
+            option_warning("%s is ignored: the input is %s", *file, input);
+    return input;
+}
+
+static void check_input(void) {
+    struct stat input, output;
+    if (strcmp(request.input, "-") == 0 || request.is_dry_run)
+        return;
+    if (stat(request.input, &input) != 0 || access(request.input, R_OK) != 0)
+        fatal("cannot read %s: %s", request.input, strerror(errno));
+    if (S_ISDIR(input.st_mode))
+        fatal("cannot read %s: %s", request.input, strerror(EISDIR));
+    if (S_ISREG(input.st_mode) && stat(request.output, &output) == 0 &&
+        input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+        fatal("the output %s would replace the input", request.output);
+}
+
+static void choose_stages(void) {
+    static const char *const suffixes[STAGE_COUNT] = {".i", ".B", ".I", ".ptx"};
+    request.first_stage = input_is_c ? STAGE_CPP : stage_that_reads(request.input);
+    if (trace_requested(TRACE_STOP, "inl"))
+        request.last_stage = MIN(request.last_stage, STAGE_INLINE);
+    if (trace_requested(TRACE_STOP, "irb"))
+        request.last_stage = MIN(request.last_stage, STAGE_GFEC);
+    if (request.first_stage > request.last_stage)
+        fatal("%s is already past the stage at which to stop", request.input);
+    if (!request.stem)
+        request.stem = strcmp(request.input, "-") == 0 ? "stdin" : path_stem(request.input);
+    if (!request.output)
+        request.output =
+            request.last_stage == STAGE_CPP
+                ? "-"
+                : arena_format(&arena, "%s%s", request.stem, suffixes[request.last_stage]);
+}
+
+static NameList read_variable(const char *name) {
+    NameList words = {0};
+    PUSH(&arena, words, name);
+    const char *value = getenv(name);
+    char *text = value ? arena_string(&arena, value, strlen(value)) : NULL;
+    for (char *word = text ? strtok(text, " \t\n") : NULL; word; word = strtok(NULL, " \t\n"))
+        PUSH(&arena, words, word);
+    return words;
+}
+
+const Request *read_request(int count, char **arguments) {
+    static const char *const variables[] = {"OPEN64_GENFLAGS", "OPEN64_CFLAGS"};
+    for (size_t index = 0; index < COUNT_OF(variables); index++) {
+        NameList words = read_variable(variables[index]);
+        NameList files = read_command_line(driver_flags, (int)words.count, (char **)words.items);
+        if (files.count)
+            fatal("%s holds %s, which is not an option", variables[index], files.items[0]);
+    }
+    NameList files = read_command_line(driver_flags, count, arguments);
+    if (files.count == 0 && request.shows && count == 2)
+        exit(EXIT_SUCCESS); // A bare -v asks for the version.
+    request.input = choose_input(files);
+    request.keeps |= request.keeps_phases;
+    finish_options();
+    choose_stages();
+    check_input();
+    return &request;
+}

@@ -1,0 +1,20 @@
+// What nvopencc's command line asks of the driver itself. The rest is in `options`.
+#pragma once
+
+#include "common/support/options.h"
+
+// In the order in which they run.
+typedef enum { STAGE_CPP, STAGE_GFEC, STAGE_INLINE, STAGE_BE, STAGE_COUNT } Stage;
+
+typedef struct {
+    const char *input, *output;
+    const char *stem; // Names the files that are left in the current folder.
+    Stage first_stage, last_stage;
+    NameList arguments[STAGE_COUNT];  // From -W, and for cpp also from -D, -I and the like.
+    const char *folders[STAGE_COUNT]; // From -Y.
+    bool keeps, keeps_phases, shows, times, is_dry_run;
+} Request;
+
+const Request *read_request(int count, char **arguments);
+
+const char *stage_program(const Request *request, Stage stage);

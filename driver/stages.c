@@ -1,0 +1,112 @@
+#include "driver/stages.h"
+
+#include "common/support/options_table.h"
+#include "common/support/trace_flags.h"
+#include "targ_info/architectures.h"
+
+#include <string.h>
+
+// These would steer a header into the host's vector instructions, types or assembly. The macro for
+// the host's processor stays, because the C library chooses its data layout by it.
+static const char *const host_macros[] = {"__MMX__",
+                                          "__MMX_WITH_SSE__",
+                                          "__SSE__",
+                                          "__SSE2__",
+                                          "__SSE_MATH__",
+                                          "__SSE2_MATH__",
+                                          "__FXSR__",
+                                          "__SEG_FS",
+                                          "__SEG_GS",
+                                          "__SIZEOF_FLOAT80__",
+                                          "__ARM_NEON",
+                                          "__SIZEOF_FLOAT128__",
+                                          "__GCC_ASM_FLAG_OUTPUTS__"};
+
+static Arena arena;
+
+// To cpp, a name that starts with @ is a file of options.
+static void add_file(Command *command, const char *path) {
+    bool looks_like_option = (path[0] == '-' && path[1]) || path[0] == '@';
+    command_add(command, "%s%s", looks_like_option ? "./" : "", path);
+}
+
+static void add_all(Command *command, NameList words) {
+    FOR_EACH(word, words)
+        command_add(command, "%s", *word);
+}
+
+static void add_output(Command *command, const char *flag, const char *path) {
+    command_add(command, "%s%s", flag, path);
+    PUSH(&arena, command->outputs, path);
+}
+
+static void add_cpp_options(Command *command) {
+    command_add(command, "-xc");
+    command_add(command, "-fsigned-char");
+    if (options.pointers_are_32_bits)
+        command_add(command, "-m32");
+    if (diagnostics.hide_warnings)
+        command_add(command, "-w");
+    if (diagnostics.warnings_are_errors)
+        command_add(command, "-Werror");
+    for (size_t index = 0; index < COUNT_OF(host_macros); index++)
+        command_add(command, "-U%s", host_macros[index]);
+
+    const Architecture *target = target_architecture();
+    command_add(command, "-D__NVOPENCC__");
+    command_add(command, "-D__CUDA_ARCH__=%d0", target->number);
+    if (target->variant)
+        command_add(command, "-D__CUDA_ARCH_FAMILY_SPECIFIC__=%d0", target->number);
+    if (target->variant == 'a')
+        command_add(command, "-D__CUDA_ARCH_SPECIFIC__=%d0", target->number);
+    command_add(command, "-isystem%s/include", library_folder());
+}
+
+static const char *kept_file(const Request *request, const char *suffix) {
+    return arena_format(&arena, "%s%s", request->stem, suffix);
+}
+
+static void add_be_files(Command *command, const Request *request, const char *output) {
+    if (request->keeps_phases) {
+        // Neither may replace the input.
+        if (request->first_stage < STAGE_BE || strchr(strrchr(request->input, '.'), 'I')) {
+            add_output(command, "-fV,", kept_file(request, ".V"));
+            add_output(command, "-fO,", kept_file(request, ".O"));
+        }
+    }
+    if (options.view)
+        add_output(command, "-fH,", kept_file(request, ".html"));
+    if (options.remarks_path)
+        PUSH(&arena, command->outputs, options.remarks_path);
+    command_add(command, "-s");
+    add_output(command, "-fs,", output);
+}
+
+Command stage_command(const Request *request, Stage stage, const char *input, const char *output) {
+    Command command = {0};
+    command_add(&command, "%s", stage_program(request, stage));
+    if (stage == STAGE_CPP) {
+        add_cpp_options(&command);
+        add_all(&command, request->arguments[stage]);
+        add_file(&command, input);
+        return command;
+    }
+    add_all(&command, accepted_options);
+    add_all(&command, request->arguments[stage]);
+    if (has_trace_flags())
+        command_add(&command, "-fT,%s", options.trace_path);
+
+    if (stage == STAGE_GFEC) {
+        add_file(&command, input);
+        command_add(&command, "-o");
+        add_output(&command, "", output);
+        return command;
+    }
+    command_add(&command, "-fB,%s", input);
+    if (stage == STAGE_INLINE)
+        add_output(&command, "-fI,", output);
+    else
+        add_be_files(&command, request, output);
+    add_file(&command, request->input);
+    return command;
+}
