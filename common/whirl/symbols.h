@@ -102,6 +102,12 @@ static inline bool symbol_has_address(const Symbol *symbol) {
     return symbol->class == CLASS_VARIABLE || symbol->class == CLASS_FUNCTION;
 }
 
+// Whether it is a definition that other modules can link to.
+static inline bool symbol_is_exported(const Symbol *symbol) {
+    return symbol_has_address(symbol) &&
+           (symbol->storage == STORAGE_PUBLIC || symbol->storage == STORAGE_WEAK);
+}
+
 static inline bool same_symbol(SymbolRef a, SymbolRef b) {
     return a.index == b.index && a.level == b.level;
 }

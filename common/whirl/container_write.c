@@ -1,0 +1,222 @@
+// Encodes a module as records. container_read.c decodes them in the same order, and doc/whirl.md
+// lists their fields.
+#include "common/whirl/container.h"
+#include "common/whirl/records.h"
+
+#include <string.h>
+
+enum { NAMES_PER_BUCKET = 4, LONGEST_NUMBER = 10 };
+
+typedef struct {
+    const Module *module;
+    Arena arena;
+    TableWriter tables[TABLE_COUNT];
+    Bytes record;  // The one being made.
+    uint32_t line; // Of its last position.
+} Writer;
+
+// Seven bits to a byte, lowest first.
+static inline void put(Writer *writer, uint64_t number) {
+    RESERVE(&writer->arena, writer->record, writer->record.count + LONGEST_NUMBER);
+    uint8_t *next = writer->record.items + writer->record.count;
+    for (; number >= 0x80; number >>= 7)
+        *next++ = number | 0x80;
+    *next++ = number;
+    writer->record.count = next - writer->record.items;
+}
+
+// The sign goes to the lowest bit, so that small negative numbers are short.
+static void put_signed(Writer *writer, int64_t number) {
+    put(writer, (uint64_t)number << 1 ^ (uint64_t)(number >> 63));
+}
+
+static void put_raw(Writer *writer, const void *bytes, size_t size) {
+    RESERVE(&writer->arena, writer->record, writer->record.count + size + 1);
+    if (size)
+        memcpy(writer->record.items + writer->record.count, bytes, size);
+    writer->record.count += size;
+}
+
+static void put_name(Writer *writer, Name name) {
+    put(writer, name ? name_length(name) + 1 : 0);
+    if (name)
+        put_raw(writer, name, name_length(name));
+}
+
+static void put_symbol_reference(Writer *writer, SymbolRef symbol) {
+    put(writer, (uint64_t)symbol.index << 1 | (symbol.level == LEVEL_LOCAL));
+}
+
+static void put_position(Writer *writer, Position position) {
+    put(writer, position.file);
+    put_signed(writer, (int64_t)position.line - writer->line);
+    put(writer, position.column);
+    writer->line = position.line;
+}
+
+static void end_record(Writer *writer, TableId table) {
+    table_add_record(&writer->arena, &writer->tables[table], writer->record.items,
+                     writer->record.count);
+    writer->record.count = writer->line = 0;
+}
+
+static unsigned present_fields(const Node *node) {
+    Access access = node->access;
+    bool has_access = operator_has_text(node->opr) || access.alignment || access.space ||
+                      access.flags || access.object;
+    return (node->value ? HAS_VALUE : 0) | (node->field ? HAS_FIELD : 0) |
+           (node->symbol.index ? HAS_SYMBOL : 0) | (node->type.index ? HAS_TYPE : 0) |
+           (has_access ? HAS_ACCESS : 0) | (node->position.line ? HAS_POSITION : 0) |
+           (node->flags ? HAS_FLAGS : 0) | (node->descriptor != MTYPE_V ? HAS_DESCRIPTOR : 0);
+}
+
+static void put_node(Writer *writer, const Node *node) {
+    unsigned present = present_fields(node);
+    put_raw(writer, (uint8_t[]){node->opr, node->result, present}, 3);
+    if (present & HAS_DESCRIPTOR)
+        put(writer, node->descriptor);
+    if (present & HAS_FLAGS)
+        put(writer, node->flags);
+    if (present & HAS_VALUE)
+        put_signed(writer, node->value);
+    if (present & HAS_FIELD)
+        put(writer, node->field);
+    if (present & HAS_SYMBOL)
+        put_symbol_reference(writer, node->symbol);
+    if (present & HAS_TYPE)
+        put(writer, type_key(node->type));
+    if (present & HAS_POSITION)
+        put_position(writer, node->position);
+    if (operator_has_text(node->opr)) {
+        put_name(writer, node->text);
+    } else if (present & HAS_ACCESS) {
+        put(writer, node->access.flags << 4 | node->access.space);
+        put(writer, node->access.alignment | node->access.remainder);
+        put(writer, node->access.object);
+    }
+    if (operator_traits[node->opr].kid_count == KIDS_ANY)
+        put(writer, node->kids.count);
+    else
+        ASSERT(node->kids.count == (uint32_t)operator_traits[node->opr].kid_count, "%s has %u kids",
+               operator_name(node->opr), node->kids.count);
+    for (uint32_t index = 0; index < node->kids.count; index++)
+        put_node(writer, kid(node, index));
+}
+
+static void put_initializer(Writer *writer, Initializer *initializer) {
+    put(writer, initializer->bytes.count);
+    put_raw(writer, initializer->bytes.items, initializer->bytes.count);
+    put(writer, initializer->relocations.count);
+    FOR_EACH(relocation, initializer->relocations) {
+        put(writer, relocation->offset);
+        put_symbol_reference(writer, relocation->target);
+        put_signed(writer, relocation->addend);
+    }
+}
+
+static void put_launch(Writer *writer, const LaunchAttributes *launch) {
+    put(writer, launch->max_threads);
+    put(writer, launch->min_blocks);
+    put(writer, launch->max_cluster_blocks);
+    put(writer, launch->max_registers);
+    for (int axis = 0; axis < 3; axis++) {
+        put(writer, launch->block_size[axis]);
+        put(writer, launch->cluster_size[axis]);
+    }
+    put(writer, launch->explicit_cluster);
+    put(writer, launch->blocks_are_clusters);
+}
+
+// A symbol's body must be the next record of the table of functions.
+static void put_symbol(Writer *writer, const Symbol *symbol) {
+    put(writer, symbol->class);
+    if (symbol->class == CLASS_UNUSED)
+        return;
+    put_name(writer, symbol->name);
+    put(writer, symbol->storage);
+    put(writer, symbol->space);
+    put(writer, symbol->flags);
+    put(writer, type_key(symbol->type));
+    put_position(writer, symbol->position);
+    put(writer, (symbol->initializer ? HAS_INITIALIZER : 0) | (symbol->launch ? HAS_LAUNCH : 0) |
+                    (symbol->function ? HAS_BODY : 0));
+    if (symbol->initializer)
+        put_initializer(writer, symbol->initializer);
+    if (symbol->launch)
+        put_launch(writer, symbol->launch);
+    if (symbol->function)
+        put(writer, writer->tables[TABLE_FUNCTIONS].ends.count);
+}
+
+static void put_function(Writer *writer, const Function *function) {
+    put(writer, function->level);
+    put(writer, function->last_label);
+    put(writer, function->last_preg);
+    put(writer, function->locals.count - 1);
+    for (uint32_t index = 1; index < function->locals.count; index++)
+        put_symbol(writer, &function->locals.items[index]);
+    put_node(writer, function->entry);
+}
+
+static void put_type(Writer *writer, const Type *type) {
+    put(writer, type->kind);
+    put(writer, type->mtype);
+    put(writer, type->flags);
+    put_name(writer, type->name);
+    put(writer, type->size);
+    put(writer, type_key(type->element));
+    put(writer, type->fields.count);
+    for (uint32_t index = 0; index < type->fields.count; index++) {
+        const Field *field = &type->fields.items[index];
+        put_name(writer, field->name);
+        put(writer, type_key(field->type));
+        put(writer, field->offset);
+    }
+}
+
+// A hash table from the names that other modules can link to, to their symbols.
+static void write_names(Writer *writer) {
+    const Module *module = writer->module;
+    uint32_t bucket_count = module->symbols.count / NAMES_PER_BUCKET;
+    uint32_t *first = NEW_ARRAY(&writer->arena, uint32_t, bucket_count);
+    uint32_t *next = NEW_ARRAY(&writer->arena, uint32_t, module->symbols.count);
+    for (uint32_t index = module->symbols.count - 1; index >= FIRST_USER_SYMBOL; index--) {
+        const Symbol *symbol = &module->symbols.items[index];
+        if (!symbol_is_exported(symbol))
+            continue;
+        uint32_t bucket = name_bucket(symbol->name, name_length(symbol->name), bucket_count);
+        next[index] = first[bucket];
+        first[bucket] = index;
+    }
+    for (uint32_t bucket = 0; bucket < bucket_count; bucket++) {
+        for (uint32_t index = first[bucket]; index; index = next[index]) {
+            put_name(writer, module->symbols.items[index].name);
+            put(writer, index);
+        }
+        end_record(writer, TABLE_NAMES);
+    }
+}
+
+void module_write(const Module *module, const char *path) {
+    Writer writer = {.module = module};
+    for (uint32_t index = 1; index < module->files.count; index++) {
+        put_name(&writer, module->files.items[index]);
+        end_record(&writer, TABLE_FILES);
+    }
+    for (uint32_t index = FIRST_USER_TYPE; index < module->types.count; index++) {
+        put_type(&writer, &module->types.items[index]);
+        end_record(&writer, TABLE_TYPES);
+    }
+    for (uint32_t index = FIRST_USER_SYMBOL; index < module->symbols.count; index++) {
+        const Symbol *symbol = &module->symbols.items[index];
+        put_symbol(&writer, symbol);
+        end_record(&writer, TABLE_SYMBOLS);
+        if (symbol->function) {
+            put_function(&writer, symbol->function);
+            end_record(&writer, TABLE_FUNCTIONS);
+        }
+    }
+    write_names(&writer);
+    tables_write(&writer.arena, writer.tables, module->pointer_type == MTYPE_U8, path);
+    arena_release(&writer.arena);
+}
