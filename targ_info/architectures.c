@@ -104,3 +104,13 @@ int registers_for_warps(const Architecture *architecture, int warps) {
 int occupancy_step(const Architecture *architecture, int registers) {
     return registers_for_warps(architecture, resident_warps(architecture, registers));
 }
+
+int ptx_version_for_features(int architecture_number) {
+    static const struct {
+        int first_architecture, ptx_version;
+    } steps[] = {{100, 88}, {90, 83}, {70, 80}, {30, 63}, {20, 23}};
+    for (size_t index = 0; index < COUNT_OF(steps); index++)
+        if (architecture_number >= steps[index].first_architecture)
+            return steps[index].ptx_version;
+    return 0;
+}

@@ -50,3 +50,6 @@ int registers_for_warps(const Architecture *architecture, int warps);
 // The most registers that cost no occupancy beyond what `registers` costs: 32, 40, 48, 56,
 // 64, 72...
 int occupancy_step(const Architecture *architecture, int registers);
+
+// A PTX version that has the instructions of this architecture, those that PTX named later too.
+int ptx_version_for_features(int architecture_number);

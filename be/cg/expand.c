@@ -1,0 +1,263 @@
+// Turns middle or low WHIRL into BBs of OPs, one statement at a time.
+//
+// In low WHIRL a pseudo-register is stored once, so it simply stands for the TN of its value.
+// In middle WHIRL it gets a register, which each store copies to. PHIs get their operands last,
+// when every value and edge exists.
+#include "be/cg/expand.h"
+
+#include "common/support/trace.h"
+
+PtxType ptx_type_for(MachineType type) {
+    if (mtype_is_integer(type))
+        return ptx_integer(mtype_size(type), mtype_is_signed(type));
+    ASSERT(type == MTYPE_B || mtype_is_float(type), "no register holds %s", mtype_name(type));
+    return type == MTYPE_B ? PTX_PRED : type == MTYPE_F4 ? PTX_F32 : PTX_F64;
+}
+
+TN *preg_tn(Expander *expander, uint32_t preg, MachineType type) {
+    if (!expander->pregs[preg]) {
+        ASSERT(!expander->cg->is_ssa, "pseudo-register %u is used before it is stored", preg);
+        expander->pregs[preg] = new_register(expander->cg, class_for(type));
+    }
+    return expander->pregs[preg];
+}
+
+Cursor entry_cursor(Expander *expander) {
+    return cursor_before(expander->cg, expander->cg->first->last);
+}
+
+static BB *labelled_bb(Expander *expander, int64_t label) {
+    if (!expander->labels[label])
+        expander->labels[label] = new_bb(expander->cg);
+    return expander->labels[label];
+}
+
+static bool is_open(const BB *bb) {
+    return !bb->last || !op_has(bb->last, OPCODE_ENDS_BB);
+}
+
+static void end_with_jump(Expander *expander, BB *target) {
+    add_op(&expander->at, TOP_JUMP, PTX_NONE, 0, 0);
+    add_edge(expander->cg, expander->at.bb, target);
+}
+
+static void start_bb(Expander *expander, BB *bb) {
+    if (expander->at.bb && is_open(expander->at.bb))
+        end_with_jump(expander, bb);
+    place_bb(expander->cg, bb, expander->cg->last);
+    expander->at.bb = bb;
+}
+
+// `jump` is the GOTO right after the branch, or null.
+static void expand_branch(Expander *expander, const Node *branch, const Node *jump) {
+    BB *taken = labelled_bb(expander, branch->value);
+    BB *other = jump ? labelled_bb(expander, jump->value) : new_bb(expander->cg);
+    if (taken == other) {
+        end_with_jump(expander, taken);
+        return;
+    }
+    TN *test = expand_as(expander, kid(branch, 0), REGISTER_PREDICATE);
+    OP *op = add_op(&expander->at, TOP_BRANCH, PTX_NONE, 0, 1);
+    set_operand(op, 0, test);
+    op->flags = branch->flags & NODE_UNIFORM ? OP_UNIFORM : 0;
+    add_edge(expander->cg, op->bb, branch->opr == OPR_TRUEBR ? taken : other);
+    add_edge(expander->cg, op->bb, branch->opr == OPR_TRUEBR ? other : taken);
+    if (!jump)
+        start_bb(expander, other);
+}
+
+static TN *expand_stored_value(Expander *expander, const Node *value, RegisterClass class) {
+    if (!reads_return_value(value))
+        return expand_as(expander, value, class);
+    TN *result =
+        expander->outputs ? expander->outputs[value->field] : expand_call_result(expander, value);
+    return coerce(&expander->at, result, class);
+}
+
+static void store_preg(Expander *expander, const Node *store) {
+    CgFunction *cg = expander->cg;
+    const Node *value = kid(store, 0);
+    RegisterClass class = class_for(store->descriptor);
+    uint32_t first_new_id = cg->tns.count;
+    if (value->opr == OPR_PHI) {
+        OP *phi = add_op(&expander->at, TOP_PHI, register_classes[class].type, 1, 0);
+        set_result(phi, 0, expander->pregs[store->value] = new_register(cg, class));
+        return;
+    }
+    TN *tn = expand_stored_value(expander, value, class);
+    if (cg->is_ssa) {
+        expander->pregs[store->value] = tn;
+        if (value->opr == OPR_UNDEFINED)
+            bitset_add(expander->undefined_pregs, store->value);
+        return;
+    }
+    TN *preg = preg_tn(expander, store->value, store->descriptor);
+    OP *last = expander->at.bb->last;
+    bool is_temporary = is_register(tn) && tn->id >= first_new_id && tn->definition == last &&
+                        last && !op_has(last, OPCODE_IS_TEMPLATE);
+    if (is_temporary)
+        set_result(last, 0, preg);
+    else
+        emit_copy(&expander->at, preg, tn);
+}
+
+static void expand_store(Expander *expander, const Node *store) {
+    if (store->opr == OPR_STID && names_preg(store)) {
+        store_preg(expander, store);
+        return;
+    }
+    TN *value = expand_stored_value(expander, kid(store, 0), class_for(store->descriptor));
+    Location to = store->opr == OPR_STID
+                      ? locate_variable(expander, store)
+                      : locate_address(expander, kid(store, 1), store->value, store->access);
+    if (to.access.space == SPACE_CONSTANT || to.access.space == SPACE_PARAMETER)
+        error_at(current_place(expander), "device code cannot write to %s",
+                 to.access.space == SPACE_CONSTANT ? "__constant__ memory"
+                                                   : "a __grid_constant__ parameter");
+    emit_store(&expander->at, to, store->descriptor, value);
+}
+
+static void expand_statement(Expander *expander, const Node *statement) {
+    Cursor *at = &expander->at;
+    switch (statement->opr) {
+    case OPR_STID:
+    case OPR_ISTORE: expand_store(expander, statement); break;
+    case OPR_GOTO: end_with_jump(expander, labelled_bb(expander, statement->value)); break;
+    case OPR_RETURN_VAL:
+        expand_returned_value(expander, statement);
+        add_op(at, TOP_RETURN, PTX_NONE, 0, 0);
+        break;
+    case OPR_RETURN: add_op(at, TOP_RETURN, PTX_NONE, 0, 0); break;
+    // Without it ptxas would see a path into the next BB, and might move a reconvergence there.
+    case OPR_UNREACHABLE: add_op(at, TOP_EXIT, PTX_NONE, 0, 0); break;
+    case OPR_PRAGMA:
+        at->bb->never_unroll |= statement->field == PRAGMA_UNROLL && statement->value == 1;
+        break;
+    case OPR_CALL:
+    case OPR_ICALL: expand_call(expander, statement); break;
+    case OPR_INTRINSIC_CALL:
+        expander->outputs = NEW(expander->scratch, TN *);
+        expander->outputs[0] = expand_intrinsic(expander, statement);
+        break;
+    case OPR_ASM_STMT: expand_asm(expander, statement); break;
+    default: internal_error("cannot expand %s", operator_name(statement->opr));
+    }
+}
+
+static void expand_code(Expander *expander, const Node *code) {
+    for (uint32_t index = 0; index < code->kids.count; index++) {
+        const Node *statement = kid(code, index);
+        const Node *next = index + 1 < code->kids.count ? kid(code, index + 1) : NULL;
+        if (statement->position.line)
+            expander->at.position = statement->position;
+        TRACE("line %u: expanding %s", expander->at.position.line, operator_name(statement->opr));
+        if (statement->opr == OPR_LABEL) {
+            start_bb(expander, labelled_bb(expander, statement->value));
+            continue;
+        }
+        if (!is_open(expander->at.bb))
+            start_bb(expander, new_bb(expander->cg));
+        if (statement->opr != OPR_TRUEBR && statement->opr != OPR_FALSEBR) {
+            expand_statement(expander, statement);
+            continue;
+        }
+        const Node *jump = next && next->opr == OPR_GOTO ? next : NULL;
+        expand_branch(expander, statement, jump);
+        index += jump != NULL;
+    }
+    if (is_open(expander->at.bb))
+        add_op(&expander->at, TOP_RETURN, PTX_NONE, 0, 0);
+}
+
+static TN *expand_phi_input(Expander *expander, const Node *value, RegisterClass class) {
+    bool is_undefined =
+        value->opr == OPR_UNDEFINED || (value->opr == OPR_LDID && names_preg(value) &&
+                                        bitset_has(expander->undefined_pregs, value->value));
+    if (!is_undefined && value->opr != OPR_INTCONST)
+        return expand_as(expander, value, class);
+    TN *constant = new_constant(expander->cg, class, value->value);
+    constant->kind = is_undefined ? TN_UNDEFINED : TN_CONSTANT;
+    return constant;
+}
+
+// `edges` gives each predecessor's number, by its id.
+static void fill_phi(Expander *expander, OP *phi, const Node *node, const uint32_t *edges) {
+    phi->operand_count = phi->bb->predecessors.count;
+    phi->operands = NEW_ARRAY(expander->cg->arena, TN *, phi->operand_count);
+    FOR_EACH(input, node->kids) {
+        BB *from = expander->labels[(*input)->value];
+        expander->at = cursor_before(expander->cg, from->last);
+        set_operand(phi, edges[from->id],
+                    expand_phi_input(expander, kid(*input, 0), phi->results[0]->class));
+    }
+}
+
+static void fill_phis(Expander *expander, const Node *code) {
+    uint32_t *edges = NEW_ARRAY(expander->scratch, uint32_t, expander->cg->bb_count);
+    FOR_EACH(item, code->kids) {
+        const Node *statement = *item;
+        if (statement->opr == OPR_LABEL) {
+            const BB *bb = expander->labels[statement->value];
+            for (uint32_t edge = 0; edge < bb->predecessors.count; edge++)
+                edges[bb->predecessors.items[edge]->id] = edge;
+        } else if (statement->opr == OPR_STID && kid(statement, 0)->opr == OPR_PHI) {
+            OP *phi = expander->pregs[statement->value]->definition;
+            fill_phi(expander, phi, kid(statement, 0), edges);
+        }
+    }
+}
+
+// Takes a loop to be the text from a backward jump's target to the last such jump.
+static void estimate_loop_depths(CgFunction *cg, Arena *scratch) {
+    BB **last_latches = NEW_ARRAY(scratch, BB *, cg->bb_count);
+    BitSet seen = bitset_new(scratch, cg->bb_count);
+    FOR_EACH_BB(bb, cg) {
+        bitset_add(seen, bb->id);
+        for (uint32_t index = 0; index < bb->successor_count; index++)
+            if (bitset_has(seen, bb->successors[index]->id))
+                last_latches[bb->successors[index]->id] = bb;
+    }
+    uint32_t *loops_ended = NEW_ARRAY(scratch, uint32_t, cg->bb_count), depth = 0;
+    FOR_EACH_BB(bb, cg) {
+        if (last_latches[bb->id]) {
+            depth++;
+            loops_ended[last_latches[bb->id]->id]++;
+        }
+        bb->loop_depth = depth;
+        depth -= loops_ended[bb->id];
+    }
+}
+
+bool expand_function(Compilation *compilation) {
+    Function *function = compilation->function;
+    Arena *scratch = &compilation->scratch;
+    const Symbol *symbol = symbol_of(compilation->module, function, function->symbol);
+    CgFunction *cg = compilation->cg = NEW(&compilation->arena, CgFunction);
+    *cg = (CgFunction){.arena = &compilation->arena,
+                       .module = compilation->module,
+                       .function = function,
+                       .is_kernel = symbol->flags & SYMBOL_KERNEL,
+                       .is_ssa = function->level == WHIRL_LOW};
+    Expander expander = {
+        .at = {.cg = cg, .position = function->entry->position},
+        .cg = cg,
+        .module = cg->module,
+        .function = function,
+        .output = compilation->output,
+        .scratch = scratch,
+        .pregs = NEW_ARRAY(scratch, TN *, function->last_preg + 1),
+        .undefined_pregs = bitset_new(scratch, function->last_preg + 1),
+        .labels = NEW_ARRAY(scratch, BB *, function->last_label + 1),
+        .locals = NEW_ARRAY(scratch, LocalVariable, function->locals.count),
+    };
+    declare_formals(&expander);
+    start_bb(&expander, new_bb(cg));
+    start_bb(&expander, new_bb(cg));
+    expand_code(&expander, *function_code(function));
+    if (cg->is_ssa) {
+        fill_phis(&expander, *function_code(function));
+        remove_dead_ops(cg);
+    }
+    estimate_loop_depths(cg, scratch);
+    return true;
+}

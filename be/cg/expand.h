@@ -1,0 +1,77 @@
+// What the files that turn WHIRL into OPs share.
+#pragma once
+
+#include "be/cg/output.h"
+#include "be/cg/passes.h"
+#include "common/support/bitset.h"
+
+typedef struct {
+    TN *parameter; // For a formal.
+    TN *storage;   // Its place in local memory, once something needs it.
+    uint32_t formal_number;
+} LocalVariable;
+
+typedef struct {
+    Cursor at;
+    CgFunction *cg;
+    Module *module;
+    Function *function;
+    CgModule *output;
+    Arena *scratch;
+    TN **pregs;
+    BitSet undefined_pregs;
+    BB **labels;
+    LocalVariable *locals;
+    Map global_symbols, addresses;
+    TN *result; // The function's own result parameter.
+
+    // The results that the next statements may store: an intrinsic's or asm's, or else a call's.
+    TN **outputs;
+    OP *end_of_call;
+    TN *returned;
+} Expander;
+
+// An address as an instruction can take it.
+typedef struct {
+    TN *base;
+    int64_t offset;
+    Access access;
+} Location;
+
+static inline Place current_place(const Expander *expander) {
+    return module_place(expander->module, expander->at.position);
+}
+
+PtxType ptx_type_for(MachineType type);
+
+static inline RegisterClass class_for(MachineType type) {
+    return ptx_types[ptx_type_for(mtype_promoted(type))].class;
+}
+
+// expand.c
+TN *preg_tn(Expander *expander, uint32_t preg, MachineType type);
+Cursor entry_cursor(Expander *expander); // At the end of the first BB, which comes before all code.
+
+// expand_expression.c. The value is a register or a constant, but a predicate is always a register.
+TN *expand_expression(Expander *expander, const Node *node);
+TN *expand_as(Expander *expander, const Node *node, RegisterClass class);
+TN *coerce(Cursor *at, TN *value, RegisterClass class); // Truth to or from 1 and 0; else the bits.
+
+// expand_memory.c
+void declare_formals(Expander *expander);
+TN *global_symbol_tn(Expander *expander, SymbolRef symbol);
+Location locate_variable(Expander *expander, const Node *access);
+Location locate_address(Expander *expander, const Node *address, int64_t offset, Access access);
+TN *emit_load(Cursor *at, Location from, MachineType type);
+void emit_store(Cursor *at, Location to, MachineType type, TN *value);
+TN *expand_address(Expander *expander, const Node *node);
+TN *expand_space_conversion(Expander *expander, const Node *node);
+
+// expand_call.c
+void expand_call(Expander *expander, const Node *call);
+TN *expand_call_result(Expander *expander, const Node *load);
+void expand_returned_value(Expander *expander, const Node *statement);
+
+// expand_template.c
+TN *expand_intrinsic(Expander *expander, const Node *node); // Returns any result.
+void expand_asm(Expander *expander, const Node *statement);

@@ -1,0 +1,304 @@
+// Variables, addresses, loads and stores.
+//
+// Each local that the code names becomes a `.local` variable of its own, so that ptxas can tell
+// them apart. A formal is copied to one on entry, unless every access reads it in place. An access
+// that is less aligned than it is wide is made of smaller ones.
+#include "be/cg/expand.h"
+
+#include "be/cg/signature.h"
+#include "common/support/options.h"
+#include "targ_info/architectures.h"
+
+enum { PTX_WITH_GENERIC_CONSTANTS = 31, PTX_WITH_GENERIC_PARAMETERS = 77 };
+
+static const Symbol *variable_of(const Expander *expander, SymbolRef symbol) {
+    return symbol_of(expander->module, expander->function, symbol);
+}
+
+static const char *local_name(Expander *expander, SymbolRef symbol, const char *suffix) {
+    Name name = variable_of(expander, symbol)->name;
+    const char *stem = legal_spelling(expander->scratch, name ? name + (name[0] == '%') : "");
+    return arena_format(expander->cg->arena, "$%s_%u%s", stem, symbol.index, suffix);
+}
+
+static TypeRef parameter_type(const Expander *expander, uint32_t number) {
+    const Symbol *function = variable_of(expander, expander->function->symbol);
+    return type_of(expander->module, function->type)->fields.items[number].type;
+}
+
+void declare_formals(Expander *expander) {
+    CgFunction *cg = expander->cg;
+    uint32_t count = function_formal_count(cg->function);
+    const Symbol *function = variable_of(expander, cg->function->symbol);
+    ASSERT(count == type_of(cg->module, function->type)->fields.count,
+           "the formals differ from the function's type");
+    cg->parameter_names = NEW_ARRAY(cg->arena, const char *, count + 1);
+    for (uint32_t number = 0; number < count; number++) {
+        SymbolRef formal = kid(cg->function->entry, number)->symbol;
+        cg->parameter_names[number] = local_name(expander, formal, "");
+        expander->locals[formal.index] = (LocalVariable){
+            .parameter = new_symbol(cg, cg->parameter_names[number], formal),
+            .formal_number = number,
+        };
+    }
+}
+
+static Location advanced(Location location, int64_t bytes) {
+    location.offset += bytes;
+    location.access = access_at(location.access, bytes);
+    return location;
+}
+
+static OP *add_access(Cursor *at, Opcode opcode, PtxType type, Location location) {
+    OP *op = add_op(at, opcode, type, opcode == TOP_LOAD, opcode == TOP_LOAD ? 1 : 2);
+    set_operand(op, 0, location.base);
+    op->offset = location.offset;
+    op->access = location.access;
+    if (location.base->kind == TN_SYMBOL && !location.base->symbol.index)
+        op->flags |= OP_PINNED;
+    return op;
+}
+
+static TN *emit_aligned_load(Cursor *at, Location from, PtxType type, RegisterClass class) {
+    OP *load = add_access(at, TOP_LOAD, type, from);
+    set_result(load, 0, new_register(at->cg, class));
+    return load->results[0];
+}
+
+// Loads `size` bytes, at most a word, in parts of `step`.
+static TN *emit_split_load(Cursor *at, Location from, unsigned size, unsigned step,
+                           bool is_signed) {
+    TN *whole = NULL;
+    for (unsigned done = 0; done < size; done += step) {
+        PtxType type = ptx_integer(step, is_signed && done + step == size);
+        TN *part = emit_aligned_load(at, advanced(from, done), type, REGISTER_B32);
+        if (done)
+            part = EMIT(at, TOP_SHL, PTX_B32, part, word_constant(at, 8 * done));
+        whole = done ? EMIT(at, TOP_OR, PTX_B32, whole, part) : part;
+    }
+    return whole;
+}
+
+TN *emit_load(Cursor *at, Location from, MachineType type) {
+    unsigned size = mtype_size(type), step = access_alignment(from.access);
+    if (step >= size)
+        return emit_aligned_load(at, from, ptx_type_for(type), class_for(type));
+    TN *whole = emit_split_load(at, from, MIN(size, 4), step, size < 4 && mtype_is_signed(type));
+    if (size == 8) {
+        TN *high = emit_split_load(at, advanced(from, 4), 4, step, false);
+        whole = EMIT(at, TOP_PACK, PTX_B64, whole, high);
+    }
+    return emit_as_class(at, class_for(type), whole);
+}
+
+static void emit_aligned_store(Cursor *at, Location to, PtxType type, TN *value) {
+    if (!target_has(HAS_CALLS)) // The oldest PTX stores only registers.
+        value = emit_in_register(at, value);
+    set_operand(add_access(at, TOP_STORE, type, to), 1, value);
+}
+
+void emit_store(Cursor *at, Location to, MachineType type, TN *value) {
+    unsigned size = mtype_size(type), step = access_alignment(to.access);
+    if (step >= size) {
+        PtxType stored = mtype_is_float(type) ? ptx_type_for(type) : ptx_integer(size, false);
+        emit_aligned_store(at, to, stored, value);
+        return;
+    }
+    PtxType whole = ptx_integer(MAX(size, 4), false);
+    value = emit_as_class(at, ptx_types[whole].class, value);
+    for (unsigned done = 0; done < size; done += step) {
+        TN *part = !done ? value
+                   : is_constant(value)
+                       ? word_constant(at, value->value >> 8 * done)
+                       : EMIT(at, TOP_SHR, whole, value, word_constant(at, 8 * done));
+        if (size == 8)
+            part = part->class == REGISTER_B32 ? part : emit_conversion(at, PTX_U32, whole, part);
+        emit_aligned_store(at, advanced(to, done), ptx_integer(step, false), part);
+    }
+}
+
+static Location parameter_location(const Expander *expander, const LocalVariable *formal) {
+    TypeRef type = parameter_type(expander, formal->formal_number);
+    Access access = passed_access(expander->module, type, expander->cg->is_kernel);
+    access.flags = ACCESS_READ_ONLY;
+    return (Location){formal->parameter, 0, access};
+}
+
+static void copy_formal(Expander *expander, const LocalVariable *formal, const Symbol *variable) {
+    Cursor at = entry_cursor(expander);
+    Location from = parameter_location(expander, formal);
+    Location to = {formal->storage, 0, aligned_access(type_alignment(variable->type))};
+    to.access.space = SPACE_LOCAL;
+    uint64_t size = type_of(expander->module, variable->type)->size;
+    unsigned step = MIN(8, MIN(from.access.alignment, to.access.alignment));
+    for (uint64_t done = 0; done < size; done += step) {
+        while (done + step > size)
+            step /= 2;
+        MachineType type = mtype_integer(step, false);
+        emit_store(&at, advanced(to, done), type, emit_load(&at, advanced(from, done), type));
+    }
+}
+
+static TN *local_storage(Expander *expander, SymbolRef symbol) {
+    LocalVariable *local = &expander->locals[symbol.index];
+    if (local->storage)
+        return local->storage;
+    const Symbol *variable = variable_of(expander, symbol);
+    uint64_t alignment = type_alignment(variable->type);
+    // A vector load may cover the padding.
+    uint64_t size =
+        align_up(storage_size(expander->module, variable->type), MIN(alignment, VECTOR_BYTE_LIMIT));
+    const char *name = local_name(expander, symbol, local->parameter ? "_copy" : "");
+    PUSH(expander->cg->arena, expander->cg->frame, (FrameVariable){name, size, alignment});
+    local->storage = new_symbol(expander->cg, name, symbol);
+    if (local->parameter)
+        copy_formal(expander, local, variable);
+    return local->storage;
+}
+
+TN *global_symbol_tn(Expander *expander, SymbolRef symbol) {
+    MapValue *tn = map_at(expander->scratch, &expander->global_symbols, symbol.index);
+    if (!tn->pointer)
+        tn->pointer =
+            new_symbol(expander->cg, output_symbol(expander->output, symbol.index)->name, symbol);
+    return tn->pointer;
+}
+
+// The start of the variable, as seen by an access that says it is in `space`.
+static Location variable_location(Expander *expander, SymbolRef symbol, Space space) {
+    const Symbol *variable = variable_of(expander, symbol);
+    Access access = aligned_access(type_alignment(variable->type));
+    access.space = variable->space;
+    if (symbol.level == LEVEL_GLOBAL)
+        return (Location){global_symbol_tn(expander, symbol), 0, access};
+    const LocalVariable *local = &expander->locals[symbol.index];
+    if (local->parameter && (space == SPACE_PARAMETER || variable->flags & SYMBOL_GRID_CONSTANT))
+        return parameter_location(expander, local);
+    return (Location){local_storage(expander, symbol), 0, access};
+}
+
+// Whether the space has 32-bit addresses of its own, which differ from the generic ones.
+static bool is_window(Space space) {
+    return space >= SPACE_SHARED && space <= SPACE_PARAMETER;
+}
+
+static PtxType address_type(const Expander *expander, Space space) {
+    return is_window(space) ? PTX_U32 : ptx_type_for(expander->module->pointer_type);
+}
+
+static TN *emit_symbol_address(Cursor *at, PtxType type, TN *symbol, int64_t offset) {
+    bool fits = offset == (int32_t)offset;
+    TN *address = EMIT(at, TOP_MOV, type, symbol);
+    address->definition->offset = fits ? offset : 0;
+    return fits ? address
+                : EMIT(at, TOP_ADD, type, address, new_constant(at->cg, address->class, offset));
+}
+
+// An instruction's offset has 32 bits, and needs room for the parts of a split access.
+static Location with_small_offset(Expander *expander, Location location) {
+    Cursor *at = &expander->at;
+    if (location.offset >= INT32_MIN && location.offset <= INT32_MAX - VECTOR_BYTE_LIMIT)
+        return location;
+    PtxType type = address_type(expander, location.access.space);
+    TN *base = location.base;
+    location.base = base->kind == TN_SYMBOL
+                        ? emit_symbol_address(at, type, base, location.offset)
+                        : EMIT(at, TOP_ADD, ptx_integer(tn_size(base), true), base,
+                               new_constant(at->cg, base->class, location.offset));
+    location.offset = 0;
+    return location;
+}
+
+static Location locate_in_variable(Expander *expander, SymbolRef symbol, int64_t offset,
+                                   Access stated) {
+    Location location = advanced(variable_location(expander, symbol, stated.space), offset);
+    // A formal may be more aligned than the parameter that it arrives in.
+    if (stated.alignment > location.access.alignment && location.access.space != SPACE_PARAMETER) {
+        location.access.alignment = stated.alignment;
+        location.access.remainder = stated.remainder;
+    }
+    location.access.flags |= stated.flags;
+    location.access.object = stated.object;
+    return with_small_offset(expander, location);
+}
+
+Location locate_variable(Expander *expander, const Node *access) {
+    return locate_in_variable(expander, access->symbol, access->value, access->access);
+}
+
+static bool is_variable_address(const Expander *expander, const Node *address) {
+    return address->opr == OPR_LDA &&
+           variable_of(expander, address->symbol)->class == CLASS_VARIABLE;
+}
+
+Location locate_address(Expander *expander, const Node *address, int64_t offset, Access access) {
+    if (is_variable_address(expander, address) && address->access.space == access.space &&
+        access.space != SPACE_GENERIC)
+        return locate_in_variable(expander, address->symbol, address->value + offset, access);
+    if (access.space == SPACE_GENERIC && !target_has(HAS_GENERIC_ADDRESSES)) {
+        warning_at(current_place(expander),
+                   "cannot tell what this pointer points to; assuming global memory");
+        access.space = SPACE_GLOBAL;
+    }
+    TN *base = emit_in_register(&expander->at, expand_expression(expander, address));
+    return with_small_offset(expander, (Location){base, offset, access});
+}
+
+static TN *emit_space_conversion(Expander *expander, Cursor *at, Opcode opcode, Space space,
+                                 TN *address) {
+    if (!target_has(HAS_GENERIC_ADDRESSES))
+        error_at(current_place(expander),
+                 "cannot tell where this %s address is used, and sm_%d has no generic addresses",
+                 space_name(space), options.architecture);
+    if (space == SPACE_CONSTANT || space == SPACE_PARAMETER)
+        require_ptx_version(expander->output, space == SPACE_CONSTANT
+                                                  ? PTX_WITH_GENERIC_CONSTANTS
+                                                  : PTX_WITH_GENERIC_PARAMETERS);
+    TN *converted = EMIT(at, opcode, address_type(expander, SPACE_GENERIC), address);
+    converted->definition->access.space = space;
+    return converted;
+}
+
+static TN *emit_resized(Cursor *at, PtxType to, TN *address) {
+    PtxType from = ptx_integer(tn_size(address), false);
+    return emit_in_register(at, from == to ? address : emit_conversion(at, to, from, address));
+}
+
+TN *expand_space_conversion(Expander *expander, const Node *node) {
+    Cursor *at = &expander->at;
+    Space space = node->access.space;
+    TN *address = expand_expression(expander, kid(node, 0));
+    address = emit_resized(at, address_type(expander, SPACE_GENERIC), address);
+    if (is_window(space)) {
+        Opcode opcode = node->opr == OPR_TO_GENERIC ? TOP_TO_GENERIC : TOP_FROM_GENERIC;
+        address = emit_space_conversion(expander, at, opcode, space, address);
+    }
+    return emit_resized(at, ptx_integer(mtype_size(node->result), false), address);
+}
+
+static TN *emit_address(Expander *expander, Cursor *at, Location start, const Node *node) {
+    Space space = start.access.space;
+    PtxType type = ptx_integer(mtype_size(node->result), false);
+    TN *address = emit_symbol_address(at, type, start.base, node->value);
+    if (node->access.space != SPACE_GENERIC || !is_window(space))
+        return address;
+    return emit_space_conversion(expander, at, TOP_TO_GENERIC, space, address);
+}
+
+// Low WHIRL repeats an LDA at each use. Each is made once on entry, and rematerialization moves it.
+TN *expand_address(Expander *expander, const Node *node) {
+    Location start = is_variable_address(expander, node)
+                         ? variable_location(expander, node->symbol, node->access.space)
+                         : (Location){.base = global_symbol_tn(expander, node->symbol)};
+    ASSERT(start.access.space != SPACE_PARAMETER || expander->cg->is_kernel,
+           "only a kernel's parameter has an address");
+    if (!expander->cg->is_ssa || node->value != (int32_t)node->value)
+        return emit_address(expander, &expander->at, start, node);
+    uint64_t key = pair_key(start.base->id * SPACE_COUNT + node->access.space, node->value);
+    MapValue *address = map_at(expander->scratch, &expander->addresses, key);
+    if (!address->pointer) {
+        Cursor entry = entry_cursor(expander);
+        address->pointer = emit_address(expander, &entry, start, node);
+    }
+    return address->pointer;
+}

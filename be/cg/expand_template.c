@@ -1,0 +1,214 @@
+// Intrinsics and inline asm: text with numbered operands, each of a kind that one letter gives.
+#include "be/cg/expand.h"
+
+#include "common/support/options.h"
+#include "targ_info/architectures.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A template's OP while its operands are gathered.
+typedef struct {
+    Template *template;
+    TnList operands, results;
+    Location address;
+} Draft;
+
+// Without WOPT nothing has folded `1 + 2`.
+static bool evaluate(const Expander *expander, const Node *node, int64_t *value) {
+    int64_t left, right = 0;
+    if (node->opr == OPR_INTCONST) {
+        *value = node->value;
+        return true;
+    }
+    if (node->opr == OPR_LDID && names_preg(node) && expander->cg->is_ssa &&
+        is_constant(expander->pregs[node->value])) {
+        *value = wrap_integer(node->result, expander->pregs[node->value]->value);
+        return true;
+    }
+    if (!mtype_is_integer(node->result) || !node->kids.count || node->kids.count > 2 ||
+        !evaluate(expander, kid(node, 0), &left) ||
+        (node->kids.count == 2 && !evaluate(expander, kid(node, 1), &right)))
+        return false;
+    switch (node->opr) {
+    case OPR_CVT: *value = wrap_integer(node->descriptor, left); break;
+    case OPR_NEG: *value = -(uint64_t)left; break;
+    case OPR_ADD: *value = (uint64_t)left + right; break;
+    case OPR_SUB: *value = (uint64_t)left - right; break;
+    case OPR_MPY: *value = (uint64_t)left * right; break;
+    case OPR_BAND: *value = left & right; break;
+    case OPR_BIOR: *value = left | right; break;
+    default: return false;
+    }
+    *value = wrap_integer(node->result, *value);
+    return true;
+}
+
+static TN *expand_immediate(Expander *expander, const Node *node, const char *user) {
+    int64_t value = 0;
+    if (node->opr == OPR_CONST)
+        return expand_expression(expander, node);
+    if (!evaluate(expander, node, &value))
+        error_at(current_place(expander), "an operand of %s must be a constant", user);
+    // Signs are gone by now, and PTX has use for -1 but none for 4294967295.
+    return new_constant(expander->cg, class_for(node->result), value);
+}
+
+static RegisterClass class_for_letter(char letter, MachineType type) {
+    if (letter == 'b')
+        return REGISTER_PREDICATE;
+    return letter == 'h' ? REGISTER_B16 : type == MTYPE_B ? REGISTER_B32 : class_for(type);
+}
+
+static TN *expand_operand(Expander *expander, const Node *node, char letter) {
+    if (letter != 'h')
+        return expand_as(expander, node, class_for_letter(letter, node->result));
+    return emit_conversion(&expander->at, PTX_U16, PTX_U32,
+                           expand_as(expander, node, REGISTER_B32));
+}
+
+// A variable's name stays out of a template, whose own declarations could hide it.
+static TN *expand_address_operand(Expander *expander, Draft *draft, const Node *node,
+                                  int64_t offset, Access access) {
+    ASSERT(draft->template->address == NO_ADDRESS, "a template has two addresses");
+    draft->template->address = (int)draft->operands.count;
+    draft->address = locate_address(expander, node, offset, access);
+    TN *base = draft->address.base;
+    if (base->kind != TN_SYMBOL || !strchr(draft->template->text, '{'))
+        return base;
+    return EMIT(&expander->at, TOP_MOV, ptx_integer(mtype_size(node->result), false), base);
+}
+
+static void finish(Expander *expander, const Draft *draft, Opcode opcode) {
+    OP *op = add_op(&expander->at, opcode, PTX_NONE, draft->results.count, draft->operands.count);
+    op->template = draft->template;
+    op->access = draft->address.access;
+    op->offset = draft->address.offset;
+    for (uint32_t index = 0; index < op->result_count; index++)
+        set_result(op, index, draft->results.items[index]);
+    for (uint32_t index = 0; index < op->operand_count; index++)
+        set_operand(op, index, draft->operands.items[index]);
+}
+
+static TN *widened(Expander *expander, TN *result) {
+    return result->class == REGISTER_B16 ? emit_conversion(&expander->at, PTX_U32, PTX_U16, result)
+                                         : result;
+}
+
+static Draft new_draft(Expander *expander, Template template) {
+    template.address = NO_ADDRESS;
+    return (Draft){.template = arena_copy(expander->cg->arena, &template, sizeof template)};
+}
+
+static TN *expand_intrinsic_operand(Expander *expander, Draft *draft, const Node *call,
+                                    const Node *value, char letter) {
+    const Intrinsic *intrinsic = draft->template->intrinsic;
+    if (letter == 'a')
+        return expand_address_operand(expander, draft, value, call->value, call->access);
+    if (letter == 'n')
+        return expand_immediate(expander, value, intrinsic->c_name ? intrinsic->c_name : "this");
+    TN *operand = expand_operand(expander, value, letter);
+    // Vectors, addresses and halves are places where ptxas may want a register.
+    bool takes_constants = !strchr("hp", letter) && !strpbrk(intrinsic->ptx, "{[");
+    return takes_constants ? operand : emit_in_register(&expander->at, operand);
+}
+
+TN *expand_intrinsic(Expander *expander, const Node *node) {
+    const Intrinsic *intrinsic = intrinsic_of(expander->module, node->symbol);
+    ASSERT(intrinsic->ptx, "intrinsic %s has no instruction", intrinsic->name);
+    if (intrinsic->architecture > options.architecture)
+        error_at(current_place(expander), "%s needs sm_%d or later, but the target is sm_%d",
+                 intrinsic->c_name ? intrinsic->c_name : intrinsic->name, intrinsic->architecture,
+                 options.architecture);
+    require_ptx_version(expander->output, ptx_version_for_features(intrinsic->architecture));
+    Draft draft = new_draft(expander, (Template){.text = intrinsic->ptx,
+                                                 .intrinsic = intrinsic,
+                                                 .effects = intrinsic->effects,
+                                                 .first_operand = 1});
+    for (uint32_t index = 0; index < node->kids.count; index++) {
+        const Node *value = kid(node, index);
+        value = value->opr == OPR_PARM ? kid(value, 0) : value;
+        char letter = intrinsic->signature[2 + index];
+        PUSH(expander->scratch, draft.operands,
+             expand_intrinsic_operand(expander, &draft, node, value, letter));
+    }
+    char letter = intrinsic->signature[0];
+    if (letter != 'v') {
+        MachineType type = signature_type(letter, expander->module->pointer_type);
+        PUSH(expander->scratch, draft.results,
+             new_register(expander->cg, class_for_letter(letter, type)));
+    }
+    finish(expander, &draft, TOP_INTRINSIC);
+    return letter == 'v' ? NULL : widened(expander, draft.results.items[0]);
+}
+
+static bool is_texture_reference(const Expander *expander, const Node *value) {
+    return (value->opr == OPR_LDA || (value->opr == OPR_LDID && !names_preg(value))) &&
+           symbol_of(expander->module, expander->function, value->symbol)->space >= SPACE_TEXTURE;
+}
+
+static TN *expand_asm_input(Expander *expander, Draft *draft, const Node *statement,
+                            const Node *input) {
+    const Node *value = kid(input, 0);
+    char letter = input->text[0];
+    if (isdigit((unsigned char)letter)) {
+        int output = (int)strtol(input->text, NULL, 10);
+        draft->template->ties[draft->operands.count] = output;
+        TN *tied = expand_operand(expander, value, kid(statement, output)->text[0]);
+        return coerce(&expander->at, tied, draft->results.items[output]->class);
+    }
+    if (letter == 'a')
+        return expand_address_operand(expander, draft, value, input->value,
+                                      (Access){.space = input->field, .alignment = 1});
+    if (letter == 'n')
+        return expand_immediate(expander, value, "asm with the constraint \"n\"");
+    if (is_texture_reference(expander, value))
+        return global_symbol_tn(expander, value->symbol);
+    return emit_in_register(&expander->at, expand_operand(expander, value, letter));
+}
+
+static unsigned asm_effects(const Node *statement) {
+    unsigned effects = 0;
+    if (statement->flags & NODE_ASM_CLOBBERS_MEMORY)
+        effects |= EFFECT_ORDERS_MEMORY | EFFECT_VOLATILE;
+    // Users count on volatile asm keeping its place among loads and stores, clobber or not.
+    if (statement->flags & NODE_ASM_VOLATILE || !statement->kids.count ||
+        kid(statement, 0)->opr != OPR_ASM_OUTPUT)
+        effects |= EFFECT_ORDERS_MEMORY | EFFECT_VOLATILE | EFFECT_CONVERGENT;
+    return effects;
+}
+
+static void check_operand_numbers(Expander *expander, const Node *statement) {
+    for (const char *text = statement->text; (text = strchr(text, '%')) && *++text; text++)
+        if (isdigit((unsigned char)*text) && strtoul(text, NULL, 10) >= statement->kids.count)
+            fatal_at(current_place(expander), "the asm names operand %lu, but has %u",
+                     strtoul(text, NULL, 10), statement->kids.count);
+}
+
+void expand_asm(Expander *expander, const Node *statement) {
+    CgFunction *cg = expander->cg;
+    check_operand_numbers(expander, statement);
+    require_ptx_version(expander->output, ptx_version_for_features(options.architecture));
+    Draft draft = new_draft(expander, (Template){
+                                          .text = statement->text,
+                                          .effects = asm_effects(statement),
+                                          .ties = NEW_ARRAY(cg->arena, int, statement->kids.count),
+                                      });
+    FOR_EACH(item, statement->kids) {
+        const Node *operand = *item;
+        if (operand->opr == OPR_ASM_OUTPUT) {
+            PUSH(expander->scratch, draft.results,
+                 new_register(cg, class_for_letter(operand->text[0], operand->result)));
+            continue;
+        }
+        draft.template->ties[draft.operands.count] = NOT_TIED;
+        PUSH(expander->scratch, draft.operands,
+             expand_asm_input(expander, &draft, statement, operand));
+    }
+    draft.template->first_operand = (int)draft.results.count;
+    finish(expander, &draft, TOP_ASM);
+    expander->outputs = NEW_ARRAY(expander->scratch, TN *, draft.results.count + 1);
+    for (uint32_t index = 0; index < draft.results.count; index++)
+        expander->outputs[index] = widened(expander, draft.results.items[index]);
+}

@@ -1,0 +1,63 @@
+// Liveness in SSA form, one TN at a time: from each use, walk back through predecessors until the
+// definition. The cost is the size of the answer.
+#include "be/cg/passes.h"
+
+typedef struct Use {
+    BB *bb;
+    bool is_at_end; // A PHI's operand is used at the end of its predecessor.
+    struct Use *next;
+} Use;
+
+static void note_use(Arena *arena, Use **uses, const TN *tn, BB *bb, bool is_at_end) {
+    if (!tn || !is_register(tn) || (tn->definition->bb == bb && !is_at_end))
+        return;
+    Use *latest = uses[tn->id];
+    if (latest && latest->bb == bb && latest->is_at_end == is_at_end)
+        return;
+    uses[tn->id] = NEW(arena, Use);
+    *uses[tn->id] = (Use){bb, is_at_end, latest};
+}
+
+static Use **find_uses_in_other_bbs(CgFunction *cg, Arena *arena) {
+    Use **uses = NEW_ARRAY(arena, Use *, cg->tns.count);
+    FOR_EACH_BB(bb, cg)
+        FOR_EACH_OP(op, bb) {
+            bool is_phi = op->opcode == TOP_PHI;
+            for (uint32_t index = 0; index < op->operand_count; index++)
+                note_use(arena, uses, op->operands[index],
+                         is_phi ? bb->predecessors.items[index] : bb, is_phi);
+            note_use(arena, uses, op->guard, bb, false);
+        }
+    return uses;
+}
+
+// One TN is finished before the next starts, so it can only be the list's last.
+static bool add_new(Arena *arena, TnList *list, TN *tn) {
+    if (list->count && LAST(*list) == tn)
+        return false;
+    PUSH(arena, *list, tn);
+    return true;
+}
+
+void compute_liveness(CgFunction *cg, Arena *arena) {
+    FOR_EACH_BB(bb, cg)
+        bb->live_in = bb->live_out = (TnList){0};
+    Use **uses = find_uses_in_other_bbs(cg, arena);
+    VECTOR(BB *) worklist = {0};
+    FOR_EACH(item, cg->tns) {
+        TN *tn = *item;
+        for (const Use *use = uses[tn->id]; use; use = use->next) {
+            if (use->is_at_end)
+                add_new(arena, &use->bb->live_out, tn);
+            PUSH(arena, worklist, use->bb);
+        }
+        while (worklist.count) {
+            BB *bb = POP(worklist);
+            if (bb == tn->definition->bb || !add_new(arena, &bb->live_in, tn))
+                continue;
+            FOR_EACH(predecessor, bb->predecessors)
+                if (add_new(arena, &(*predecessor)->live_out, tn))
+                    PUSH(arena, worklist, *predecessor);
+        }
+    }
+}

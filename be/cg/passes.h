@@ -1,0 +1,20 @@
+// CG's passes, in the order in which they first run, and what they share.
+#pragma once
+
+#include "be/cg/ir.h"
+
+bool expand_function(Compilation *compilation);
+bool combine_operations(Compilation *compilation);
+bool vectorize_accesses(Compilation *compilation);
+bool leave_ssa(Compilation *compilation);
+bool simplify_control_flow(Compilation *compilation);
+bool number_registers(Compilation *compilation);
+bool emit_function(Compilation *compilation);
+
+// In SSA form: forwards copies between registers, then removes the OPs that nothing needs.
+void remove_dead_ops(CgFunction *cg);
+
+// In SSA form: sets every BB's live_in and live_out, which last as long as `arena`.
+void compute_liveness(CgFunction *cg, Arena *arena);
+
+void verify_ops(Compilation *compilation);

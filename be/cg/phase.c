@@ -1,0 +1,22 @@
+// CG's stretch of the pass table.
+#include "be/cg/output.h"
+#include "be/cg/passes.h"
+#include "be/cg/print.h"
+
+static const Pass passes[] = {
+    {"expand", expand_function, "exp", PASS_REQUIRED, "turn WHIRL into instructions"},
+    {"leave_ssa", leave_ssa, "gra", PASS_REQUIRED, "replace PHIs by as few copies as possible"},
+    {"cflow", simplify_control_flow, "flw", 0, "skip empty blocks and remove unreached ones"},
+    {"number_registers", number_registers, "lra", PASS_REQUIRED, "give each TN a virtual register"},
+    {"emit", emit_function, "emt", PASS_REQUIRED, "print PTX"},
+};
+
+const Phase cg_phase = {
+    .group = "CG",
+    .passes = passes,
+    .pass_count = COUNT_OF(passes),
+    .print = print_ops,
+    .verify = verify_ops,
+    .begin_module = begin_output,
+    .end_module = end_output,
+};

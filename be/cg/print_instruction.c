@@ -1,0 +1,176 @@
+// One OP as PTX.
+#include "be/cg/print.h"
+
+#include "common/support/options.h"
+#include "targ_info/architectures.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void put(FILE *stream, const char *text) {
+    fputs_unlocked(text, stream);
+}
+
+// Most of the output is register numbers, and fprintf would take most of CG's time.
+static void put_integer(FILE *stream, int64_t value) {
+    char digits[24], *start = digits + sizeof digits;
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    *--start = 0;
+    do
+        *--start = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+    if (value < 0)
+        *--start = '-';
+    put(stream, start);
+}
+
+void print_operand(FILE *stream, const TN *tn) {
+    if (is_register(tn)) {
+        putc_unlocked('%', stream);
+        put(stream, register_classes[tn->class].prefix);
+        put_integer(stream, tn->number);
+    } else if (tn->kind == TN_SYMBOL) {
+        put(stream, tn->name);
+    } else if (tn->class == REGISTER_F32) {
+        fprintf(stream, "0f%08" PRIX32, (uint32_t)tn->value);
+    } else if (tn->class == REGISTER_F64) {
+        fprintf(stream, "0d%016" PRIX64, (uint64_t)tn->value);
+    } else {
+        put_integer(stream, tn->value);
+    }
+}
+
+static void print_with_offset(FILE *stream, const TN *base, int64_t offset) {
+    print_operand(stream, base);
+    if (offset) {
+        putc_unlocked('+', stream);
+        put_integer(stream, offset);
+    }
+}
+
+static void print_address(FILE *stream, const OP *op) {
+    putc_unlocked('[', stream);
+    print_with_offset(stream, op->operands[address_operand(op)], op->offset);
+    putc_unlocked(']', stream);
+}
+
+static void print_space(FILE *stream, Space space) {
+    if (space != SPACE_GENERIC) {
+        putc_unlocked('.', stream);
+        put(stream, space_name(space));
+    }
+}
+
+static void print_access_suffixes(FILE *stream, const OP *op) {
+    Access access = op->access;
+    bool others_see_it = access.space <= SPACE_SHARED;
+    if (access.flags & ACCESS_VOLATILE && others_see_it)
+        put(stream, ".volatile");
+    print_space(stream, access.space);
+    if (op->opcode == TOP_LOAD && access.flags == ACCESS_READ_ONLY &&
+        access.space == SPACE_GLOBAL && target_has(HAS_READ_ONLY_LOADS))
+        put(stream, ".nc");
+    if (lane_count(op) > 1)
+        put(stream, lane_count(op) == 2 ? ".v2" : ".v4");
+}
+
+void print_mnemonic(FILE *stream, const OP *op) {
+    put(stream, opcodes[op->opcode].mnemonic);
+    if (op_has(op, OPCODE_READS | OPCODE_WRITES))
+        print_access_suffixes(stream, op);
+    else if (op_has(op, OPCODE_NAMES_SPACE))
+        print_space(stream, op->access.space);
+    if (op->opcode == TOP_COMPARE)
+        put(stream, comparison_suffixes[op->comparison]);
+    if (op->rounding)
+        put(stream, rounding_suffixes[op->rounding]);
+    if (op->flags & OP_FLUSHES)
+        put(stream, ".ftz");
+    put(stream, ptx_types[op->type].suffix);
+    if (op->source_type)
+        put(stream, ptx_types[op->source_type].suffix);
+}
+
+static void print_list(FILE *stream, TN *const *tns, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++) {
+        if (index)
+            put(stream, ", ");
+        print_operand(stream, tns[index]);
+    }
+}
+
+static void print_vector(FILE *stream, TN *const *tns, uint32_t count) {
+    if (count > 1)
+        putc_unlocked('{', stream);
+    print_list(stream, tns, count);
+    if (count > 1)
+        putc_unlocked('}', stream);
+}
+
+static void print_template_operand(FILE *stream, const OP *op, int number) {
+    int operand = number - op->template->first_operand;
+    if (operand < 0)
+        print_operand(stream, op->results[number]);
+    else if (operand == op->template->address)
+        print_address(stream, op);
+    else
+        print_operand(stream, op->operands[operand]);
+}
+
+// Prints what the text after a percent sign stands for, and returns the rest. Users write special
+// registers such as %smid with one percent sign, so %s and %z count only as whole words.
+static const char *print_escape(FILE *stream, const OP *op, const char *text) {
+    if (isdigit((unsigned char)*text)) {
+        char *end;
+        print_template_operand(stream, op, (int)strtol(text, &end, 10));
+        return end;
+    }
+    if (text[0] == 's' && !isalnum((unsigned char)text[1]) && op->template->address != NO_ADDRESS) {
+        print_space(stream, op->access.space);
+        return text + 1;
+    }
+    if (text[0] == 'z' && text[1] == '.') {
+        put(stream, options.flush_to_zero ? ".ftz" : "");
+        return text + 1;
+    }
+    putc_unlocked('%', stream);
+    return text + (*text == '%');
+}
+
+static void print_template(FILE *stream, const OP *op) {
+    const char *text = op->template->text;
+    for (const char *percent; (percent = strchr(text, '%'));) {
+        fwrite_unlocked(text, 1, percent - text, stream);
+        text = print_escape(stream, op, percent + 1);
+    }
+    put(stream, text);
+    if (op->opcode == TOP_INTRINSIC && op->template->text[0] != '{')
+        putc_unlocked(';', stream);
+}
+
+void print_instruction(FILE *stream, const OP *op) {
+    if (op_has(op, OPCODE_IS_TEMPLATE)) {
+        print_template(stream, op);
+        return;
+    }
+    print_mnemonic(stream, op);
+    putc_unlocked(' ', stream);
+    if (op->opcode == TOP_STORE)
+        print_address(stream, op);
+    else
+        print_vector(stream, op->results, op->result_count);
+    put(stream, ", ");
+    if (op->opcode == TOP_STORE)
+        print_vector(stream, op->operands + 1, lane_count(op));
+    else if (op->opcode == TOP_LOAD)
+        print_address(stream, op);
+    else if (op->opcode == TOP_PACK)
+        print_vector(stream, op->operands, op->operand_count);
+    else if (op->operands[0]->kind == TN_SYMBOL)
+        print_with_offset(stream, op->operands[0], op->offset);
+    else
+        print_list(stream, op->operands, op->operand_count);
+    putc_unlocked(';', stream);
+}

@@ -1,0 +1,138 @@
+#include "be/cg/signature.h"
+
+#include "common/support/options.h"
+#include "targ_info/architectures.h"
+
+#include <inttypes.h>
+
+enum {
+    PTX_WITH_KERNEL_DECLARATIONS = 31,
+    PTX_WITH_WEAK_FUNCTIONS = 31,
+    PTX_WITH_NO_RETURN = 64,
+    PTX_WITH_BLOCKS_AS_CLUSTERS = 90,
+};
+
+static bool is_aggregate(const Module *module, TypeRef type) {
+    return type_of(module, type)->mtype == MTYPE_M;
+}
+
+uint64_t passed_size(const Module *module, TypeRef type) {
+    uint64_t size = storage_size(module, type);
+    return is_aggregate(module, type) ? size : MAX(size, 4);
+}
+
+Access passed_access(const Module *module, TypeRef type, bool is_kernel) {
+    uint64_t size = is_kernel ? storage_size(module, type) : passed_size(module, type);
+    Access access = aligned_access(is_aggregate(module, type) ? type_alignment(type) : size);
+    access.space = SPACE_PARAMETER;
+    return access;
+}
+
+void print_parameter(FILE *stream, const Module *module, TypeRef type, const char *name,
+                     bool is_kernel) {
+    uint64_t size = is_kernel ? storage_size(module, type) : passed_size(module, type);
+    if (is_aggregate(module, type)) {
+        fprintf(stream, ".param .align %" PRIu64 " .b8 %s[%" PRIu64 "]", type_alignment(type), name,
+                size);
+        return;
+    }
+    const char *family = !is_kernel                                     ? "b"
+                         : mtype_is_float(type_of(module, type)->mtype) ? "f"
+                                                                        : "u";
+    fprintf(stream, ".param .%s%" PRIu64 " %s", family, 8 * size, name);
+}
+
+static void print_result(FILE *stream, const Module *module, TypeRef function_type,
+                         const char *name) {
+    if (!has_result(module, function_type))
+        return;
+    fputc('(', stream);
+    print_parameter(stream, module, type_of(module, function_type)->element, name, false);
+    fputs(") ", stream);
+}
+
+void print_prototype(FILE *stream, const Module *module, TypeRef function_type) {
+    const Type *type = type_of(module, function_type);
+    print_result(stream, module, function_type, "_");
+    fputs("_ (", stream);
+    for (uint32_t index = 0; index < type->fields.count; index++) {
+        fputs(index ? ", " : "", stream);
+        print_parameter(stream, module, type->fields.items[index].type, "_", false);
+    }
+    fputc(')', stream);
+}
+
+static void print_shape(FILE *stream, const char *directive, const uint32_t shape[3]) {
+    if (shape[0])
+        fprintf(stream, "\n%s %u, %u, %u", directive, shape[0], MAX(shape[1], 1), MAX(shape[2], 1));
+}
+
+static void print_count(FILE *stream, const char *directive, uint32_t count) {
+    if (count)
+        fprintf(stream, "\n%s %u", directive, count);
+}
+
+static void print_cluster_attributes(FILE *stream, CgModule *output, const Symbol *kernel) {
+    const LaunchAttributes *launch = kernel->launch;
+    // A launch bound is only a hint, so code that has one builds for every architecture.
+    if (!target_has(HAS_CLUSTERS)) {
+        if (launch->explicit_cluster || launch->cluster_size[0])
+            error_at(module_place(output->module, kernel->position),
+                     "'%s' runs in clusters, which sm_%d lacks", kernel->name,
+                     options.architecture);
+        return;
+    }
+    if (launch->blocks_are_clusters) {
+        require_ptx_version(output, PTX_WITH_BLOCKS_AS_CLUSTERS);
+        fputs("\n.blocksareclusters", stream);
+    }
+    if (launch->explicit_cluster)
+        fputs("\n.explicitcluster", stream);
+    print_shape(stream, ".reqnctapercluster", launch->cluster_size);
+    if (!launch->cluster_size[0])
+        print_count(stream, ".maxclusterrank", launch->max_cluster_blocks);
+}
+
+static void print_launch_attributes(FILE *stream, CgModule *output, const Symbol *kernel) {
+    const LaunchAttributes *launch = kernel->launch;
+    if (!launch->block_size[0])
+        print_shape(stream, ".maxntid", (uint32_t[3]){launch->max_threads});
+    print_shape(stream, ".reqntid", launch->block_size);
+    print_count(stream, ".minnctapersm", launch->min_blocks);
+    print_count(stream, ".maxnreg", launch->max_registers);
+    print_cluster_attributes(stream, output, kernel);
+}
+
+static bool states_no_return(const Module *module, const Symbol *function) {
+    return function->flags & SYMBOL_NO_RETURN && !has_result(module, function->type) &&
+           target_has(HAS_NO_RETURN) && ptx_version_allowed(PTX_WITH_NO_RETURN);
+}
+
+void print_function_heading(FILE *stream, CgModule *output, uint32_t index, const char **names) {
+    const Module *module = output->module;
+    const Symbol *function = &module->symbols.items[index];
+    const Type *type = type_of(module, function->type);
+    bool is_kernel = function->flags & SYMBOL_KERNEL;
+    if (function->storage == STORAGE_WEAK)
+        require_ptx_version(output, PTX_WITH_WEAK_FUNCTIONS);
+    if (is_kernel && !names)
+        require_ptx_version(output, PTX_WITH_KERNEL_DECLARATIONS);
+    if (target_has(HAS_CALLS))
+        fputs(linkage_directive(function->storage), stream);
+    fputs(is_kernel ? ".entry " : ".func ", stream);
+    print_result(stream, module, function->type, RESULT_NAME);
+    fprintf(stream, "%s(", output_symbol(output, index)->name);
+    for (uint32_t number = 0; number < type->fields.count; number++) {
+        fputs(number ? ",\n\t" : "\n\t", stream);
+        const char *name =
+            names ? names[number] : arena_format(&output->arena, ARGUMENT_FORMAT, number);
+        print_parameter(stream, module, type->fields.items[number].type, name, is_kernel);
+    }
+    fputc(')', stream);
+    if (is_kernel && names && function->launch)
+        print_launch_attributes(stream, output, function);
+    if (!is_kernel && states_no_return(module, function)) {
+        require_ptx_version(output, PTX_WITH_NO_RETURN);
+        fputs(" .noreturn", stream);
+    }
+}
