@@ -1,0 +1,3 @@
+// The math library in double precision.
+#define PRECISION 53
+#include "targ_info/library/math/functions.h"
