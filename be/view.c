@@ -17,7 +17,7 @@
 enum { LARGEST_PAGE = 200 << 20, LARGEST_SOURCE = 8 << 20 };
 
 typedef struct {
-    const char *group, *pass, *text;
+    const char *group, *pass, *form, *text;
 } Snapshot;
 
 typedef struct {
@@ -74,10 +74,11 @@ void view_record(const Phase *phase, const char *pass, const Compilation *compil
     tracing.pressure = false;
     close_text(stream);
 
+    const char *form = is_in_whirl(compilation) ? "WHIRL" : compilation->ssa ? "SSA" : "OPs";
     History *history = history_of(compilation->function, symbol);
     if (!history->snapshots.count || strcmp(LAST(history->snapshots).text, text) != 0) {
         PUSH(&arena, history->snapshots,
-             (Snapshot){phase->group, pass, arena_string(&arena, text, size)});
+             (Snapshot){phase->group, pass, form, arena_string(&arena, text, size)});
         recorded_size += size;
     }
     free(text);
@@ -120,8 +121,9 @@ static void write_history(FILE *stream, const History *history) {
     json_write_string(stream, history->name);
     fprintf(stream, ", \"isKernel\": %s, \"snapshots\": [", history->is_kernel ? "true" : "false");
     FOR_EACH(snapshot, history->snapshots) {
-        fprintf(stream, "%s\n{\"group\": \"%s\", \"pass\": \"%s\", \"text\": ",
-                snapshot == history->snapshots.items ? "" : ",", snapshot->group, snapshot->pass);
+        fprintf(stream, "%s\n{\"group\": \"%s\", \"pass\": \"%s\", \"form\": \"%s\", \"text\": ",
+                snapshot == history->snapshots.items ? "" : ",", snapshot->group, snapshot->pass,
+                snapshot->form);
         json_write_string(stream, snapshot->text);
         fputc('}', stream);
     }

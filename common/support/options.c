@@ -77,6 +77,11 @@ static const Flag *match_flag(const Flag *flags, const char *word, const Flag *b
     return best;
 }
 
+static bool looks_like_group(const char *word) {
+    size_t capitals = strspn(word + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return capitals >= 2 && word[1 + capitals] == ':';
+}
+
 static _Noreturn void refuse_option(const Flag *program_flags, const char *word) {
     Suggestion suggestion = {.word = word};
     for (const Flag *flag = program_flags; flag->spelling; flag++)
@@ -112,7 +117,7 @@ static int read_option(const Flag *program_flags, const char *word, const char *
     }
     const Flag *own = match_flag(program_flags, word, NULL);
     const Flag *flag = match_flag(shared_flags, word, own);
-    if (!flag)
+    if (!flag || looks_like_group(word))
         refuse_option(program_flags, word);
     const char *value = word + strlen(flag->spelling);
     bool takes_next = flag->form == FLAG_VALUE && !*value;

@@ -1,0 +1,39 @@
+# Installation, the man pages and the Debian package.
+
+.PHONY: install uninstall deb
+
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*NVOPENCC_VERSION "\(.*\)"/\1/p' common/support/options.h)
+
+MAN_PAGES := $(patsubst doc/man/%,$(BUILD)/share/man/man1/%,$(wildcard doc/man/*.1))
+MANUAL := $(patsubst doc/%,$(BUILD)/share/doc/nvopencc/%,$(wildcard doc/*.md doc/*.png doc/*.svg))
+
+# A page's line `.\" OPTIONS ARGUMENT` becomes what its program prints for that argument.
+$(BUILD)/share/man/man1/%.1: doc/man/%.1 driver/package/help_to_man.awk $$(PRODUCTS)
+	@mkdir -p $(@D)
+	@awk -v program=$(BIN)/$* -v version=$(VERSION) -f driver/package/help_to_man.awk $< >$@
+
+$(BUILD)/share/doc/nvopencc/%: doc/%
+	@install -D -m 644 $< $@
+
+INSTALLED = $(patsubst $(BUILD)/%,%,$(filter $(BIN)/% $(LIB)/%,$(PRODUCTS)) $(MAN_PAGES) $(MANUAL))
+
+# Through the environment, any character may stand in the path.
+install uninstall: export ROOT = $(DESTDIR)$(PREFIX)
+
+install: all $(MAN_PAGES) $(MANUAL) ## install under PREFIX (/usr/local), below DESTDIR if given
+	@for file in $(INSTALLED); do \
+	    if [ -x $(BUILD)/$$file ]; then mode=755; else mode=644; fi; \
+	    install -D -m $$mode $(BUILD)/$$file "$$ROOT/$$file" || exit; done
+	@echo "Installed in $$ROOT"
+
+uninstall: ## remove what install put there
+	@for file in $(INSTALLED); do rm -f "$$ROOT/$$file" || exit; done
+	@for folder in "$$ROOT/lib/nvopencc" "$$ROOT/share/doc/nvopencc"; do \
+	    [ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; done
+
+deb: all $(MAN_PAGES) $(MANUAL) ## build a Debian package in build/
+	@rm -rf $(BUILD)/package
+	@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/package/debian/nvopencc PREFIX=/usr \
+	    >/dev/null
+	@driver/package/make_deb.sh $(BUILD)/package $(VERSION)

@@ -1,0 +1,65 @@
+// Turns the compiler's text into lines that know their place in the source: "file:line".
+
+const placeOf = (file, line) => (file && line ? `${file}:${line}` : null);
+
+// A LOC line sets the position of what follows, and an instruction may start with its own line.
+function parseIr(text) {
+  const lines = [];
+  let file = 0, line = 0;
+  for (const raw of text.split("\n")) {
+    const position = raw.match(/^\s*LOC (\d+) (\d+)/);
+    if (position) {
+      [file, line] = [Number(position[1]), Number(position[2])];
+    } else if (raw.trim()) {
+      const own = raw.match(/^\s*\[\s*(\d+)\]/), live = raw.match(/\s*# live (\d+)$/);
+      const sourceLine = own ? Number(own[1]) : line;
+      lines.push({
+        text: raw.slice(own ? own[0].length : 0, live ? live.index : undefined),
+        place: placeOf(file, sourceLine),
+        gutter: sourceLine || "",
+        live: live ? Number(live[1]) : null,
+      });
+    }
+  }
+  return lines;
+}
+
+// The function's definition, or the whole module if PTX knows the function by another name.
+function functionText(lines, name) {
+  for (let start = 0; start < lines.length; start++) {
+    if (!/\.(entry|func)\b/.test(lines[start]) || !lines[start].split(/[\s()]/).includes(name))
+      continue;
+    let end = start;
+    while (end < lines.length && !/^\s*\{|;\s*$/.test(lines[end])) end++;
+    if (/^\s*\{/.test(lines[end] ?? "")) {
+      while (end < lines.length && !lines[end].startsWith("}")) end++;
+      return lines.slice(start, end + 1);
+    }
+  }
+  return lines;
+}
+
+// PTX numbers the files as WHIRL does.
+function parsePtx(text, name) {
+  const lines = [];
+  let file = 0, line = 0;
+  for (const raw of functionText(text.split("\n"), name)) {
+    const position = raw.match(/^\s*\.loc\s+(\d+)\s+(\d+)/);
+    const isInstruction = /^\s+[^.\s]/.test(raw);
+    if (position)
+      [file, line] = [Number(position[1]), Number(position[2])];
+    else if (raw.trim())
+      lines.push({
+        text: raw,
+        place: isInstruction ? placeOf(file, line) : null,
+        gutter: (isInstruction && line) || "",
+      });
+  }
+  return lines;
+}
+
+function parseSource(file) {
+  const text = file.text ?? "(This file could not be read.)";
+  return text.replace(/^\uFEFF/, "").split(/\r\n?|\n/).map((content, index) => (
+    {text: content, place: placeOf(file.number, index + 1), gutter: index + 1}));
+}

@@ -1,0 +1,153 @@
+// Draws the page. The user's text only ever reaches it through textContent.
+
+const byId = id => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const state = {function: null, pass: 0, file: null, place: null};
+
+function element(tag, text, className = "") {
+  return Object.assign(document.createElement(tag), {textContent: text, className});
+}
+
+function lineElement(line) {
+  const row = element("div", line.text, `line ${line.change ?? ""}`.trim());
+  row.dataset.gutter = line.gutter;
+  if (line.place && line.change !== "removed") row.dataset.place = line.place;
+  if (line.live != null) row.dataset.live = line.live;
+  return row;
+}
+
+function fill(id, children) {
+  const fragment = document.createDocumentFragment();
+  for (const child of children) fragment.append(child);
+  byId(id).replaceChildren(fragment);
+}
+
+// Only listings in the same form can be compared.
+function prepare(snapshots) {
+  snapshots.forEach((snapshot, index) => {
+    const previous = snapshots[index - 1];
+    snapshot.lines ??= parseIr(snapshot.text);
+    snapshot.shown ??= previous?.form === snapshot.form
+      ? difference(previous.lines, snapshot.lines) : snapshot.lines;
+  });
+}
+
+function showPassList() {
+  const {snapshots} = state.function;
+  fill("passes", snapshots.flatMap((snapshot, index) => {
+    const count = change => snapshot.shown.filter(line => line.change === change).length;
+    const button = element("button", snapshot.pass);
+    button.append(element("small", snapshot.shown === snapshot.lines
+      ? snapshot.form : `+${count("added")} −${count("removed")}`));
+    button.onclick = () => showPass(index);
+    const startsGroup = snapshot.group !== snapshots[index - 1]?.group;
+    return startsGroup ? [element("h3", snapshot.group), button] : [button];
+  }));
+}
+
+function showSource(file) {
+  state.file = file;
+  byId("files").selectedIndex = data.files.indexOf(file);
+  const remarks = data.remarks.filter(
+    remark => remark.file === file.path && remark.function === state.function.name);
+  fill("source", parseSource(file).flatMap(line => [
+    lineElement(line),
+    ...remarks.filter(remark => remark.line === line.gutter)
+      .map(remark => element("div", remark.message, `remark ${remark.kind}`)),
+  ]));
+}
+
+function pressureBar(line, index, peak) {
+  const namespace = byId("pressure").namespaceURI;
+  const bar = document.createElementNS(namespace, "rect");
+  const shape = {x: index, y: peak - line.live, width: 1, height: line.live};
+  for (const [name, value] of Object.entries(shape)) bar.setAttribute(name, value);
+  bar.classList.toggle("peak", line.live === peak);
+  if (line.place) bar.dataset.place = line.place;
+  bar.appendChild(document.createElementNS(namespace, "title")).textContent =
+    `${line.live} live at ${line.text.trim()}`;
+  return bar;
+}
+
+// A form that has no registers yet shows the final code's pressure.
+function showPressure() {
+  const {snapshots} = state.function;
+  const measured = snapshot => snapshot.lines.filter(line => line.live != null);
+  const snapshot = measured(snapshots[state.pass]).length ? snapshots[state.pass] : snapshots.at(-1);
+  const lines = measured(snapshot);
+  const peak = lines.reduce((most, line) => Math.max(most, line.live), 0);
+  byId("pressure-title").textContent = lines.length
+    ? `Live registers along the code after ${snapshot.pass}: ${peak} at the peak`
+    : "Live registers are counted in CG, which did not run";
+  byId("pressure").setAttribute("viewBox", `0 0 ${lines.length || 1} ${peak || 1}`);
+  fill("pressure", lines.map((line, index) => pressureBar(line, index, peak)));
+}
+
+function bringIntoView(row) {
+  if (!row) return;
+  const listing = row.parentElement;
+  const offset = row.getBoundingClientRect().top - listing.getBoundingClientRect().top;
+  if (offset < 0 || offset > listing.clientHeight - row.offsetHeight)
+    listing.scrollTop += offset - listing.clientHeight / 4;
+}
+
+// The listing that was clicked stays where it is.
+function markPlace(place, clicked) {
+  state.place = place;
+  const file = data.files.find(each => place?.startsWith(`${each.number}:`));
+  if (file && file !== state.file) showSource(file);
+  for (const marked of document.querySelectorAll(".marked")) marked.classList.remove("marked");
+  for (const part of document.querySelectorAll(`[data-place="${place}"]`))
+    part.classList.add("marked");
+  for (const listing of document.querySelectorAll(".listing"))
+    if (listing !== clicked) bringIntoView(listing.querySelector(".marked"));
+}
+
+function showPass(index) {
+  const snapshot = state.function.snapshots[index];
+  if (!snapshot) return;
+  state.pass = index;
+  byId("passes").querySelectorAll("button").forEach((button, position) => {
+    button.classList.toggle("current", position === index);
+    if (position === index) button.scrollIntoView({block: "nearest"});
+  });
+  byId("ir-title").textContent =
+    index ? `${snapshot.form} after ${snapshot.pass}` : `${snapshot.form} as be reads it`;
+  fill("ir", snapshot.shown.map(lineElement));
+  bringIntoView(byId("ir").querySelector(".added, .removed"));
+  showPressure();
+  markPlace(state.place);
+}
+
+function showFunction(index) {
+  const shown = state.function = data.functions[index];
+  state.place = null;
+  byId("functions").selectedIndex = index;
+  document.title = `${shown.name} · nvopencc`;
+  prepare(shown.snapshots);
+  showPassList();
+  fill("ptx", parsePtx(data.ptx, shown.name).map(lineElement));
+  const start = shown.snapshots[0].lines.find(line => line.place)?.place;
+  const file = data.files.find(each => start?.startsWith(`${each.number}:`));
+  if (file) showSource(file);
+  bringIntoView(byId("source").querySelector(`[data-place="${start}"]`));
+  showPass(0);
+}
+
+fill("functions", data.functions.map(each => element("option", each.name)));
+fill("files", data.files.map(file => element("option", file.path)));
+byId("functions").onchange = event => showFunction(event.target.selectedIndex);
+byId("files").onchange = event => showSource(data.files[event.target.selectedIndex]);
+
+document.addEventListener("click", event => {
+  const place = event.target.dataset?.place;
+  if (place) markPlace(place === state.place ? null : place, event.target.parentElement);
+});
+document.addEventListener("keydown", event => {
+  const step = {ArrowLeft: -1, ArrowRight: 1}[event.key];
+  if (!step || event.altKey || event.target.tagName === "SELECT") return;
+  event.preventDefault();
+  showPass(state.pass + step);
+});
+
+showFunction(Math.max(0, data.functions.findIndex(each => each.isKernel)));
