@@ -19,8 +19,8 @@
 #include "common/support/arena.h"
 #include "common/support/files.h"
 #include "ir_tools/ptxsim/ptxsim.h"
-#include "tests/math/accuracy/references.h"
-#include "tests/math/accuracy/samples.h"
+#include "tests/math/support/references.h"
+#include "tests/math/support/samples.h"
 
 enum { BLOCK_THREADS = 64, MAX_FAILURES_SHOWN = 3 };
 

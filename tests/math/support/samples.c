@@ -1,4 +1,4 @@
-#include "tests/math/accuracy/samples.h"
+#include "tests/math/support/samples.h"
 
 #include <float.h>
 #include <limits.h>
@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "common/support/basics.h"
-#include "tests/math/accuracy/references.h"
+#include "tests/math/support/references.h"
 
 typedef struct {
     const Function *function;

@@ -1,7 +1,7 @@
 // The arguments that a function is tried on.
 #pragma once
 
-#include "tests/math/accuracy/functions.h"
+#include "tests/math/support/functions.h"
 
 // At most this many samples come before the random ones.
 enum { MAX_FIXED_SAMPLES = 4096 };

@@ -1,10 +1,10 @@
-#include "tests/math/accuracy/functions.h"
+#include "tests/math/support/functions.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "ir_tools/ptxsim/ptxsim.h"
-#include "tests/math/accuracy/references.h"
+#include "tests/math/support/references.h"
 
 bool approximations_stray(void) {
     return getenv(SIM_APPROX_VARIABLE) != NULL;

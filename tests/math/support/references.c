@@ -1,4 +1,4 @@
-#include "tests/math/accuracy/references.h"
+#include "tests/math/support/references.h"
 
 #include <limits.h>
 #include <math.h>
