@@ -1,0 +1,86 @@
+// A fatbin is a header and a run of entries: machine code or PTX, each for one architecture, and
+// each plain or compressed with zstd or LZ4.
+#include "ir_tools/ptxsim/runtime/fatbin.h"
+
+#include <lz4.h>
+#include <string.h>
+#include <zstd.h>
+
+typedef struct {
+    uint32_t magic;
+    uint16_t version, header_size;
+    uint64_t entries_size;
+} Header;
+
+typedef struct {
+    uint16_t kind, version;
+    uint32_t header_size;
+    uint64_t payload_size;
+    uint32_t compressed_size, unused;
+    uint16_t minor_version, major_version;
+    uint32_t architecture;
+    uint64_t name, flags, unused_too, plain_size;
+} Entry;
+
+_Static_assert(sizeof(Header) == FATBIN_HEADER_BYTES && sizeof(Entry) == 64, "fixed by the format");
+
+enum { PTX_KIND = 1, LZ4_FLAG = 0x2000, ZSTD_FLAG = 0x8000, MAX_PTX_BYTES = 1 << 30 };
+
+static FatbinPtx damaged(const char *how) {
+    return (FatbinPtx){.damage = how};
+}
+
+size_t fatbin_size(const void *bytes) {
+    if (strncmp(bytes, "\x50\xed\x55\xba", 4) != 0)
+        return 0;
+    Header header;
+    memcpy(&header, bytes, sizeof header);
+    return header.header_size + header.entries_size;
+}
+
+static bool is_better(unsigned candidate, unsigned best, unsigned architecture) {
+    return best > architecture ? candidate < best : candidate > best && candidate <= architecture;
+}
+
+static FatbinPtx decompress(Arena *arena, const Entry *entry, const char *payload) {
+    if (!(entry->flags & (ZSTD_FLAG | LZ4_FLAG)))
+        return (FatbinPtx){.text = payload, .size = entry->payload_size};
+    size_t packed = entry->compressed_size, plain = entry->plain_size;
+    if (packed > entry->payload_size || packed > MAX_PTX_BYTES || plain > MAX_PTX_BYTES)
+        return damaged("its compressed PTX has an impossible size");
+    char *text = arena_allocate(arena, plain + 1);
+    size_t got = entry->flags & ZSTD_FLAG
+                     ? ZSTD_decompress(text, plain, payload, packed)
+                     : (size_t)LZ4_decompress_safe(payload, text, (int)packed, (int)plain);
+    if (got != plain)
+        return damaged("its PTX cannot be decompressed");
+    return (FatbinPtx){.text = text, .size = plain};
+}
+
+FatbinPtx fatbin_extract_ptx(Arena *arena, const void *bytes, size_t size, unsigned architecture) {
+    Header header;
+    if (size < sizeof header || !fatbin_size(bytes))
+        return damaged("it has no header");
+    memcpy(&header, bytes, sizeof header);
+    if (header.header_size > size || header.entries_size > size - header.header_size)
+        return damaged("it is cut short");
+
+    Entry entry, best = {0};
+    const char *next = (const char *)bytes + header.header_size, *best_payload = NULL;
+    for (size_t left = header.entries_size; left;) {
+        if (left < sizeof entry)
+            return damaged("an entry is cut short");
+        memcpy(&entry, next, sizeof entry);
+        if (entry.header_size < sizeof entry || entry.header_size > left ||
+            entry.payload_size > left - entry.header_size)
+            return damaged("an entry has an impossible size");
+        if (entry.kind == PTX_KIND &&
+            (!best_payload || is_better(entry.architecture, best.architecture, architecture))) {
+            best = entry;
+            best_payload = next + entry.header_size;
+        }
+        next += entry.header_size + entry.payload_size;
+        left -= entry.header_size + entry.payload_size;
+    }
+    return best_payload ? decompress(arena, &best, best_payload) : (FatbinPtx){0};
+}

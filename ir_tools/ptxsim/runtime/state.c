@@ -1,0 +1,92 @@
+// What every entry point relies on: the lock, error reporting, and the checking of handles.
+#include "common/support/map.h"
+#include "ir_tools/ptxsim/runtime/runtime.h"
+
+#include <pthread.h>
+
+Arena runtime_arena;
+Status device_fault;
+
+static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static _Thread_local Status last_error;
+static Map handle_kinds;
+
+int lock_runtime(void) {
+    return pthread_mutex_lock(&mutex);
+}
+
+void unlock_runtime(int *lock) {
+    (void)lock;
+    pthread_mutex_unlock(&mutex);
+}
+
+// A library's destructors run after the program's, which may still launch kernels.
+__attribute__((destructor)) static void finish(void) {
+    sim_finish();
+}
+
+Status report(Status status) {
+    if (status)
+        last_error = status;
+    return status;
+}
+
+Status synchronize(void) {
+    SERIALIZE();
+    sim_flush_output();
+    return report(device_fault);
+}
+
+ENTRY(cudaPeekAtLastError, void) {
+    SERIALIZE();
+    return device_fault ? device_fault : last_error;
+}
+
+ENTRY(cudaGetLastError, void) {
+    Status status = cudaPeekAtLastError();
+    last_error = SUCCESS;
+    return status;
+}
+
+typedef struct {
+    Status status;
+    const char *name, *description;
+} StatusText;
+
+#define STATUS_TEXT(ours, theirs, number, description) {ours, #theirs, description},
+static const StatusText status_texts[] = {STATUSES(STATUS_TEXT)};
+
+static StatusText text_of(Status status) {
+    for (size_t index = 0; index < COUNT_OF(status_texts); index++)
+        if (status_texts[index].status == status)
+            return status_texts[index];
+    return (StatusText){status, "unrecognized error code", "unrecognized error code"};
+}
+
+ENTRY_RETURNING(const char *, cudaGetErrorName, Status status) {
+    return text_of(status).name;
+}
+
+ENTRY_RETURNING(const char *, cudaGetErrorString, Status status) {
+    return text_of(status).description;
+}
+
+void *handle_create(HandleKind kind, size_t size) {
+    SERIALIZE();
+    void *handle = arena_allocate(&runtime_arena, size);
+    map_at(&runtime_arena, &handle_kinds, (uintptr_t)handle)->number = kind;
+    return handle;
+}
+
+bool handle_is(HandleKind kind, const void *handle) {
+    SERIALIZE();
+    return map_get(&handle_kinds, (uintptr_t)handle).number == kind;
+}
+
+Status handle_destroy(HandleKind kind, const void *handle) {
+    SERIALIZE();
+    if (!handle_is(kind, handle))
+        return report(INVALID_HANDLE);
+    map_at(&runtime_arena, &handle_kinds, (uintptr_t)handle)->number = 0;
+    return SUCCESS;
+}
