@@ -10,22 +10,19 @@
 
 #include <stdlib.h>
 
-static void write_ptx(Runner *runner) {
-    Output output = output_open(options.output_path);
-    if (options.view_path) {
-        char *text;
-        size_t size;
-        FILE *copy = open_text(&text, &size);
-        runner_end_module(runner, &cg_phase, copy);
-        close_text(copy);
-        fwrite(text, 1, size, output.stream);
-        view_record_ptx(text);
-        free(text);
-    } else {
-        runner_end_module(runner, &cg_phase, output.stream);
+static void write_ptx(Runner *runner, FILE *stream) {
+    if (!options.view_path) {
+        runner_end_module(runner, &cg_phase, stream);
+        return;
     }
-    exit_if_errors();
-    output_commit(&output);
+    char *text;
+    size_t size;
+    FILE *copy = open_text(&text, &size);
+    runner_end_module(runner, &cg_phase, copy);
+    close_text(copy);
+    fwrite(text, 1, size, stream);
+    view_record_ptx(text);
+    free(text);
 }
 
 // Returns false if a -tp flag stops the compilation here.
@@ -39,16 +36,14 @@ static bool run_whirl_phase(Runner *runner, const Phase *phase, Level result, co
     return true;
 }
 
-static void run_phases(Runner *runner) {
-    if (trace_requested(TRACE_STOP, "irr") ||
-        !run_whirl_phase(runner, &vho_phase, WHIRL_MIDDLE, options.after_vho_path))
-        return;
+// Returns whether there is PTX to write.
+static bool run_phases(Runner *runner) {
+    return !trace_requested(TRACE_STOP, "irr") &&
+           run_whirl_phase(runner, &vho_phase, WHIRL_MIDDLE, options.after_vho_path) &&
 #ifndef WITHOUT_WOPT
-    if (!run_whirl_phase(runner, &wopt_phase, WHIRL_LOW, options.after_wopt_path))
-        return;
+           run_whirl_phase(runner, &wopt_phase, WHIRL_LOW, options.after_wopt_path) &&
 #endif
-    if (options.run_cg && options.output_path && runner_run_phase(runner, &cg_phase, WHIRL_LOW))
-        write_ptx(runner);
+           options.run_cg && options.output_path && runner_run_phase(runner, &cg_phase, WHIRL_LOW);
 }
 
 static void write_reports(const Module *module) {
@@ -80,7 +75,14 @@ int main(int count, char **arguments) {
     options.pointers_are_32_bits = module->pointer_type == MTYPE_U4;
     trace_module(module, "irr", "IR_READ");
     runner_begin(&runner, module);
-    run_phases(&runner);
+    Output ptx = {0};
+    if (run_phases(&runner)) {
+        ptx = output_open(options.output_path);
+        write_ptx(&runner, ptx.stream);
+    }
+    exit_if_errors();
     write_reports(module);
+    if (ptx.stream)
+        output_commit(&ptx); // Last, when nothing else can fail.
     return EXIT_SUCCESS;
 }

@@ -21,9 +21,12 @@ OPTIONS_FUZZER := $(BUILD)/fuzz/options
 
 $(OPTIONS_FUZZER): tests/driver/Inputs/fuzz_options.c $(call sources_in,common/support)
 	@mkdir -p $@-corpus
+	@grep -oh '"[-A-Za-z0-9_=,:]\+"' common/support/options_table.c common/support/trace_flags.c \
+	    >$@.dict
 	clang $(LANGUAGE) $(SANITIZE) -fsanitize=fuzzer -Dexit=leave_command_line $^ -lm -o $@
 
 # In a fresh process every few seconds, because interned names are never freed.
 fuzz-options: $(OPTIONS_FUZZER) ## fuzz the option parser for FUZZ_SECONDS (needs clang)
 	@cd $(BUILD)/fuzz && ./options -fork=1 -ignore_ooms=0 -ignore_timeouts=0 -timeout=5 \
-	    -detect_leaks=0 -close_fd_mask=3 -max_len=300 -max_total_time=$(FUZZ_SECONDS) options-corpus
+	    -detect_leaks=0 -close_fd_mask=3 -max_len=300 -dict=options.dict \
+	    -max_total_time=$(FUZZ_SECONDS) options-corpus
