@@ -15,8 +15,9 @@ static inline real rough_erfc(real x) {
 #if IS_FLOAT
     return __ptx_ex2_approx_ftz_f32(erf_tail(fmin(x, 4) - 1));
 #else
-    Scaled power = exp_scaled(erf_tail(x - 1));
-    return x < 6 ? shift_exponent(power.significand, power.exponent) : 0;
+    double logarithm = erf_tail(x - 1);
+    Rounded n = round_product(logarithm, 1);
+    return x < 6 ? shift_exponent(rough_exp2(logarithm - n.value), n.integer) : 0;
 #endif
 }
 
@@ -71,7 +72,7 @@ static inline real erfinv_with_gap(real x, real gap) {
     real depth = -finite_log(gap);
     if (depth < 4)
         return copysign(fma(x, erfinv_center(depth), x), x);
-    real root = ieee_sqrt(depth);
+    real root = moderate_sqrt(depth);
     real excess =
         root < 4 ? erfinv_flank(root - 3) : erfinv_tail(normal_rsqrt(root) - REAL(0.34375));
     return copysign(fma(root, excess, root), x);

@@ -4,6 +4,7 @@
 
 #include "targ_info/library/math/exponential.h"
 #include "targ_info/library/math/logarithm.h"
+#include "targ_info/library/math/roots.h"
 
 // (exp|x| + sign exp(-|x|)) / 2, which is still finite just after exp|x| has overflowed.
 static inline real mean_of_exponentials(real x, real sign) {
@@ -44,9 +45,8 @@ real tanh(real x) {
         return __ptx_tanh_approx_f32(x);
 #endif
     real square = x * x;
-    if (fabs(x) < BY_PRECISION(1, 0.75))
-        return copysign(fma(x * square, tanh_series(square), x), x);
-    return copysign(tanh_from_exp(fabs(x)), x);
+    int is_small = fabs(x) < BY_PRECISION(1, 0.75);
+    return copysign(is_small ? fma(x * square, tanh_series(square), x) : tanh_from_exp(fabs(x)), x);
 }
 
 // asinh or acosh of x, given exp of it less 1. Once x^2 swamps 1, both are log(2x).
@@ -56,13 +56,13 @@ static inline real area_from_excess(real x, real excess) {
 }
 
 real asinh(real x) {
-    real excess = fma(x, divide(x, 1 + ieee_sqrt(fma(x, x, 1))), fabs(x));
+    real excess = fma(x, divide(x, 1 + moderate_sqrt(fma(x, x, 1))), fabs(x));
     return copysign(area_from_excess(fabs(x), excess), x);
 }
 
 real acosh(real x) {
     real above_one = subtract(x, 1);
-    return x < 1 ? REAL_NAN : area_from_excess(x, above_one + ieee_sqrt(fma(x, x, -1)));
+    return x < 1 ? REAL_NAN : area_from_excess(x, above_one + moderate_sqrt(fma(x, x, -1)));
 }
 
 // exp(2 atanh(x)) - 1 = 2x + 2x^2 / (1 - x).

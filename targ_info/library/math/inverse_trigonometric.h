@@ -2,6 +2,7 @@
 // acos(x) = 2 asin(sqrt((1 - x) / 2)) above one half, and atan(x) = pi/2 - atan(1/x) above 1.
 #pragma once
 
+#include "targ_info/library/math/roots.h"
 #include "targ_info/library/math/wide.h"
 
 // constant - angle, where the leading parts cancel before anything small is added.
@@ -13,7 +14,7 @@ static inline real angle_from(Wide constant, Wide angle) {
 static inline Wide nearer_angle(real x) {
     int is_steep = fabs(x) > REAL(0.5);
     real square = is_steep ? fma(fabs(x), REAL(-0.5), REAL(0.5)) : x * x;
-    real leading = is_steep ? 2 * ieee_sqrt(square) : fabs(x);
+    real leading = is_steep ? 2 * moderate_sqrt(square) : fabs(x);
     return (Wide){leading, leading * square * asin_series(square)};
 }
 

@@ -74,8 +74,9 @@ static inline Wide wide_log(real x) {
     Wide square = exact_product(u.high, u.high);
     Wide series = ordered_sum(TWELFTH, fma(square.high, log_wide_series(square.high), TWELFTH_LOW));
     Wide rest = wide_multiply(wide_times(square, u.high), series);
-    real slope = fma(square.high, fma(square.high, REAL(1.0 / 16), REAL(0.25)), 1);
-    Wide sum = wide_add((Wide){u.high, u.low * slope}, rest);
+    // The series' derivative, 1 + u^2/4 + u^4/16, carries u's low part.
+    real slope = square.high * BY_PRECISION(0.25f, fma(square.high, 1.0 / 16, 0.25));
+    Wide sum = wide_add((Wide){u.high, fma(u.low, slope, u.low)}, rest);
     return wide_add(wide_times(WIDE(LN_2), parts.exponent), sum);
 }
 

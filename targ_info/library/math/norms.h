@@ -27,7 +27,7 @@ real norm(int count, const real *vector) {
         real component = vector[index] * power_of_two(-exponent);
         sum = fma(component, component, sum);
     }
-    return is_infinite(largest) ? largest : ieee_sqrt(sum) * power_of_two(exponent);
+    return is_infinite(largest) ? largest : moderate_sqrt(sum) * power_of_two(exponent);
 }
 
 static inline Wide add_square(Wide sum, real x) {

@@ -5,7 +5,7 @@
 #include "targ_info/library/math/logarithm.h"
 
 static inline Wide log_of_magnitude(real x) {
-    Wide logarithm = renormalized(wide_log(fabs(x)));
+    Wide logarithm = wide_log(fabs(x));
     return (Wide){log_result(fabs(x), logarithm.high), logarithm.low};
 }
 

@@ -28,7 +28,6 @@ typedef long long SignedWord;
 #define subtract BY_PRECISION(__fsub_rn, __dsub_rn)
 #define multiply BY_PRECISION(__fmul_rn, __dmul_rn)
 #define ieee_divide BY_PRECISION(__fdiv_rn, __ddiv_rn)
-#define ieee_sqrt BY_PRECISION(__fsqrt_rn, __dsqrt_rn)
 #define bits_of(x) ((Word)BY_PRECISION(__float_as_int, __double_as_longlong)(x))
 #define from_bits(bits) BY_PRECISION(__int_as_float, __longlong_as_double)((SignedWord)(bits))
 

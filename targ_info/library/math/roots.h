@@ -14,6 +14,13 @@ static inline real normal_rsqrt(real x) {
 #endif
 }
 
+// To little over half an ulp, for an x that is finite and either zero or far from subnormal.
+static inline real moderate_sqrt(real x) {
+    real inverse = normal_rsqrt(add(x, SMALLEST_NORMAL));
+    real root = multiply(x, inverse);
+    return fma(fma(-root, root, x), REAL(0.5) * inverse, root);
+}
+
 real rsqrt(real x) {
 #if IS_FLOAT
     return __ptx_rsqrt_approx_f32(x);

@@ -17,10 +17,10 @@ TYPES = {"float": "f", "double": ""}
 
 
 def kernels(linkage):
-    calls = {name: f"{name}{{0}}(p[1])" for name in UNARY}
-    calls.update({name: f"{name}{{0}}(p[1], p[2])" for name in BINARY}, nothing="p[1]")
+    calls = {name: f"{name}{{0}}(*p)" for name in UNARY}
+    calls.update({name: f"{name}{{0}}(*p, p[32])" for name in BINARY}, negate="-*p")
     return "".join(f"{linkage} __global__ void {real}_{name}({real} *p) "
-                   f"{{ p[0] = {call.format(suffix)}; }}\n"
+                   f"{{ p += threadIdx.x; *p = {call.format(suffix)}; }}\n"
                    for real, suffix in TYPES.items() for name, call in calls.items())
 
 
@@ -51,7 +51,8 @@ def main(compiler, architecture="80"):
     for real, suffix in TYPES.items():
         for name in UNARY + BINARY:
             kernel = f"{real}_{name}"
-            old, new = (side[kernel][0] - side[f"{real}_nothing"][0] for side in (theirs, ours))
+            around = theirs[f"{real}_negate"][0] - 1
+            old, new = theirs[kernel][0] - around, ours[kernel][0] - around
             print(f"{name + suffix:9} {old:5} {new:5} {new / old:6.2f} "
                   f"{theirs[kernel][1]:6} {ours[kernel][1]:3}")
 

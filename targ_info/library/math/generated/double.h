@@ -264,26 +264,43 @@ static inline real erf_series(real t) {
     return sum;
 }
 
-// log(erfc(x)), t = x - 1.
-// Error 2^-54.7 for t in [0.0, 5.0].
+// log2(erfc(x)), t = x - 1.
+// Error 2^-54.2 for t in [0.0, 5.0].
 static inline real erf_tail(real t) {
-    real sum = 0x1.31f53f8bef20dp-36;
-    sum = fma(sum, t, -0x1.8e728db14e067p-32);
-    sum = fma(sum, t, 0x1.b753fabd216a7p-29);
-    sum = fma(sum, t, -0x1.dadfb953308cdp-27);
-    sum = fma(sum, t, 0x1.0b6d5007cbe5p-27);
-    sum = fma(sum, t, 0x1.3f5ee3ce49de8p-22);
-    sum = fma(sum, t, -0x1.2eda159189d6fp-19);
-    sum = fma(sum, t, 0x1.489fd9b2c0f2ap-17);
-    sum = fma(sum, t, -0x1.c9cb0a07a7b56p-16);
-    sum = fma(sum, t, 0x1.b9ef7aebbfdc4p-16);
-    sum = fma(sum, t, 0x1.f1a78b5de633fp-13);
-    sum = fma(sum, t, -0x1.033f37c711424p-9);
-    sum = fma(sum, t, 0x1.48c9d225fe73ep-7);
-    sum = fma(sum, t, -0x1.5477f091a9fap-5);
-    sum = fma(sum, t, -0x1.afabc11a3125dp-1);
-    sum = fma(sum, t, -0x1.51c9b0006c1a5p+1);
-    sum = fma(sum, t, -0x1.d97fbf27aa2a2p+0);
+    real sum = 0x1.bb1772ac14617p-36;
+    sum = fma(sum, t, -0x1.208222cf747b9p-31);
+    sum = fma(sum, t, 0x1.3e2aaa8ce7f77p-28);
+    sum = fma(sum, t, -0x1.58454297a4d96p-26);
+    sum = fma(sum, t, 0x1.8e3f6b0b266bdp-27);
+    sum = fma(sum, t, 0x1.cbc6f6e715f7p-22);
+    sum = fma(sum, t, -0x1.b4b3e2daa593fp-19);
+    sum = fma(sum, t, 0x1.da085f12f9d1bp-17);
+    sum = fma(sum, t, -0x1.4a35f28d1b5b6p-15);
+    sum = fma(sum, t, 0x1.3ec6f4eaab4f4p-15);
+    sum = fma(sum, t, 0x1.66fb8859a1d01p-12);
+    sum = fma(sum, t, -0x1.7603aa0317872p-9);
+    sum = fma(sum, t, 0x1.da576236cc36cp-7);
+    sum = fma(sum, t, -0x1.eb31367b4134cp-5);
+    sum = fma(sum, t, -0x1.37627e9b6157bp+0);
+    sum = fma(sum, t, -0x1.e75328fe78bb5p+1);
+    sum = fma(sum, t, -0x1.558eada6637f3p+1);
+    return sum;
+}
+
+// 2^t.
+// Error 2^-51.9 for t in [-0.5, 0.5].
+static inline real rough_exp2(real t) {
+    real sum = 0x1.e40c2daced1c4p-28;
+    sum = fma(sum, t, 0x1.b673e0b0ba1b5p-24);
+    sum = fma(sum, t, 0x1.62c109246a509p-20);
+    sum = fma(sum, t, 0x1.ffcb5621f1f6ap-17);
+    sum = fma(sum, t, 0x1.4309128788cf3p-13);
+    sum = fma(sum, t, 0x1.5d87fe9cad58ap-10);
+    sum = fma(sum, t, 0x1.3b2ab6fbcd062p-7);
+    sum = fma(sum, t, 0x1.c6b08d703d591p-5);
+    sum = fma(sum, t, 0x1.ebfbdff82c47ap-3);
+    sum = fma(sum, t, 0x1.62e42fefa3a17p-1);
+    sum = fma(sum, t, 0x1p+0);
     return sum;
 }
 
