@@ -10,20 +10,17 @@
 #include <string.h>
 #include <sys/wait.h>
 
-static const char *const stage_names[STAGE_COUNT] = {"cpp", "gfec", "inline", "be"};
-
 static Arena arena;
 
 static const char *output_of(const Request *request, Stage stage) {
-    static const char *const suffixes[STAGE_COUNT] = {".i", ".B", ".I"};
     static const char *folder;
     if (stage == request->last_stage)
         return request->output;
     if (request->keeps || request->is_dry_run)
-        return arena_format(&arena, "%s%s", request->stem, suffixes[stage]);
+        return arena_format(&arena, "%s%s", request->stem, stage_suffix(stage));
     if (!folder)
         folder = make_temporary_folder();
-    const char *path = arena_format(&arena, "%s/x%s", folder, suffixes[stage]);
+    const char *path = arena_format(&arena, "%s/x%s", folder, stage_suffix(stage));
     remove_at_exit(path);
     return path;
 }
@@ -31,43 +28,44 @@ static const char *output_of(const Request *request, Stage stage) {
 static void print_time(Stage stage, const struct rusage *usage) {
     double seconds = (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
                      (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1e-6;
-    fprintf(stderr, "%s: %.1f ms of processor time, %ld KiB\n", stage_names[stage], seconds * 1e3,
+    fprintf(stderr, "%s: %.1f ms of processor time, %ld KiB\n", stage_name(stage), seconds * 1e3,
             usage->ru_maxrss);
 }
 
 // A stage that exits with 1 or 4 has said why.
 static void exit_unless_successful(Stage stage, int status) {
-    diagnostics.phase = stage_names[stage];
+    diagnostics.phase = stage_name(stage);
     if (WIFEXITED(status)) {
         int code = WEXITSTATUS(status);
         if (code == EXIT_INPUT_ERROR || code == EXIT_INTERNAL_ERROR)
             exit(code);
         if (code)
-            internal_error("%s exited with status %d", stage_names[stage], code);
+            internal_error("%s exited with status %d", stage_name(stage), code);
         return;
     }
     int number = WTERMSIG(status);
     if (number == SIGPIPE || number == SIGINT) // The reader or the user has had enough.
         raise(number);
     if (number == SIGXFSZ || number == SIGXCPU)
-        fatal("%s was stopped: %s", stage_names[stage], strsignal(number));
-    internal_error("%s was killed by signal %d (%s)%s", stage_names[stage], number,
+        fatal("%s was stopped: %s", stage_name(stage), strsignal(number));
+    internal_error("%s was killed by signal %d (%s)%s", stage_name(stage), number,
                    strsignal(number), number == SIGKILL ? ", perhaps for lack of memory" : "");
 }
 
-static void run_stage(const Request *request, Stage stage, const char *input, const char *output) {
+static void show_command(const Request *request, Stage stage, const char *input,
+                         const char *output) {
     Command command = stage_command(request, stage, input, output);
-    if (request->shows || request->is_dry_run) {
-        Command shown = command;
-        if (stage == STAGE_CPP) {
-            shown = stage_command(request, stage, input, output);
-            command_add(&shown, "-o%s", output);
-        }
-        command_print(stderr, &shown);
-        fputc('\n', stderr);
-    }
+    if (stage == STAGE_CPP)
+        command_add(&command, "-o%s", output);
+    command_print(stderr, &command);
+}
+
+static void run_stage(const Request *request, Stage stage, const char *input, const char *output) {
+    if (request->shows || request->is_dry_run)
+        show_command(request, stage, input, output);
     if (request->is_dry_run)
         return;
+    Command command = stage_command(request, stage, input, output);
     // We hold cpp's output, so that it too appears only on success.
     Output preprocessed = stage == STAGE_CPP ? output_open(output) : (Output){0};
     command.standard_output = preprocessed.stream;

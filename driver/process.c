@@ -47,6 +47,7 @@ void command_print(FILE *stream, const Command *command) {
         fputs(word == command->words.items ? "" : " ", stream);
         print_word(stream, *word);
     }
+    fputc('\n', stream);
 }
 
 // SIGCHLD, and each signal that would end this program.

@@ -18,16 +18,25 @@ static Arena arena;
 static Request request = {.last_stage = STAGE_BE};
 static bool input_is_c;
 
-const char *stage_program(const Request *asked, Stage stage) {
+const char *stage_name(Stage stage) {
     static const char *const names[STAGE_COUNT] = {"cpp", "gfec", "inline", "be"};
+    return names[stage];
+}
+
+const char *stage_suffix(Stage stage) {
+    static const char *const suffixes[STAGE_COUNT] = {".i", ".B", ".I", ".ptx"};
+    return suffixes[stage];
+}
+
+const char *stage_program(Stage stage) {
     static const char *library;
-    if (asked->folders[stage])
-        return arena_format(&arena, "%s/%s", asked->folders[stage], names[stage]);
+    if (request.folders[stage])
+        return arena_format(&arena, "%s/%s", request.folders[stage], stage_name(stage));
     if (stage == STAGE_CPP)
-        return names[stage];
+        return stage_name(stage);
     if (!library)
         library = library_folder();
-    return arena_format(&arena, "%s/%s", library, names[stage]);
+    return arena_format(&arena, "%s/%s", library, stage_name(stage));
 }
 
 static void add_argument(Stage stage, const char *word) {
@@ -168,7 +177,7 @@ static const Flag driver_flags[] = {
 static void print_help(const char *value) {
     // Only `be` knows the passes.
     if (*value) {
-        const char *be = stage_program(&request, STAGE_BE);
+        const char *be = stage_program(STAGE_BE);
         execl(be, "nvopencc", arena_format(&arena, "--help%s", value), (char *)NULL);
         fatal("cannot run %s: %s", be, strerror(errno));
     }
@@ -231,7 +240,6 @@ static void check_input(void) {
 }
 
 static void choose_stages(void) {
-    static const char *const suffixes[STAGE_COUNT] = {".i", ".B", ".I", ".ptx"};
     request.first_stage = input_is_c ? STAGE_CPP : stage_that_reads(request.input);
     if (trace_requested(TRACE_STOP, "inl"))
         request.last_stage = MIN(request.last_stage, STAGE_INLINE);
@@ -245,7 +253,7 @@ static void choose_stages(void) {
         request.output =
             request.last_stage == STAGE_CPP
                 ? "-"
-                : arena_format(&arena, "%s%s", request.stem, suffixes[request.last_stage]);
+                : arena_format(&arena, "%s%s", request.stem, stage_suffix(request.last_stage));
 }
 
 static NameList read_variable(const char *name) {

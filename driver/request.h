@@ -17,4 +17,6 @@ typedef struct {
 
 const Request *read_request(int count, char **arguments);
 
-const char *stage_program(const Request *request, Stage stage);
+const char *stage_name(Stage stage);
+const char *stage_suffix(Stage stage);  // Of what it writes.
+const char *stage_program(Stage stage); // As -Y has it.

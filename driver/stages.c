@@ -66,14 +66,18 @@ static const char *kept_file(const Request *request, const char *suffix) {
     return arena_format(&arena, "%s%s", request->stem, suffix);
 }
 
+static bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, suffix) == 0;
+}
+
 static void add_be_files(Command *command, const Request *request, const char *output) {
-    if (request->keeps_phases) {
-        // Neither may replace the input.
-        if (request->first_stage < STAGE_BE || strchr(strrchr(request->input, '.'), 'I')) {
-            add_output(command, "-fV,", kept_file(request, ".V"));
-            add_output(command, "-fO,", kept_file(request, ".O"));
-        }
-    }
+    // An input that is already past a phase must not be replaced.
+    bool is_past_wopt = has_suffix(request->input, ".O");
+    if (request->keeps_phases && !is_past_wopt && !has_suffix(request->input, ".V"))
+        add_output(command, "-fV,", kept_file(request, ".V"));
+    if (request->keeps_phases && !is_past_wopt)
+        add_output(command, "-fO,", kept_file(request, ".O"));
     if (options.view)
         add_output(command, "-fH,", kept_file(request, ".html"));
     if (options.remarks_path)
@@ -84,7 +88,7 @@ static void add_be_files(Command *command, const Request *request, const char *o
 
 Command stage_command(const Request *request, Stage stage, const char *input, const char *output) {
     Command command = {0};
-    command_add(&command, "%s", stage_program(request, stage));
+    command_add(&command, "%s", stage_program(stage));
     if (stage == STAGE_CPP) {
         add_cpp_options(&command);
         add_all(&command, request->arguments[stage]);
