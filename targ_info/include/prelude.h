@@ -1,7 +1,6 @@
 // What every translation unit may use without declaring it. The build preprocesses this file, and
 // gfec parses a declaration of it only when a name calls for that, so no macro reaches the user.
 // gfec itself supplies the keywords, threadIdx and its kin, and the rows of intrinsics.def.
-#pragma once
 
 #define INLINE static inline
 #define OVERLOAD static inline __attribute__((overloadable))

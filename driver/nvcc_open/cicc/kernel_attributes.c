@@ -1,0 +1,204 @@
+// The front end drops __cluster_dims__, __block_size__, __maxnreg__, the third launch bound and
+// __grid_constant__. Their arguments may depend on template parameters, so we cannot read them
+// from the source. Instead, each kernel's body gets a marker:
+//
+//     asm volatile("nvopencc maxnreg" :: "n"(N * 16));
+//
+// which comes out in every instance with its operands evaluated. In the lowered C, the marker
+// turns back into an attribute that gfec reads. A __grid_constant__ parameter travels as `unused`,
+// which is an attribute that survives.
+
+#include "driver/nvcc_open/cicc/losses.h"
+
+#define MARKER "nvopencc "
+
+// Picking an argument in C++ spares us from telling the commas of a template from the others.
+static const char helpers[] =
+    "template <int number> struct __nvopencc_constant { static constexpr int value = number; };\n"
+    "__attribute__((host, device)) constexpr unsigned __nvopencc_pick(int index, unsigned x = 0,\n"
+    "    unsigned y = 0, unsigned z = 0) { return index == 0 ? x : index == 1 ? y : z; }";
+
+static const char *const carried[] = {"cluster_dims", "block_size", "maxnreg"};
+
+typedef struct {
+    Range head;                      // All but the body.
+    uint32_t name, parameters, body; // The body is 0 in a mere declaration.
+} Kernel;
+
+// Braces may also stand in the template arguments or constraints of a kernel's head.
+static bool opens_body(const Source *cpp, uint32_t token) {
+    return token_is(cpp, token, "{") &&
+           !token_is_one_of(cpp, step_over(cpp, token), "> , & | . { = ( + - * ? < !");
+}
+
+static Kernel kernel_around(const Source *cpp, uint32_t attribute) {
+    Kernel kernel = {.head.first = attribute};
+    while (kernel.head.first > 1 && !token_is_one_of(cpp, kernel.head.first - 1, "; { }"))
+        kernel.head.first = MIN(kernel.head.first - 1, partner(cpp, kernel.head.first - 1));
+    uint32_t token = attribute;
+    for (; token < source_end(cpp) && !token_is(cpp, token, ";") && !opens_body(cpp, token);
+         token = step_over(cpp, token)) {
+        bool follows_name = token_is_word(cpp, token - 1) || token_is_one_of(cpp, token - 1, "> )");
+        if (token_is(cpp, token, "(") && follows_name &&
+            !token_is_one_of(cpp, token - 1,
+                             "__attribute__ __attribute noexcept throw decltype sizeof requires") &&
+            !find_outermost(cpp, (Range){attribute, token}, "requires")) {
+            kernel.name = token - 1;
+            kernel.parameters = token;
+        }
+    }
+    kernel.head.end = token;
+    kernel.body = token_is(cpp, token, "{") ? token : 0;
+    return kernel;
+}
+
+// Three operands, of which those that the list lacks are zero.
+static const char *pick_operands(const Source *cpp, Range list) {
+    const char *arguments = range_text(cpp, list), *operands = "";
+    for (int index = 0; index < 3; index++)
+        operands = arena_format(
+            cpp->arena, "%s%s\"n\"(::__nvopencc_constant<::__nvopencc_pick(%d%s%s)>::value)",
+            operands, index ? ", " : "", index, *arguments ? ", " : "", arguments);
+    return operands;
+}
+
+// __block_size__ takes one or two triples in parentheses.
+static const char *marker_operands(const Source *cpp, uint32_t attribute, const char *name) {
+    if (!token_is(cpp, attribute + 1, "("))
+        return "";
+    Range list = inside(cpp, attribute + 1);
+    if (strcmp(name, "block_size") != 0)
+        return pick_operands(cpp, list);
+    const char *block = pick_operands(cpp, inside(cpp, list.first));
+    uint32_t comma = find_outermost(cpp, list, ",");
+    return comma ? arena_format(cpp->arena, "%s, %s", block,
+                                pick_operands(cpp, inside(cpp, comma + 1)))
+                 : block;
+}
+
+static void add_marker(Source *cpp, Kernel kernel, const char *name, const char *operands) {
+    insert_after(cpp, kernel.body,
+                 arena_format(cpp->arena, "asm volatile(\"" MARKER "%s\" :: %s);", name, operands));
+}
+
+static bool may_have_three_arguments(const Source *cpp, uint32_t attribute) {
+    Range list = inside(cpp, attribute + 1);
+    uint32_t comma = find_outermost(cpp, list, ",");
+    return comma && find_outermost(cpp, (Range){comma + 1, list.end}, ",");
+}
+
+// The attribute stays as well, so that the front end still checks its use.
+static void mark_grid_constants(Source *cpp, Kernel kernel) {
+    Range parameters = inside(cpp, kernel.parameters);
+    if (!kernel.parameters || !find_attribute(cpp, parameters, "grid_constant"))
+        return;
+    for (uint32_t token = parameters.first; token < parameters.end; token++) {
+        if (!token_is_one_of(cpp, token - 1, "( [ ,") || !token_is_one_of(cpp, token + 1, ") ] ,"))
+            continue;
+        if (token_is(cpp, token, "grid_constant"))
+            insert_after(cpp, token, ", unused");
+        else if (token_is_one_of(cpp, token, "unused __unused__ maybe_unused"))
+            replace_token(cpp, token, "");
+    }
+    add_marker(cpp, kernel, "grid_constant", "");
+}
+
+static bool mark_kernel(Source *cpp, Kernel kernel) {
+    uint32_t edit_count = cpp->edits.count, attribute;
+    for (size_t index = 0; index < COUNT_OF(carried); index++)
+        if ((attribute = find_attribute(cpp, kernel.head, carried[index])))
+            add_marker(cpp, kernel, carried[index],
+                       marker_operands(cpp, attribute, carried[index]));
+    if ((attribute = find_attribute(cpp, kernel.head, "launch_bounds")) &&
+        may_have_three_arguments(cpp, attribute))
+        add_marker(cpp, kernel, "launch_bounds", marker_operands(cpp, attribute, "launch_bounds"));
+    mark_grid_constants(cpp, kernel);
+    return cpp->edits.count > edit_count;
+}
+
+// Which definition a declaration belongs to is more than tokens can tell.
+static void refuse_if_only_declared(const Source *cpp, const Kernel *kernels, uint32_t count,
+                                    Kernel declaration, const char *name) {
+    const Kernel *bare_definition = NULL;
+    for (const Kernel *other = kernels; other < kernels + count; other++) {
+        if (!other->body || token_name(cpp, other->name) != token_name(cpp, declaration.name))
+            continue;
+        if (find_attribute(cpp, other->head, name))
+            return;
+        bare_definition = other;
+    }
+    if (bare_definition)
+        fatal_at(token_place(cpp, bare_definition->name),
+                 "repeat __%s__ on this definition of '%s': nvopencc cannot take it from an "
+                 "earlier declaration",
+                 name, token_name(cpp, declaration.name));
+}
+
+void mark_kernel_attributes(Source *cpp) {
+    VECTOR(Kernel) kernels = {0};
+    for (uint32_t token = 3; token < source_end(cpp); token++)
+        if (token_is(cpp, token, "global") && token_is(cpp, token - 3, "__attribute__"))
+            PUSH(cpp->arena, kernels, kernel_around(cpp, token - 3));
+    bool has_markers = false;
+    FOR_EACH(kernel, kernels) {
+        if (kernel->body) {
+            has_markers |= mark_kernel(cpp, *kernel);
+            continue;
+        }
+        for (size_t index = 0; index < COUNT_OF(carried); index++)
+            if (find_attribute(cpp, kernel->head, carried[index]))
+                refuse_if_only_declared(cpp, kernels.items, kernels.count, *kernel, carried[index]);
+    }
+    if (has_markers)
+        prepend_header(cpp, "kernel attributes", helpers);
+}
+
+// A marker's operands, without the zeros at the end. A triple of __block_size__ is always whole.
+static const char *attribute_arguments(const Source *lowered, Range marker) {
+    const char *arguments = "", *nonzero_part = "";
+    for (uint32_t token = marker.first; token < marker.end; token = step_over(lowered, token)) {
+        if (!token_is(lowered, token, "("))
+            continue;
+        const char *value = range_text(lowered, inside(lowered, token));
+        arguments =
+            arena_format(lowered->arena, "%s%s%s", arguments, *arguments ? ", " : "", value);
+        if (strcmp(value, "0") != 0)
+            nonzero_part = arguments;
+    }
+    return nonzero_part;
+}
+
+static void restore_grid_constants(Source *lowered, Range head) {
+    for (uint32_t token = head.first; token < head.end; token++)
+        if (token_is(lowered, token, "__unused__") && !find_attribute(lowered, head, "unused"))
+            replace_token(lowered, token, "grid_constant");
+}
+
+// `text` is the marker's string.
+static void restore_marker(Source *lowered, Range head, uint32_t text) {
+    Name quoted = token_name(lowered, text);
+    const char *name = arena_string(lowered->arena, quoted + strlen("\"" MARKER),
+                                    name_length(quoted) - strlen("\"" MARKER "\""));
+    Range operands = inside(lowered, text - 1);
+    if (strcmp(name, "grid_constant") == 0)
+        restore_grid_constants(lowered, head);
+    else
+        insert_after(lowered, find_outermost(lowered, head, "__global__"),
+                     arena_format(lowered->arena, " __attribute__((%s(%s)))", name,
+                                  attribute_arguments(lowered, operands)));
+    uint32_t keyword = token_is(lowered, text - 2, "volatile") ? text - 3 : text - 2;
+    remove_tokens(lowered, (Range){keyword, operands.end + 1});
+}
+
+void restore_kernel_attributes(Source *lowered) {
+    for (Range item = {.end = 1}; item.end < source_end(lowered);) {
+        item = declaration_at(lowered, item.end);
+        if (!find_outermost(lowered, item, "__global__"))
+            continue;
+        Range head = {item.first, partner(lowered, item.end - 1)};
+        for (uint32_t token = head.end; token < item.end; token++)
+            if (token_starts_with(lowered, token, "\"" MARKER) &&
+                token_is_one_of(lowered, token - 2, "volatile __asm"))
+                restore_marker(lowered, head, token);
+    }
+}

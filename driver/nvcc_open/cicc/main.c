@@ -1,0 +1,177 @@
+// The stand-in for cicc, nvcc's device compiler. It runs the toolkit's cicc as a C++ front end
+// alone, mends the lowered C that this writes (losses.h), and compiles that with nvopencc.
+//
+// Most files need one run of the front end. A file with 128-bit integers or captured names needs
+// edits that the host code must not see, so it has one run for the host's stub, and another for the
+// device.
+
+#include "common/support/files.h"
+#include "driver/nvcc_open/cicc/command_line.h"
+#include "driver/nvcc_open/cicc/losses.h"
+#include "driver/process.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+static Arena arena;
+static Request request;
+static const char *scratch_folder, *edited_path, *empty_ptx_path, *messages_path;
+
+static const char *scratch_path(const char *name) {
+    const char *path = arena_format(&arena, "%s/%s", scratch_folder, name);
+    remove_at_exit(path);
+    return path;
+}
+
+static void make_scratch_folder(void) {
+    scratch_folder = make_temporary_folder();
+    edited_path = scratch_path("edited.ii");
+    empty_ptx_path = scratch_path("empty.ptx");
+    messages_path = scratch_path("messages");
+    request.lowered_path =
+        request.lowered_path ? request.lowered_path : scratch_path("lowered.gpu");
+    request.stub_path = request.stub_path ? request.stub_path : scratch_path("host.stub.c");
+    request.host_c_path = request.host_c_path ? request.host_c_path : scratch_path("host.c");
+}
+
+static int exit_status_of(const Command *command) {
+    int status = command_run(command).status;
+    if (!WIFEXITED(status))
+        fatal("%s ended with a signal: %s", command->words.items[0], strsignal(WTERMSIG(status)));
+    return WEXITSTATUS(status);
+}
+
+static void add_option(Command *command, const char *flag, const char *value) {
+    command_add(command, "%s", flag);
+    command_add(command, "%s", value);
+}
+
+typedef struct {
+    const char *stub_path, *host_c_path;
+    bool allows_wide_integers;
+    bool for_device_only; // It reuses the first run's module id, whose warnings were shown.
+} FrontEndRun;
+
+// Returns whether it succeeded. Its messages are left in a file.
+static bool run_front_end(const Source *cpp, FrontEndRun settings) {
+    source_write(cpp, edited_path);
+    Command command = {.standard_error = fopen(messages_path, "w")};
+    if (!command.standard_error)
+        fatal("cannot write %s: %s", messages_path, strerror(errno));
+    command_add(&command, "%s/cicc", getenv(TOOLKIT_CICC_VARIABLE));
+    FOR_EACH(flag, request.front_end_flags)
+        if (!settings.for_device_only || strcmp(*flag, "--gen_module_id_file") != 0)
+            command_add(&command, "%s", *flag);
+    if (!settings.allows_wide_integers)
+        command_add(&command, "--no-device-int128");
+    if (settings.for_device_only)
+        command_add(&command, "-w");
+    if (!request.syntax_only)
+        command_add(&command, "--device-syntax-only");
+    add_option(&command, "--gen_c_file_name", settings.host_c_path);
+    add_option(&command, "--stub_file_name", settings.stub_path);
+    add_option(&command, "--gen_device_file_name", request.lowered_path);
+    command_add(&command, "%s", edited_path);
+    add_option(&command, "-o", empty_ptx_path);
+    int status = exit_status_of(&command);
+    fclose(command.standard_error);
+    return status == 0;
+}
+
+static const char *front_end_messages(void) {
+    return read_file(&arena, messages_path).bytes;
+}
+
+// Returns whether the device code has 128-bit integers, in which case the lowered C is wrong.
+static bool lower_for_host(const Source *cpp) {
+    FrontEndRun settings = {.stub_path = request.stub_path, .host_c_path = request.host_c_path};
+    bool succeeded = run_front_end(cpp, settings);
+    settings.allows_wide_integers = !succeeded && complains_of_wide_integers(front_end_messages());
+    if (settings.allows_wide_integers)
+        succeeded = run_front_end(cpp, settings);
+    fputs(front_end_messages(), stderr);
+    if (!succeeded)
+        exit(EXIT_INPUT_ERROR);
+    return settings.allows_wide_integers;
+}
+
+static Source *lower_for_device(const Source *cpp, const char *limit) {
+    FrontEndRun settings = {.stub_path = scratch_path("device.stub.c"),
+                            .host_c_path = scratch_path("device.c"),
+                            .for_device_only = true};
+    if (!run_front_end(cpp, settings)) {
+        fputs(front_end_messages(), stderr);
+        fatal("nvcc accepts this file, but %s", limit);
+    }
+    Source *lowered = source_read(&arena, request.lowered_path);
+    restore_host_names(lowered, source_read(&arena, request.stub_path),
+                       source_read(&arena, settings.stub_path));
+    return lowered;
+}
+
+static void write_lowered_c(void) {
+    Source *cpp = source_read(&arena, request.input_path), *lowered;
+    expose_builtin_types(cpp);
+    mark_kernel_attributes(cpp);
+    keep_alignment_of_empty_bases(cpp);
+    if (lower_for_host(cpp)) {
+        replace_wide_integers(cpp);
+        lowered = lower_for_device(cpp, "nvopencc puts a class in place of __int128, which cannot "
+                                        "be used as above; a cast usually helps");
+    } else {
+        lowered = source_read(&arena, request.lowered_path);
+    }
+    Map shadowed = find_shadowed_names(lowered);
+    uint32_t edit_count = cpp->edits.count;
+    if (shadowed.count)
+        move_shadowed_variables(cpp, &shadowed);
+    if (cpp->edits.count > edit_count)
+        lowered = lower_for_device(cpp, "nvopencc cannot keep a global variable apart from a local "
+                                        "one of the same name; rename one of them");
+    if (shadowed.count)
+        separate_shadowing_names(cpp, lowered, &shadowed);
+    restore_kernel_attributes(lowered);
+    restore_alignment_of_flattened_bases(lowered);
+    if (lowered->edits.count)
+        source_write(lowered, request.lowered_path);
+}
+
+// Inline PTX may need all that the toolkit has, so its version is ours.
+static const char *ptx_version_flag(const char *empty_ptx) {
+    const char *directive = "\n.version ", *version = strstr(empty_ptx, directive);
+    if (!version)
+        fatal("the toolkit's cicc wrote no PTX version");
+    version += strlen(directive);
+    return arena_format(&arena, "-TARG:ptx=%.*s", (int)strcspn(version, "\n"), version);
+}
+
+static int compile(const char *empty_ptx) {
+    Command command = {0};
+    command_add(&command, "%s", path_beside_program(&arena, "../../../bin/nvopencc"));
+    command_add(&command, "%s", ptx_version_flag(empty_ptx));
+    import_flags(&arena, &request.compiler_flags);
+    FOR_EACH(flag, request.compiler_flags)
+        command_add(&command, "%s", *flag);
+    command_add(&command, "%s", request.lowered_path);
+    add_option(&command, "-o", request.output_path);
+    return exit_status_of(&command);
+}
+
+int main(int count, char **arguments) {
+    (void)count;
+    program_invocation_short_name = "nvcc-open";
+    report_crashes();
+    request = read_request(&arena, arguments + 1);
+    if (!getenv(TOOLKIT_CICC_VARIABLE))
+        fatal("this program stands in for cicc, and only nvcc-open should run it");
+    make_scratch_folder();
+    write_lowered_c();
+    const char *empty_ptx = read_file(&arena, empty_ptx_path).bytes;
+    if (!request.syntax_only)
+        return compile(empty_ptx);
+    Output output = output_open(request.output_path);
+    fputs(empty_ptx, output.stream);
+    output_commit(&output);
+    return 0;
+}

@@ -1,0 +1,233 @@
+#include "driver/nvcc_open/cicc/source.h"
+
+#include "common/support/files.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static bool is_word_character(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '$' ||
+           (unsigned char)character >= 0x80;
+}
+
+static const char *end_of_quoted(const char *next) {
+    char quote = *next++;
+    while (*next && *next != quote && *next != '\n')
+        next += *next == '\\' && next[1] ? 2 : 1;
+    return next + (*next == quote);
+}
+
+// `quote` opens R"delimiter( ... )delimiter".
+static const char *end_of_raw_string(const char *quote) {
+    size_t length = strcspn(quote + 1, "(");
+    const char *next = quote + 1 + length;
+    while (*next &&
+           !(*next == ')' && strncmp(next + 1, quote + 1, length) == 0 && next[length + 1] == '"'))
+        next++;
+    return *next ? next + length + 2 : next;
+}
+
+static const char *end_of_token(const char *start) {
+    const char *next = start;
+    if (*next == '"' || *next == '\'')
+        return end_of_quoted(next);
+    if (!is_word_character(*next))
+        return next + (strncmp(next, "::", 2) == 0 || strncmp(next, "->", 2) == 0 ? 2 : 1);
+    bool is_number = isdigit((unsigned char)*next);
+    while (is_word_character(*next) || (is_number && (*next == '.' || *next == '\'')))
+        next++;
+    bool is_raw = *next == '"' && next[-1] == 'R' && start + strspn(start, "uUL8R") == next;
+    return is_raw ? end_of_raw_string(next) : next;
+}
+
+// In preprocessed text, a # outside a literal can only open a directive.
+static const char *skip_gap(const char *next) {
+    for (;;) {
+        if (isspace((unsigned char)*next)) {
+            next++;
+        } else if (*next == '#' || (next[0] == '/' && next[1] == '/')) {
+            next = strchrnul(next, '\n');
+        } else if (next[0] == '/' && next[1] == '*') {
+            const char *end = strstr(next + 2, "*/");
+            next = end ? end + 2 : strchr(next, 0);
+        } else {
+            return next;
+        }
+    }
+}
+
+// A bracket with no partner stays alone: the front end will complain about it.
+static void tokenize(Source *source) {
+    VECTOR(uint32_t) open_brackets = {0};
+    RESERVE(source->arena, source->tokens, source->size / 4);
+    PUSH(source->arena, source->tokens, (Token){0});
+    for (const char *next = source->text, *end; *(next = skip_gap(next)); next = end) {
+        end = end_of_token(next);
+        uint32_t index = source->tokens.count, match = index;
+        if (*next == '(' || *next == '[' || *next == '{') {
+            PUSH(source->arena, open_brackets, index);
+        } else if ((*next == ')' || *next == ']' || *next == '}') && open_brackets.count) {
+            match = POP(open_brackets);
+            source->tokens.items[match].partner = index;
+        }
+        PUSH(source->arena, source->tokens, (Token){next - source->text, end - next, match});
+    }
+    PUSH(source->arena, source->tokens, (Token){source->size, 0, source->tokens.count});
+}
+
+Source *source_read(Arena *arena, const char *path) {
+    FileContents contents = read_file(arena, path);
+    Source *source = NEW(arena, Source);
+    *source = (Source){.arena = arena, .text = contents.bytes, .size = contents.size};
+    tokenize(source);
+    return source;
+}
+
+static int compare_edits(const void *first, const void *second) {
+    const Edit *a = first, *b = second;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    if (a->removed_length != b->removed_length)
+        return a->removed_length < b->removed_length ? -1 : 1;
+    return a->sequence < b->sequence ? -1 : 1;
+}
+
+void source_write(const Source *source, const char *path) {
+    if (source->edits.count)
+        qsort(source->edits.items, source->edits.count, sizeof(Edit), compare_edits);
+    Output output = output_open(path);
+    size_t done = 0;
+    FOR_EACH(edit, source->edits) {
+        if (edit->offset < done)
+            continue; // An earlier edit replaced this token.
+        fwrite(source->text + done, 1, edit->offset - done, output.stream);
+        fputs(edit->text, output.stream);
+        done = edit->offset + edit->removed_length;
+    }
+    fwrite(source->text + done, 1, source->size - done, output.stream);
+    output_commit(&output);
+}
+
+static void add_edit(Source *source, uint32_t offset, uint32_t removed_length, const char *text) {
+    PUSH(source->arena, source->edits, (Edit){offset, removed_length, source->edits.count, text});
+}
+
+void insert_before(Source *source, uint32_t token, const char *text) {
+    add_edit(source, source->tokens.items[token].offset, 0, text);
+}
+
+void insert_after(Source *source, uint32_t token, const char *text) {
+    Token *place = &source->tokens.items[token];
+    add_edit(source, place->offset + place->length, 0, text);
+}
+
+void replace_token(Source *source, uint32_t token, const char *text) {
+    add_edit(source, source->tokens.items[token].offset, source->tokens.items[token].length, text);
+}
+
+void remove_tokens(Source *source, Range range) {
+    for (uint32_t token = range.first; token < range.end; token++)
+        replace_token(source, token, "");
+}
+
+void prepend_header(Source *source, const char *name, const char *text) {
+    add_edit(source, 0, 0, arena_format(source->arena, "# 1 \"<%s>\" 3\n%s\n", name, text));
+}
+
+bool token_is_one_of(const Source *source, uint32_t token, const char *choices) {
+    if (token >= source->tokens.count)
+        return false;
+    for (size_t length; *choices; choices += length + (choices[length] == ' ')) {
+        length = strcspn(choices, " ");
+        if (source->tokens.items[token].length == length &&
+            memcmp(token_start(source, token), choices, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool token_is_word(const Source *source, uint32_t token) {
+    char first = *token_start(source, token);
+    return token && is_word_character(first) && !isdigit((unsigned char)first);
+}
+
+Name token_name(const Source *source, uint32_t token) {
+    return intern_bytes(token_start(source, token), source->tokens.items[token].length);
+}
+
+static const char *unescape(Arena *arena, const char *quoted) {
+    char *text = arena_allocate(arena, end_of_quoted(quoted) - quoted), *end = text;
+    for (const char *next = quoted + 1; *next && *next != '"' && *next != '\n'; next++)
+        *end++ = *next == '\\' && next[1] ? *++next : *next;
+    return text;
+}
+
+// Counts lines back to a `# line "file"` marker. Lowered C leaves the file out if it is the same.
+Place token_place(const Source *source, uint32_t token) {
+    Place place = {0};
+    const char *end = token_start(source, token), *newline;
+    for (uint32_t lines = 0; !place.file && end; end = newline, lines++) {
+        newline = memrchr(source->text, '\n', end - source->text);
+        const char *line = newline ? newline + 1 : source->text;
+        if (line[0] != '#' || line[1] != ' ' || !isdigit((unsigned char)line[2]))
+            continue;
+        char *rest;
+        uint32_t number = strtoul(line + 2, &rest, 10);
+        place.line = place.line ? place.line : number + lines - 1;
+        if (rest[0] == ' ' && rest[1] == '"')
+            place.file = unescape(source->arena, rest + 1);
+    }
+    return place;
+}
+
+const char *range_text(const Source *source, Range range) {
+    size_t room = token_start(source, range.end) - token_start(source, range.first);
+    char *text = arena_allocate(source->arena, room + 1), *end = text;
+    for (uint32_t index = range.first; index < range.end; index++) {
+        const Token *token = &source->tokens.items[index];
+        if (index > range.first && token[-1].offset + token[-1].length < token->offset)
+            *end++ = ' ';
+        end = mempcpy(end, source->text + token->offset, token->length);
+    }
+    return text;
+}
+
+uint32_t find_outermost(const Source *source, Range range, const char *text) {
+    for (uint32_t token = range.first; token < range.end; token = step_over(source, token))
+        if (token_is(source, token, text))
+            return token;
+    return 0;
+}
+
+uint32_t find_attribute(const Source *source, Range range, const char *name) {
+    char reserved_name[64];
+    snprintf(reserved_name, sizeof reserved_name, "__%s__", name);
+    for (uint32_t token = range.first; token < range.end; token = step_over(source, token)) {
+        if (!token_is_one_of(source, token, "__attribute__ __attribute") ||
+            !token_is(source, token + 2, "("))
+            continue;
+        uint32_t found = find_outermost(source, inside(source, token + 2), name);
+        if (found || (found = find_outermost(source, inside(source, token + 2), reserved_name)))
+            return found;
+    }
+    return 0;
+}
+
+Range declaration_at(const Source *source, uint32_t first) {
+    bool has_parameters = false, has_initializer = false, is_block = false;
+    for (uint32_t token = first; token < source_end(source); token = step_over(source, token)) {
+        if (token_is(source, token, ";") ||
+            (token_is(source, token, "{") &&
+             (is_block || token_starts_with(source, token - 1, "\"") ||
+              (has_parameters && !has_initializer))))
+            return (Range){first, step_over(source, token)};
+        is_block |= token_is(source, token, "namespace");
+        has_initializer |= token_is(source, token, "=") && !token_is(source, first, "template") &&
+                           !token_is_one_of(source, token - 1, "operator") &&
+                           !token_is_one_of(source, token - 2, "operator");
+        has_parameters |=
+            token_is(source, token, "(") &&
+            !token_is_one_of(source, token - 1, "__attribute__ __attribute alignas decltype");
+    }
+    return (Range){first, source_end(source)};
+}
