@@ -42,7 +42,9 @@ typedef struct {
     const Pass *passes;
     size_t pass_count;
     // For the phase's own form, while it exists. The runner handles WHIRL itself. The phase viewer
-    // takes a printed line's position from the last ` LOC file line`, or from a leading `[line]`.
+    // takes a printed line's position from the last ` LOC file line`, a leading `[line]` or a
+    // trailing
+    // `{line: file/line}`.
     void (*print)(FILE *stream, const Compilation *compilation);
     void (*verify)(Compilation *compilation);
     // Before the first function and after the last. Either may be null.

@@ -158,8 +158,11 @@ void trace_after_pass(const Phase *phase, const Pass *row, const Compilation *co
     if (info_wanted(INFO_PHASES))
         fprintf(trace_file(), "%s %s in %s: %s\n", phase->group, row->name, diagnostics.function,
                 changed ? "changed" : "no change");
-    const char *const names[3] = {row->name, changed ? "all" : NULL,
-                                  same_text(row->trace_phase, "ebo") ? "ebo" : NULL};
+    // As in the original, ebo stands for each of CG's optimizations.
+    bool is_ebo = phase == &cg_phase && !(row->flags & PASS_REQUIRED);
+    const char *const names[3] = {same_text(row->name, row->trace_phase) ? NULL : row->name,
+                                  changed ? "all" : NULL,
+                                  is_ebo || same_text(row->trace_phase, "ebo") ? "ebo" : NULL};
     write_dumps(phase, row->name, names, compilation);
 }
 

@@ -30,7 +30,7 @@ static PassState *find_or_declare(Runner *runner, const Phase *phase, const Pass
     *state =
         (PassState){phase->group, row->name, .is_enabled = !(row->flags & PASS_OFF_BY_DEFAULT)};
     PUSH(&runner->arena, runner->states, state);
-    declare_pass(phase->group, row->name, row->summary,
+    declare_pass(phase->group, row->name, row->trace_phase, row->summary,
                  has_optional_row(phase, row->name) ? &state->is_enabled : NULL);
     return state;
 }

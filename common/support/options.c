@@ -24,9 +24,11 @@ bool name_list_has(NameList list, Name name) {
     return false;
 }
 
-void declare_pass(const char *group, const char *name, const char *summary, bool *enabled) {
+void declare_pass(const char *group, const char *name, const char *trace_phase, const char *summary,
+                  bool *enabled) {
     PUSH(&arena, pass_settings,
-         (Setting){group, name, summary, .boolean = enabled, .is_required_pass = !enabled});
+         (Setting){group, name, summary, .boolean = enabled, .trace_phase = trace_phase,
+                   .is_required_pass = !enabled});
 }
 
 static void push_formatted(NameList *list, const char *format, va_list arguments) {

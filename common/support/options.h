@@ -58,7 +58,8 @@ bool name_list_has(NameList list, Name name);
 
 // Gives a pass its -GROUP:name flag and its trace names. To be called before start_stage.
 // `enabled` is null for a pass that cannot be turned off.
-void declare_pass(const char *group, const char *name, const char *summary, bool *enabled);
+void declare_pass(const char *group, const char *name, const char *trace_phase, const char *summary,
+                  bool *enabled);
 
 // Reads a stage's command line, trace flags included, and prepares diagnostics.
 void start_stage(int count, char **arguments);

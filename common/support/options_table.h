@@ -34,6 +34,7 @@ typedef struct {
     const char *value_name;           // For --help, with `apply`.
     const char *pass;                 // The original's name for this pass of ours.
     bool is_prefix;                   // The value follows the name directly: compute_75.
+    const char *trace_phase;          // Of a pass.
     bool is_required_pass;
 } Setting;
 

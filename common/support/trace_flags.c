@@ -10,36 +10,36 @@
 #include <string.h>
 #include <strings.h>
 
+// A phase has the passes whose rows name it, and this compiler has none for most of them.
 typedef struct {
     const char *name;
     uint32_t number;
-    const char *summary; // Null if this compiler has no such phase.
-    const char *synonym; // Or null.
+    const char *synonym; // The phase that does its work here.
+    const char *summary; // For one that is not made of passes.
 } TracePhase;
 
+enum { UNNUMBERED = 0 };
+
 // clang-format off
+#define PHASE(letters, its_number) {.name = letters, .number = its_number}
 static const TracePhase phases[] = {
-    {"msc", 3, "a whole stage; -ttmsc:0x40 shows DevWarns, 0x80 the options", NULL},
-    {"irb", 10, "gfec", NULL}, {"sem", 8, NULL, "irb"}, {"wgn", 9, NULL, "irb"},
-    {"inl", 17, "inline", NULL},
-    {"irr", 11, "be's input", NULL},
-    {"vho", 36, "VHO", NULL},
-    {"low", 37, "the lowering of structured control flow", NULL},
-    {"opt", 25, "WOPT", NULL}, {"op2", 26, NULL, "opt"}, {"op3", 27, NULL, "opt"},
-    {"ali", 24, NULL, "opt"}, {"op", 25, NULL, "opt"},
-    {"exp", 41, "CG's expansion", NULL},
-    {"ebo", 44, "each of CG's optimizations", NULL},
-    {"lra", 54, "the numbering of registers", NULL}, {"gra", 53, NULL, "lra"}, {"glr", 43, NULL, "lra"},
-    {"emt", 56, "the printing of PTX", NULL},
-    {"all", UINT32_MAX, "every pass", NULL},
-#define ABSENT(name, number) {name, number, NULL, NULL}
-    ABSENT("pt1", 1), ABSENT("pt2", 2), ABSENT("wh2", 12), ABSENT("smp", 13), ABSENT("rgn", 14),
-    ABSENT("ori", 15), ABSENT("fdb", 16), ABSENT("ipl", 18), ABSENT("ipa", 19), ABSENT("ipo", 20),
-    ABSENT("ipm", 21), ABSENT("vdd", 30), ABSENT("lno", 31), ABSENT("ln2", 32), ABSENT("ln3", 33),
-    ABSENT("cmc", 35), ABSENT("l90", 38), ABSENT("lay", 39), ABSENT("cgm", 40), ABSENT("loc", 42),
-    ABSENT("prp", 45), ABSENT("flw", 47), ABSENT("gcm", 48), ABSENT("lop", 49), ABSENT("swp", 50),
-    ABSENT("sra", 51), ABSENT("sch", 52), ABSENT("psg", 55), ABSENT("hbf", 57), ABSENT("pqs", 58),
-    ABSENT("thr", 59), ABSENT("tmp", 60), ABSENT("isr", 75), ABSENT("rpo", 76),
+    {"msc", 3, .summary = "a whole stage: -ttmsc:0x40 shows DevWarns, and 0x80 the options"},
+    {"irb", 10, .summary = "gfec"},
+    {"inl", 17, .summary = "inline"},
+    {"irr", 11, .summary = "be's input"},
+    {"sem", 8, .synonym = "irb"}, {"wgn", 9, .synonym = "irb"}, {"ali", 24, .synonym = "opt"},
+    {"op2", 26, .synonym = "opt"}, {"op3", 27, .synonym = "opt"}, {"glr", 43, .synonym = "lra"},
+    {"op", UNNUMBERED, .synonym = "opt"}, // As the tutorial spells it.
+    PHASE("vho", 36), PHASE("low", 37), PHASE("opt", 25), PHASE("exp", 41), PHASE("ebo", 44),
+    PHASE("flw", 47), PHASE("sch", 52), PHASE("gra", 53), PHASE("lra", 54), PHASE("emt", 56),
+    PHASE("pt1", 1),  PHASE("pt2", 2),  PHASE("wh2", 12), PHASE("smp", 13), PHASE("rgn", 14),
+    PHASE("ori", 15), PHASE("fdb", 16), PHASE("ipl", 18), PHASE("ipa", 19), PHASE("ipo", 20),
+    PHASE("ipm", 21), PHASE("vdd", 30), PHASE("lno", 31), PHASE("ln2", 32), PHASE("ln3", 33),
+    PHASE("cmc", 35), PHASE("l90", 38), PHASE("lay", 39), PHASE("cgm", 40), PHASE("loc", 42),
+    PHASE("prp", 45), PHASE("gcm", 48), PHASE("lop", 49), PHASE("swp", 50), PHASE("sra", 51),
+    PHASE("psg", 55), PHASE("hbf", 57), PHASE("pqs", 58), PHASE("thr", 59), PHASE("tmp", 60),
+    PHASE("isr", 75), PHASE("rpo", 76),
+    {"all", UNNUMBERED, .summary = "every pass that changes something"},
 };
 // clang-format on
 
@@ -76,11 +76,21 @@ static const TracePhase *read_phase(const char **cursor, const char *flag) {
     bool is_numbered = isdigit((unsigned char)**cursor);
     uint32_t number = is_numbered ? read_number(cursor, flag) : 0;
     for (const TracePhase *phase = phases; phase < phases + COUNT_OF(phases); phase++)
-        if (is_numbered ? phase->number == number : starts_with_name(*cursor, phase->name)) {
+        if (is_numbered ? number && phase->number == number
+                        : starts_with_name(*cursor, phase->name)) {
             *cursor += is_numbered ? 0 : strlen(phase->name);
             return phase;
         }
     return NULL;
+}
+
+// The phase's summary, or else its passes. Empty if this compiler has no such phase.
+static const char *describe_phase(const TracePhase *phase) {
+    const char *text = phase->summary ? phase->summary : "";
+    FOR_EACH(pass, pass_settings)
+        if (pass->trace_phase && strcmp(pass->trace_phase, phase->name) == 0)
+            text = arena_format(&arena, "%s%s%s", text, *text ? ", " : "", pass->name);
+    return text;
 }
 
 static void warn_of_unknown_name(const char *flag, const char *name) {
@@ -88,7 +98,7 @@ static void warn_of_unknown_name(const char *flag, const char *name) {
     FOR_EACH(pass, pass_settings)
         suggestion_offer(&suggestion, pass->name);
     for (const TracePhase *phase = phases; phase < phases + COUNT_OF(phases); phase++)
-        if (phase->summary)
+        if (*describe_phase(phase))
             suggestion_offer(&suggestion, phase->name);
     option_warning("-t%s is ignored: no phase or pass is called '%s'%s", flag, suggestion.word,
                    suggestion_text(&suggestion, ""));
@@ -106,7 +116,7 @@ static const char *read_name(const char **cursor, const char *flag) {
         return longest;
     }
     const TracePhase *phase = read_phase(cursor, flag);
-    if (phase && !phase->summary && !phase->synonym && pass_settings.count)
+    if (phase && !phase->synonym && pass_settings.count && !*describe_phase(phase))
         option_warning("-t%s: this compiler has no phase %s; --help=traces lists those that it has",
                        flag, phase->name);
     if (!phase && pass_settings.count)
@@ -218,12 +228,12 @@ void print_trace_help(FILE *stream) {
     fputs("Traces go to x.t in the current folder:\n", stream);
     for (size_t index = 0; index < COUNT_OF(flags); index++)
         print_help_row(stream, flags[index][0], flags[index][1]);
-    fputs("\nNAME is a pass of --help=VHO, WOPT or CG, or a phase by name or number:\n", stream);
+    fputs("\nNAME is a pass, or one of these phases by its name or number:\n", stream);
     for (const TracePhase *phase = phases; phase < phases + COUNT_OF(phases); phase++)
-        if (phase->summary)
+        if (*describe_phase(phase))
             print_help_row(stream,
-                           phase->number == UINT32_MAX
+                           phase->number == UNNUMBERED
                                ? phase->name
                                : arena_format(&arena, "%s %u", phase->name, phase->number),
-                           phase->summary);
+                           describe_phase(phase));
 }

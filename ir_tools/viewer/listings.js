@@ -2,24 +2,23 @@
 
 const placeOf = (file, line) => (file && line ? `${file}:${line}` : null);
 
-// A LOC line sets the position of what follows, and an instruction may start with its own line.
+// WHIRL has LOC lines, CG's instructions start with [line], and WOPT's end with {line: file/line}.
 function parseIr(text) {
   const lines = [];
-  let file = 0, line = 0;
-  for (const raw of text.split("\n")) {
-    const position = raw.match(/^\s*LOC (\d+) (\d+)/);
-    if (position) {
-      [file, line] = [Number(position[1]), Number(position[2])];
-    } else if (raw.trim()) {
-      const own = raw.match(/^\s*\[\s*(\d+)\]/), live = raw.match(/\s*# live (\d+)$/);
-      const sourceLine = own ? Number(own[1]) : line;
-      lines.push({
-        text: raw.slice(own ? own[0].length : 0, live ? live.index : undefined),
-        place: placeOf(file, sourceLine),
-        gutter: sourceLine || "",
-        live: live ? Number(live[1]) : null,
-      });
-    }
+  let file = 0, lastLine = 0;
+  for (let rest of text.split("\n")) {
+    const take = pattern => {
+      const match = rest.match(pattern);
+      rest = rest.replace(pattern, "");
+      return match?.slice(1).map(Number);
+    };
+    const position = take(/^\s*LOC (\d+) (\d+).*/s);
+    if (position) [file, lastLine] = position;
+    if (!rest.trim()) continue;
+    const [live] = take(/\s*# live (\d+)$/) ?? [];
+    const [leading] = take(/^\s*\[\s*(\d+)\]/) ?? [];
+    const [ownFile, line] = take(/ \{line: (\d+)\/(\d+)\}/) ?? [file, leading ?? lastLine];
+    lines.push({text: rest, place: placeOf(ownFile, line), gutter: line || "", live});
   }
   return lines;
 }

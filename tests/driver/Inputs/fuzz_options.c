@@ -20,9 +20,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static bool enabled;
     if (pass_settings.count == 0) {
         defaults = options;
-        declare_pass("VHO", "switch", "a required pass", NULL);
-        declare_pass("WOPT", "gvn", "an optional pass", &enabled);
-        declare_pass("CG", "vector_loadstore", "an optional pass", &enabled);
+        declare_pass("VHO", "switch", "vho", "a required pass", NULL);
+        declare_pass("WOPT", "gvn", "opt", "an optional pass", &enabled);
+        declare_pass("CG", "vector_loadstore", "ebo", "an optional pass", &enabled);
     }
     options = defaults;
     diagnostics = (Diagnostics){0};
