@@ -6,6 +6,8 @@
 
 #include "common/support/basics.h"
 
+#pragma GCC visibility push(default)
+
 enum { SIM_EXIT_CANNOT_RUN = 125 };
 
 // Prints `ptxsim: error: ...` and exits with SIM_EXIT_CANNOT_RUN.
@@ -183,3 +185,5 @@ typedef struct {
 // Handles for texture and surface objects alike. They are never zero.
 uint64_t sim_create_texture(const SimTexture *texture);
 bool sim_destroy_texture(uint64_t handle);
+
+#pragma GCC visibility pop

@@ -1,0 +1,10 @@
+// The three ways to use the ptxsim program. Each takes the words that follow the options.
+#pragma once
+
+#include "ir_tools/ptxsim/ptxsim.h"
+
+// Replaces this process with the program, on the stand-in runtime.
+_Noreturn void run_program(char **words);
+
+// Launches the kernel on arguments that the words describe, and prints the arrays among them.
+int run_kernel(SimProgram *program, const char *name, SimLaunch launch, char **words);

@@ -1,0 +1,143 @@
+// The ptxsim program's command line.
+
+#include "common/support/arena.h"
+#include "common/support/vector.h"
+#include "ir_tools/ptxsim/command.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: ptxsim [options] PROGRAM [ARGUMENT...]   run a program built with -cudart shared\n"
+    "       ptxsim [options] FILE.ptx... [ARGUMENT...]   link the files and run main\n"
+    "       ptxsim [options] --kernel NAME FILE.ptx... [VALUE...]   launch one kernel\n"
+    "\n"
+    "  --stats FILE       write how often each kernel issued each instruction\n"
+    "  --races            fault on races in shared memory\n"
+    "  --schedule SEED    run warps in a random order\n"
+    "  --approx SEED      let .approx results stray within the PTX manual's bounds\n"
+    "  --grid X[,Y[,Z]]   with --kernel: the number of blocks (default 1)\n"
+    "  --block X[,Y[,Z]]  with --kernel: the threads in each (default 1)\n"
+    "  --shared BYTES     with --kernel: dynamic shared memory\n"
+    "\n"
+    "A VALUE is a number, or an array that is printed afterwards: u32[8] is eight zeros,\n"
+    "f32[8]=1,2,... counts from 1, and s16[4]=7,-1 repeats its list.\n";
+
+static Arena arena;
+
+typedef struct {
+    const char *kernel;
+    SimLaunch launch;
+} Options;
+
+static uint32_t parse_count(const char *option, const char *whole, const char **text) {
+    char *end;
+    unsigned long long count = strtoull(*text, &end, 10);
+    if (!isdigit((unsigned char)**text) || count > UINT32_MAX || (*end && *end != ','))
+        sim_refuse("--%s takes whole numbers, not '%s'", option, whole);
+    *text = *end ? end + 1 : NULL;
+    return (uint32_t)count;
+}
+
+static SimDimensions parse_dimensions(const char *option, const char *whole) {
+    uint32_t counts[] = {1, 1, 1};
+    const char *text = whole;
+    for (size_t axis = 0; text && axis < COUNT_OF(counts); axis++)
+        counts[axis] = parse_count(option, whole, &text);
+    if (text)
+        sim_refuse("--%s takes up to three numbers, not '%s'", option, whole);
+    return (SimDimensions){counts[0], counts[1], counts[2]};
+}
+
+static void set_seed(const char *option, const char *variable, const char *seed) {
+    if (!*seed || seed[strspn(seed, "0123456789")])
+        sim_refuse("--%s takes a whole number as its seed, not '%s'", option, seed);
+    setenv(variable, seed, true);
+}
+
+// The path is made absolute, since the program may change its folder before it ends.
+static void set_stats_path(const char *path) {
+    FILE *file = fopen(path, "w");
+    if (!file)
+        sim_refuse("cannot write '%s': %s", path, strerror(errno));
+    fputs("kernel\tinstruction\tcount\n", file);
+    fclose(file);
+    char *folder = getcwd(NULL, 0);
+    setenv(SIM_STATS_VARIABLE, *path == '/' ? path : arena_format(&arena, "%s/%s", folder, path),
+           true);
+    free(folder);
+}
+
+static Options parse_options(int count, char **words) {
+    static const struct option known[] = {
+        {"stats", required_argument, NULL, 's'},    {"races", no_argument, NULL, 'r'},
+        {"schedule", required_argument, NULL, 'w'}, {"approx", required_argument, NULL, 'a'},
+        {"kernel", required_argument, NULL, 'k'},   {"grid", required_argument, NULL, 'g'},
+        {"block", required_argument, NULL, 'b'},    {"shared", required_argument, NULL, 'd'},
+        {"help", no_argument, NULL, 'h'},           {0},
+    };
+    Options options = {.launch = {.grid = {1, 1, 1}, .block = {1, 1, 1}}};
+    bool has_shape = false;
+    for (int option; (option = getopt_long(count, words, "+h", known, NULL)) != -1;) {
+        has_shape |= strchr("gbd", option) != NULL;
+        switch (option) {
+        case 's': set_stats_path(optarg); break;
+        case 'r': setenv(SIM_RACES_VARIABLE, "1", true); break;
+        case 'w': set_seed("schedule", SIM_SCHEDULE_VARIABLE, optarg); break;
+        case 'a': set_seed("approx", SIM_APPROX_VARIABLE, optarg); break;
+        case 'k': options.kernel = optarg; break;
+        case 'g': options.launch.grid = parse_dimensions("grid", optarg); break;
+        case 'b': options.launch.block = parse_dimensions("block", optarg); break;
+        case 'd': options.launch.dynamic_shared_bytes = parse_dimensions("shared", optarg).x; break;
+        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
+        default: sim_refuse("'ptxsim --help' lists the options");
+        }
+    }
+    if (has_shape && !options.kernel)
+        sim_refuse("--grid, --block and --shared go with --kernel");
+    return options;
+}
+
+static bool is_ptx(const char *path) {
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    return extension && !strcmp(extension, ".ptx");
+}
+
+static SimSource read_source(const char *path) {
+    char *text = NULL;
+    size_t capacity;
+    FILE *file = fopen(path, "r");
+    ssize_t size = file ? getdelim(&text, &capacity, 0, file) : 0;
+    if (!file || ferror(file))
+        sim_refuse("cannot read '%s': %s", path, strerror(errno));
+    fclose(file);
+    SimSource source = {path, size > 0 ? arena_copy(&arena, text, (size_t)size) : "",
+                        (size_t)MAX(size, 0)};
+    free(text);
+    return source;
+}
+
+int main(int count, char **words) {
+    Options options = parse_options(count, words);
+    if (optind == count)
+        sim_refuse("name a program or a .ptx file; 'ptxsim --help' says how");
+    if (!is_ptx(words[optind]) && options.kernel)
+        sim_refuse("--kernel takes a .ptx file, not '%s'", words[optind]);
+    if (!is_ptx(words[optind]))
+        run_program(words + optind);
+
+    VECTOR(SimSource) sources = {0};
+    for (; is_ptx(words[optind]); optind++)
+        PUSH(&arena, sources, read_source(words[optind]));
+    SimProgram *program = sim_load(sources.items, sources.count);
+    int status = options.kernel
+                     ? run_kernel(program, options.kernel, options.launch, words + optind)
+                     : sim_run_main(program, count - optind + 1, words + optind - 1);
+    sim_finish();
+    return status;
+}
