@@ -4,8 +4,10 @@
 #include "be/cg/ir.h"
 
 bool expand_function(Compilation *compilation);
-bool combine_operations(Compilation *compilation);
 bool vectorize_accesses(Compilation *compilation);
+bool find_idioms(Compilation *compilation);
+bool narrow_to_16_bits(Compilation *compilation);
+bool combine_operations(Compilation *compilation);
 bool leave_ssa(Compilation *compilation);
 bool simplify_control_flow(Compilation *compilation);
 bool number_registers(Compilation *compilation);

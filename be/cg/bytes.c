@@ -1,0 +1,148 @@
+#include "be/cg/bytes.h"
+
+enum { TRACE_DEPTH_LIMIT = 5, IDENTITY_SELECTOR = 0x3210, SELECTS_SIGN = 8 };
+
+static Word own_bytes(TN *tn) {
+    Word word;
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        word.bytes[index] =
+            is_constant(tn) ? (Byte){NULL, (uint8_t)(tn->value >> 8 * index)} : (Byte){tn, index};
+    return word;
+}
+
+static bool is_constant_byte(Byte byte, uint8_t value) {
+    return !byte.source && byte.index == value;
+}
+
+static bool is_whole_bytes(const TN *bits) {
+    return is_constant(bits) && bits->value >= 0 && bits->value <= 32 && bits->value % 8 == 0;
+}
+
+// Takes `count` bytes from byte `first` on, which may lie before the word. Above them are zeros
+// or, where the sign fills in, the bytes of `result` itself.
+static Word slice(Word from, int first, int count, bool is_signed, TN *result) {
+    Word word = is_signed ? own_bytes(result) : (Word){0};
+    for (int index = MAX(-first, 0); index < count && index + first < WORD_BYTES; index++)
+        word.bytes[index] = from.bytes[index + first];
+    return word;
+}
+
+// For an operation where `neutral` leaves a byte as it is. False if some byte is really computed.
+static bool merge(Word *word, Word other, uint8_t neutral, bool zero_wins) {
+    for (unsigned index = 0; index < WORD_BYTES; index++) {
+        Byte *left = &word->bytes[index], right = other.bytes[index];
+        if (is_constant_byte(*left, neutral) || (zero_wins && is_constant_byte(right, 0)))
+            *left = right;
+        else if (!is_constant_byte(right, neutral) && !(zero_wins && is_constant_byte(*left, 0)))
+            return false;
+    }
+    return true;
+}
+
+static Word permuted(Word low, Word high, int64_t selector, TN *result) {
+    Word word = own_bytes(result);
+    for (unsigned index = 0; index < WORD_BYTES; index++) {
+        unsigned digit = selector >> 4 * index & 15;
+        if (!(digit & SELECTS_SIGN))
+            word.bytes[index] = (digit < WORD_BYTES ? low : high).bytes[digit % WORD_BYTES];
+    }
+    return word;
+}
+
+static Word trace(TN *tn, int depth) {
+    const OP *op = is_register(tn) ? tn->definition : NULL;
+    if (!op || depth == TRACE_DEPTH_LIMIT || tn->class != REGISTER_B32 || op->guard)
+        return own_bytes(tn);
+    TN *const *in = op->operands;
+    bool is_signed = ptx_is_signed(op->type);
+    Word word;
+    switch (op->opcode) {
+    case TOP_LOAD: return slice(own_bytes(tn), 0, (int)ptx_size(op->type), is_signed, tn);
+    case TOP_CVT:
+        if (!ptx_is_integer(op->source_type) || in[0]->class != REGISTER_B32)
+            break;
+        return slice(trace(in[0], depth + 1), 0, (int)ptx_size(op->source_type),
+                     ptx_is_signed(op->source_type), tn);
+    case TOP_SHL:
+    case TOP_SHR:
+        if (!is_whole_bytes(in[1]))
+            break;
+        return slice(trace(in[0], depth + 1), (int)in[1]->value / (op->opcode == TOP_SHL ? -8 : 8),
+                     WORD_BYTES, is_signed, tn);
+    case TOP_EXTRACT:
+        if (!is_whole_bytes(in[1]) || !is_whole_bytes(in[2]))
+            break;
+        return slice(trace(in[0], depth + 1), (int)in[1]->value / 8, (int)in[2]->value / 8,
+                     is_signed, tn);
+    case TOP_AND:
+    case TOP_OR:
+        word = trace(in[0], depth + 1);
+        if (!merge(&word, trace(in[1], depth + 1), op->opcode == TOP_AND ? 0xff : 0,
+                   op->opcode == TOP_AND))
+            break;
+        return word;
+    case TOP_PERMUTE:
+        if (!is_constant(in[2]))
+            break;
+        return permuted(trace(in[0], depth + 1), trace(in[1], depth + 1), in[2]->value, tn);
+    default: break;
+    }
+    return own_bytes(tn);
+}
+
+Word trace_bytes(TN *word) {
+    return trace(word, 0);
+}
+
+static bool is_first_from_its_source(Word word, unsigned index) {
+    for (unsigned earlier = 0; earlier < index; earlier++)
+        if (word.bytes[earlier].source == word.bytes[index].source)
+            return false;
+    return true;
+}
+
+unsigned count_sources(Word word) {
+    unsigned count = 0;
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        count += is_first_from_its_source(word, index);
+    return count;
+}
+
+// Makes the constant bytes those of one constant TN.
+static Word with_constant_source(Cursor *at, Word word) {
+    uint32_t value = 0;
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        if (!word.bytes[index].source)
+            value |= (uint32_t)word.bytes[index].index << 8 * index;
+    TN *constant = word_constant(at, value);
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        if (!word.bytes[index].source)
+            word.bytes[index] = (Byte){constant, index};
+    return word;
+}
+
+// Brings the bytes that come from `low` and `high` to their places in one register.
+static void gather(Cursor *at, Word *word, TN *low, TN *high) {
+    unsigned selector = 0;
+    for (unsigned index = 0; index < WORD_BYTES; index++) {
+        Byte byte = word->bytes[index];
+        unsigned digit = byte.source == low ? byte.index : byte.source == high ? 4 + byte.index : 0;
+        selector |= digit << 4 * index;
+    }
+    if (low == high && selector == IDENTITY_SELECTOR)
+        return;
+    TN *gathered = EMIT(at, TOP_PERMUTE, PTX_B32, low, high, word_constant(at, selector));
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        if (word->bytes[index].source == low || word->bytes[index].source == high)
+            word->bytes[index] = (Byte){gathered, index};
+}
+
+TN *emit_word(Cursor *at, Word word) {
+    word = with_constant_source(at, word);
+    if (count_sources(word) == 1)
+        gather(at, &word, word.bytes[0].source, word.bytes[0].source);
+    for (unsigned index = 1; index < WORD_BYTES; index++)
+        if (word.bytes[index].source != word.bytes[0].source)
+            gather(at, &word, word.bytes[0].source, word.bytes[index].source);
+    return word.bytes[0].source;
+}

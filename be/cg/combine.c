@@ -1,0 +1,180 @@
+// Finds instructions that do the work of two: mad, fma, mul.wide, and a comparison or branch that
+// absorbs a negation. One walk in the order of the text sees each operand already combined.
+#include "be/cg/passes.h"
+
+#include "common/support/trace.h"
+#include "targ_info/architectures.h"
+
+// The OP that makes the operand, if absorbing it would neither repeat it nor take it into a loop.
+static OP *absorbable(const OP *user, const TN *operand, Opcode opcode) {
+    OP *op = defined_by(operand, opcode);
+    return op && operand->use_count == 1 && op->bb->loop_depth >= user->bb->loop_depth ? op : NULL;
+}
+
+// The word that a 64-bit value is the extension of, or null.
+static TN *narrow_source(CgFunction *cg, const TN *wide, bool is_signed) {
+    if (is_constant(wide)) {
+        bool fits = wide->value ==
+                    (is_signed ? (int64_t)(int32_t)wide->value : (int64_t)(uint32_t)wide->value);
+        return fits ? new_constant(cg, REGISTER_B32, wide->value) : NULL;
+    }
+    const OP *extension = defined_by(wide, TOP_CVT);
+    return extension && extension->source_type == ptx_integer(4, is_signed) &&
+                   ptx_is_integer(extension->type) && extension->operands[0]->class == REGISTER_B32
+               ? extension->operands[0]
+               : NULL;
+}
+
+static bool combine_wide_multiply(CgFunction *cg, OP *op) {
+    TN *factor = op->operands[1];
+    if (ptx_size(op->type) != 8)
+        return false;
+    if (op->opcode == TOP_SHL) {
+        if (!is_constant(factor) || factor->value < 1 || factor->value > 30)
+            return false;
+        factor = new_constant(cg, REGISTER_B64, (int64_t)1 << factor->value);
+    }
+    for (int is_signed = 0; is_signed < 2; is_signed++) {
+        TN *left = narrow_source(cg, op->operands[0], is_signed);
+        TN *right = left ? narrow_source(cg, factor, is_signed) : NULL;
+        if (right && transformation_allowed("mul.wide")) {
+            REWRITE(cg, op, TOP_MUL_WIDE, ptx_integer(4, is_signed), left, right);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool combine_integer_add(CgFunction *cg, OP *add) {
+    for (int side = 0; side < 2; side++) {
+        TN *operand = add->operands[side], *addend = add->operands[!side];
+        const OP *product = absorbable(add, operand, TOP_MUL_LOW);
+        product = product ? product : absorbable(add, operand, TOP_MUL_WIDE);
+        if (product && transformation_allowed("mad")) {
+            REWRITE(cg, add, product->opcode == TOP_MUL_LOW ? TOP_MAD_LOW : TOP_MAD_WIDE,
+                    product->type, product->operands[0], product->operands[1], addend);
+            return true;
+        }
+    }
+    return false;
+}
+
+static TN *negated_constant(CgFunction *cg, const TN *constant) {
+    return new_constant(cg, constant->class,
+                        constant->value ^ (uint64_t)1 << (8 * tn_size(constant) - 1));
+}
+
+// PTX's fma cannot negate, so a difference with no constant to take the sign is left to ptxas.
+static bool combine_float_add(CgFunction *cg, OP *add) {
+    if (add->rounding != ROUND_UNSTATED ||
+        !target_has(add->type == PTX_F32 ? HAS_IEEE_FLOAT : HAS_DOUBLE))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        const OP *product = absorbable(add, add->operands[side], TOP_MUL);
+        if (!product || product->rounding != ROUND_UNSTATED)
+            continue;
+        TN *factor = product->operands[1], *addend = add->operands[!side];
+        TN **signed_term = side ? &factor : &addend;
+        if (add->opcode == TOP_SUB && !is_constant(*signed_term))
+            return false;
+        if (add->opcode == TOP_SUB)
+            *signed_term = negated_constant(cg, *signed_term);
+        if (!transformation_allowed("fma"))
+            return false;
+        REWRITE(cg, add, TOP_FMA, add->type, product->operands[0], factor, addend);
+        add->rounding = ROUND_NEAREST;
+        return true;
+    }
+    return false;
+}
+
+static bool combine_negation(CgFunction *cg, OP *negation) {
+    const OP *test = absorbable(negation, negation->operands[0], TOP_COMPARE);
+    if (!test || !transformation_allowed("opposite comparison"))
+        return false;
+    REWRITE(cg, negation, TOP_COMPARE, test->type, test->operands[0], test->operands[1]);
+    negation->comparison = opposite_comparison(test->comparison, test->type);
+    negation->flags = test->flags;
+    return true;
+}
+
+// A branch or select on a negation swaps its arms.
+static bool combine_choice(OP *op) {
+    uint32_t last = op->operand_count - 1;
+    const OP *negation = defined_by(op->operands[last], TOP_NOT);
+    if (!negation || !transformation_allowed("swap arms"))
+        return false;
+    set_operand(op, last, negation->operands[0]);
+    if (op->opcode == TOP_BRANCH)
+        SWAP(op->bb->successors[0], op->bb->successors[1]);
+    else
+        SWAP(op->operands[0], op->operands[1]);
+    return true;
+}
+
+// Two words put side by side with a shift and an or.
+static bool combine_halves(CgFunction *cg, OP *op) {
+    for (int side = 0; side < 2 && op->type == PTX_B64; side++) {
+        const OP *shift = defined_by(op->operands[side], TOP_SHL);
+        if (!shift || !is_constant_value(shift->operands[1], 32))
+            continue;
+        TN *low = narrow_source(cg, op->operands[!side], false);
+        TN *high = narrow_source(cg, shift->operands[0], false);
+        high = high ? high : narrow_source(cg, shift->operands[0], true);
+        if (low && high && transformation_allowed("pack halves")) {
+            REWRITE(cg, op, TOP_PACK, PTX_B64, low, high);
+            return true;
+        }
+    }
+    return false;
+}
+
+// An address that is a sum with a constant gives the constant to the instruction.
+static bool combine_address(OP *op) {
+    int index = address_operand(op);
+    const OP *sum = defined_by(op->operands[index], TOP_ADD);
+    if (!sum || !is_register(sum->operands[0]) || !is_constant(sum->operands[1]))
+        return false;
+    int64_t offset = (int64_t)((uint64_t)op->offset + sum->operands[1]->value);
+    // Where the sum has other uses, its operand would stay live beside it.
+    if (offset != (int32_t)offset || op->operands[index]->use_count > 1 ||
+        !transformation_allowed("address offset"))
+        return false;
+    set_operand(op, index, sum->operands[0]);
+    op->offset = offset;
+    return true;
+}
+
+static bool combine(CgFunction *cg, OP *op) {
+    switch (op->opcode) {
+    case TOP_MUL_LOW:
+    case TOP_SHL: return combine_wide_multiply(cg, op);
+    case TOP_ADD:
+        return ptx_is_float(op->type) ? combine_float_add(cg, op) : combine_integer_add(cg, op);
+    case TOP_SUB: return ptx_is_float(op->type) && combine_float_add(cg, op);
+    case TOP_NOT: return combine_negation(cg, op);
+    case TOP_BRANCH:
+    case TOP_SELECT: return combine_choice(op);
+    case TOP_OR: return combine_halves(cg, op);
+    default: return address_operand(op) != NO_ADDRESS && combine_address(op);
+    }
+}
+
+bool combine_operations(Compilation *compilation) {
+    CgFunction *cg = compilation->cg;
+    bool changed = false;
+    if (!cg->is_ssa)
+        return false;
+    FOR_EACH_BB(bb, cg)
+        FOR_EACH_OP(op, bb) {
+            Opcode before = op->opcode;
+            if (!combine(cg, op))
+                continue;
+            TRACE("line %u: %s absorbs an operand and becomes %s", op->position.line,
+                  opcodes[before].mnemonic, opcodes[op->opcode].mnemonic);
+            changed = true;
+        }
+    if (changed)
+        remove_dead_ops(cg);
+    return changed;
+}

@@ -1,0 +1,292 @@
+// Recognizes what programmers spell out in shifts, masks and products, but the machine has as one
+// instruction: funnel shifts, bit-field extraction and insertion, byte permutes, and dot products
+// of bytes. An atomic whose result is unused becomes a reduction.
+#include "be/cg/passes.h"
+
+#include "be/cg/bytes.h"
+#include "common/support/trace.h"
+#include "targ_info/architectures.h"
+
+#include <string.h>
+
+enum { WORD_BITS = 32, TERM_LIMIT = 64 };
+
+static OP *only_use_of(const TN *tn, Opcode opcode) {
+    return tn->use_count == 1 ? defined_by(tn, opcode) : NULL;
+}
+
+static TN *without_count_mask(TN *count) {
+    const OP *mask = defined_by(count, TOP_AND);
+    return mask && is_constant_value(mask->operands[1], WORD_BITS - 1) ? mask->operands[0] : count;
+}
+
+// Whether `other` is the rest of the word after `count`, as a rotation spells it.
+static bool is_complement(TN *count, TN *other) {
+    TN *unmasked = without_count_mask(other);
+    const OP *difference = defined_by(unmasked, TOP_SUB), *negation = defined_by(unmasked, TOP_NEG);
+    TN *subtracted = NULL;
+    if (difference && is_constant_value(difference->operands[0], WORD_BITS))
+        subtracted = difference->operands[1];
+    else if (negation && unmasked != other)
+        subtracted = negation->operands[0];
+    return subtracted &&
+           (subtracted == count || (unmasked != other && subtracted == without_count_mask(count)));
+}
+
+static bool find_funnel_shift(CgFunction *cg, OP *op) {
+    int side = defined_by(op->operands[0], TOP_SHL) ? 0 : 1;
+    const OP *left = defined_by(op->operands[side], TOP_SHL);
+    const OP *right = defined_by(op->operands[!side], TOP_SHR);
+    if (!left || !right || right->type != PTX_U32 || !target_has(HAS_FUNNEL_SHIFT))
+        return false;
+    TN *high = left->operands[0], *low = right->operands[0];
+    TN *up = left->operands[1], *down = right->operands[1];
+    // With a count of zero, only an or of one word with itself gives that word.
+    bool is_rotation = high == low && op->opcode == TOP_OR;
+    bool goes_left = is_constant(up) && is_constant(down)
+                         ? up->value > 0 && down->value > 0 && up->value + down->value == WORD_BITS
+                         : is_rotation && is_complement(up, down);
+    bool goes_right = !goes_left && is_rotation && is_complement(down, up);
+    if (!(goes_left || goes_right) || !transformation_allowed("funnel shift"))
+        return false;
+    REWRITE(cg, op, goes_left ? TOP_FUNNEL_LEFT : TOP_FUNNEL_RIGHT, PTX_B32, low, high,
+            without_count_mask(goes_left ? up : down));
+    return true;
+}
+
+// How many OPs go if this value is no longer needed, down to the bytes' sources.
+static unsigned count_freed(const TN *tn, Word word, int depth) {
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        if (word.bytes[index].source == tn)
+            return 0;
+    if (!is_register(tn) || tn->use_count > 1 || depth == WORD_BYTES ||
+        tn->definition->opcode == TOP_LOAD)
+        return 0;
+    unsigned count = 1;
+    for (uint32_t index = 0; index < tn->definition->operand_count; index++)
+        count += count_freed(tn->definition->operands[index], word, depth + 1);
+    return count;
+}
+
+static bool find_permute(CgFunction *cg, OP *op) {
+    Word word = trace_bytes(op->results[0]);
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        if (word.bytes[index].source == op->results[0])
+            return false;
+    unsigned freed =
+        1 + count_freed(op->operands[0], word, 0) + count_freed(op->operands[1], word, 0);
+    if (MAX(count_sources(word), 2) - 1 >= freed || !transformation_allowed("prmt"))
+        return false;
+    Cursor at = cursor_before(cg, op);
+    REWRITE(cg, op, TOP_MOV, PTX_B32, emit_word(&at, word));
+    return true;
+}
+
+// The length of a run of ones from bit 0, or 0 if the mask is anything else.
+static unsigned mask_length(uint32_t mask) {
+    return mask & (mask + 1) ? 0 : bit_length(mask);
+}
+
+static bool find_extraction(CgFunction *cg, OP *op) {
+    const OP *shift = only_use_of(op->operands[0], TOP_SHR);
+    if (!shift || !is_constant(shift->operands[1]) || !is_constant(op->operands[1]))
+        return false;
+    int64_t first = shift->operands[1]->value, length = mask_length(op->operands[1]->value);
+    if (!length || first < 0 || first + length > WORD_BITS || !transformation_allowed("bfe"))
+        return false;
+    REWRITE(cg, op, TOP_EXTRACT, PTX_U32, shift->operands[0], shift->operands[1],
+            new_constant(cg, REGISTER_B32, length));
+    return true;
+}
+
+// `whole & ~mask | field << first & mask`
+static bool find_insertion(CgFunction *cg, OP *op) {
+    for (int side = 0; side < 2; side++) {
+        const OP *kept = only_use_of(op->operands[side], TOP_AND);
+        const OP *put = only_use_of(op->operands[!side], TOP_AND);
+        const OP *shift = put ? only_use_of(put->operands[0], TOP_SHL) : NULL;
+        if (!kept || !shift || !is_constant(put->operands[1]) ||
+            !is_constant_value(kept->operands[1], ~put->operands[1]->value))
+            continue;
+        uint32_t mask = put->operands[1]->value;
+        unsigned first = trailing_zeros(mask), length = mask ? mask_length(mask >> first) : 0;
+        if (length && is_constant_value(shift->operands[1], first) &&
+            transformation_allowed("bfi")) {
+            REWRITE(cg, op, TOP_INSERT, PTX_B32, shift->operands[0], kept->operands[0],
+                    shift->operands[1], new_constant(cg, REGISTER_B32, length));
+            return true;
+        }
+    }
+    return false;
+}
+
+// A value that is one byte of a word, extended.
+typedef struct {
+    Byte byte;
+    bool is_signed;
+} ByteFactor;
+
+static bool is_sign_extended_byte(const TN *tn) {
+    const OP *op = is_register(tn) ? tn->definition : NULL;
+    return op && ((op->opcode == TOP_CVT && op->source_type == PTX_S8) ||
+                  (op->opcode == TOP_SHR && op->type == PTX_S32 &&
+                   is_constant_value(op->operands[1], WORD_BITS - 8)) ||
+                  (op->opcode == TOP_EXTRACT && op->type == PTX_S32 &&
+                   is_constant_value(op->operands[2], 8)));
+}
+
+static bool as_byte_factor(TN *tn, ByteFactor *factor) {
+    Word word = trace_bytes(tn);
+    *factor = (ByteFactor){word.bytes[0], is_sign_extended_byte(tn)};
+    for (unsigned index = 1; index < WORD_BYTES && !factor->is_signed; index++)
+        if (word.bytes[index].source || word.bytes[index].index)
+            return false;
+    return factor->byte.source && factor->byte.source != tn;
+}
+
+typedef struct {
+    TN *value; // Null once a dot product has taken it.
+    bool is_byte_product;
+    ByteFactor factors[2];
+} Term;
+
+typedef struct {
+    Term items[TERM_LIMIT];
+    unsigned count;
+} Terms;
+
+static Term describe_term(TN *value) {
+    Term term = {.value = value};
+    const OP *product = only_use_of(value, TOP_MUL_LOW);
+    term.is_byte_product = product && as_byte_factor(product->operands[0], &term.factors[0]) &&
+                           as_byte_factor(product->operands[1], &term.factors[1]) &&
+                           term.factors[0].byte.index == term.factors[1].byte.index;
+    if (term.is_byte_product && term.factors[0].byte.source->id > term.factors[1].byte.source->id)
+        SWAP(term.factors[0], term.factors[1]);
+    return term;
+}
+
+// Opens up the sum, but for parts that have other uses. Those opened are marked in `order`.
+static void collect_terms(OP *sum, Terms *terms) {
+    TN *pending[TERM_LIMIT] = {sum->operands[0], sum->operands[1]};
+    for (unsigned count = 2; count;) {
+        TN *value = pending[--count];
+        OP *part = only_use_of(value, TOP_ADD);
+        if (part && part->bb == sum->bb && terms->count + count + 2 <= TERM_LIMIT) {
+            part->order = true;
+            pending[count++] = part->operands[0];
+            pending[count++] = part->operands[1];
+        } else {
+            terms->items[terms->count++] = describe_term(value);
+        }
+    }
+}
+
+static bool has_same_words(const Term *a, const Term *b) {
+    for (int side = 0; side < 2; side++)
+        if (a->factors[side].byte.source != b->factors[side].byte.source ||
+            a->factors[side].is_signed != b->factors[side].is_signed)
+            return false;
+    return true;
+}
+
+// Takes the four terms that multiply the bytes of the same two words as `like`, if all are there.
+static bool take_four_products(Terms *terms, const Term *like) {
+    Term *found[WORD_BYTES] = {0};
+    for (Term *term = terms->items; term < terms->items + terms->count; term++)
+        if (term->value && term->is_byte_product && has_same_words(term, like))
+            found[term->factors[0].byte.index] = term;
+    if (!found[0] || !found[1] || !found[2] || !found[3] || !transformation_allowed("dp4a"))
+        return false;
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        found[index]->value = NULL;
+    return true;
+}
+
+static bool find_dot_products(CgFunction *cg, OP *sum) {
+    if (sum->order || !target_has(HAS_DOT_PRODUCT))
+        return false;
+    Terms terms;
+    terms.count = 0;
+    collect_terms(sum, &terms);
+    const Term *dots[TERM_LIMIT];
+    unsigned dot_count = 0;
+    for (const Term *term = terms.items; term < terms.items + terms.count; term++)
+        if (term->value && term->is_byte_product && take_four_products(&terms, term))
+            dots[dot_count++] = term;
+    if (!dot_count)
+        return false;
+    Cursor at = cursor_before(cg, sum);
+    TN *total = NULL;
+    for (const Term *term = terms.items; term < terms.items + terms.count; term++)
+        if (term->value)
+            total = total ? EMIT(&at, TOP_ADD, PTX_S32, term->value, total) : term->value;
+    while (dot_count--) {
+        const ByteFactor *factors = dots[dot_count]->factors;
+        total =
+            EMIT(&at, TOP_DOT_PRODUCT, ptx_integer(4, factors[0].is_signed), factors[0].byte.source,
+                 factors[1].byte.source, total ? total : word_constant(&at, 0));
+        total->definition->source_type = ptx_integer(4, factors[1].is_signed);
+    }
+    REWRITE(cg, sum, TOP_MOV, PTX_B32, total);
+    return true;
+}
+
+// `red` has no exchange, no compare-and-swap and no acquiring form.
+static bool find_reduction(CgFunction *cg, OP *op) {
+    const char *text = op->template->text, *result = strstr(text, " %0,");
+    if (strncmp(text, "atom", 4) != 0 || !result || op->result_count != 1 ||
+        op->results[0]->use_count || strstr(text, ".exch") || strstr(text, ".cas") ||
+        strstr(text, ".acq") || strchr(text, ';') || !target_has(HAS_CALLS) ||
+        !transformation_allowed("red"))
+        return false;
+    Template *reduction = arena_copy(cg->arena, op->template, sizeof(Template));
+    reduction->text =
+        arena_format(cg->arena, "red%.*s%s", (int)(result - text - 4), text + 4, result + 4);
+    op->template = reduction;
+    op->result_count = 0;
+    return true;
+}
+
+static bool find_idiom(CgFunction *cg, OP *op) {
+    if (op->opcode == TOP_INTRINSIC)
+        return find_reduction(cg, op);
+    if (!ptx_is_integer(op->type) || ptx_size(op->type) != 4 || !target_has(HAS_BIT_FIELDS) ||
+        op->result_count != 1 || !op->results[0]->use_count)
+        return false;
+    switch (op->opcode) {
+    case TOP_OR: return find_funnel_shift(cg, op) || find_permute(cg, op) || find_insertion(cg, op);
+    case TOP_XOR: return find_funnel_shift(cg, op);
+    case TOP_ADD: return find_funnel_shift(cg, op) || find_dot_products(cg, op);
+    case TOP_AND: return find_extraction(cg, op);
+    default: return false;
+    }
+}
+
+static bool is_unused(const OP *op) {
+    return op->result_count == 1 && !op->results[0]->use_count && !op_effects(op) &&
+           op->opcode != TOP_PHI;
+}
+
+// Going backward meets the root of each tree first, and what it no longer needs is dropped unseen.
+bool find_idioms(Compilation *compilation) {
+    CgFunction *cg = compilation->cg;
+    bool changed = false;
+    if (!cg->is_ssa)
+        return false;
+    FOR_EACH_BB(bb, cg)
+        FOR_EACH_OP(op, bb)
+            op->order = false;
+    for (BB *bb = cg->last; bb; bb = bb->previous)
+        FOR_EACH_OP_BACKWARD(op, bb) {
+            if (is_unused(op)) {
+                remove_op(op);
+            } else if (find_idiom(cg, op)) {
+                TRACE("line %u: one instruction does the work of several", op->position.line);
+                changed = true;
+            }
+        }
+    if (changed)
+        remove_dead_ops(cg);
+    return changed;
+}

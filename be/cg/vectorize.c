@@ -1,0 +1,364 @@
+// Merges neighbouring loads, and neighbouring stores, into accesses of up to 128 bits.
+//
+// A BB is cut into regions at everything volatile. In a region, what any access knows of its
+// base's alignment holds for all, so each access falls in one aligned window of its base. A
+// window's accesses are gathered in order for as long as each load can move up to the first, or
+// each store down to the last, without passing an access that may overlap it. Then the window is
+// halved until a part is full enough to be one instruction.
+//
+// A vector load may cover a little that nothing asked for; a store never does.
+#include "be/cg/passes.h"
+
+#include "be/cg/bytes.h"
+#include "common/support/trace.h"
+#include "targ_info/architectures.h"
+
+#include <stdlib.h>
+
+// No access moves past more than this many others.
+enum { DISTANCE_LIMIT = 600, GROUP_LIMIT = VECTOR_BYTE_LIMIT };
+
+typedef struct {
+    OP *op;
+    int64_t window; // Its offset from the base.
+    unsigned window_size;
+    uint32_t slot;
+} Candidate;
+
+typedef struct {
+    const Candidate *items[GROUP_LIMIT]; // In order of slot.
+    unsigned count;
+} Group;
+
+// What a region knows of a base's alignment.
+typedef struct {
+    uint32_t region;
+    Access access;
+} BaseFacts;
+
+typedef struct {
+    CgFunction *cg;
+    Arena *scratch;
+    OpList slots; // The region's accesses in order. A merged one leaves a null.
+    VECTOR(Candidate) candidates;
+    VECTOR(BaseFacts) bases; // By TN.
+    uint32_t region;
+    bool changed;
+} Vectorizer;
+
+static bool is_load(const OP *op) {
+    return op->opcode == TOP_LOAD;
+}
+
+static uint32_t byte_mask(const OP *op, int64_t start) {
+    return (uint32_t)low_mask(access_size(op)) << (op->offset - start);
+}
+
+static TN *lane_of(const OP *op) {
+    return is_load(op) ? op->results[0] : op->operands[1];
+}
+
+// The type whose lanes are exactly the group's accesses, or none.
+static PtxType common_lane_type(const Group *group, unsigned size) {
+    PtxType type = group->items[0]->op->type;
+    unsigned lane_size = ptx_size(type);
+    if (size / lane_size > VECTOR_LANE_LIMIT)
+        return PTX_NONE;
+    for (unsigned index = 1; index < group->count; index++) {
+        PtxType other = group->items[index]->op->type;
+        if (ptx_size(other) != lane_size || (other != type && lane_size < WORD_BYTES))
+            return PTX_NONE;
+        if (other != type)
+            type = ptx_bits(lane_size);
+    }
+    // The hardware moves bytes as words anyway, and words can feed dp4a and prmt as they are.
+    return lane_size == 1 && size == WORD_BYTES && target_has(HAS_BIT_FIELDS) ? PTX_NONE : type;
+}
+
+static OP *add_vector(Cursor *at, const Group *group, int64_t start, unsigned size, PtxType type) {
+    const OP *first = group->items[0]->op;
+    unsigned lanes = size / ptx_size(type);
+    OP *vector =
+        add_op(at, first->opcode, type, is_load(first) ? lanes : 0, is_load(first) ? 1 : 1 + lanes);
+    set_operand(vector, 0, first->operands[0]);
+    vector->offset = start;
+    vector->access = first->access;
+    vector->access.alignment = size;
+    vector->access.remainder = 0;
+    for (unsigned index = 1; index < group->count; index++)
+        if (group->items[index]->op->access.object != first->access.object)
+            vector->access.object = 0;
+    return vector;
+}
+
+static TN *extract_from_words(Cursor *at, const OP *load, TN *const *words, unsigned position) {
+    TN *const *word = words + position / WORD_BYTES;
+    unsigned size = access_size(load);
+    if (size == 8)
+        return EMIT(at, TOP_PACK, PTX_B64, word[0], word[1]);
+    return emit_extract(at, *word, 8 * (position % WORD_BYTES), 8 * size,
+                        ptx_is_signed(load->type));
+}
+
+static OP *merge_loads(CgFunction *cg, const Group *group, int64_t start, unsigned size) {
+    Cursor at = cursor_before(cg, group->items[0]->op);
+    PtxType lane_type = common_lane_type(group, size);
+    OP *vector = add_vector(&at, group, start, size, lane_type ? lane_type : PTX_U32);
+    for (unsigned index = 0; index < group->count; index++) {
+        OP *load = group->items[index]->op;
+        unsigned position = load->offset - start, lane = position / ptx_size(vector->type);
+        if (lane_type && !vector->results[lane])
+            set_result(vector, lane, new_register(cg, lane_of(load)->class));
+    }
+    RegisterClass unused = lane_type ? lane_of(group->items[0]->op)->class : REGISTER_B32;
+    for (unsigned lane = 0; lane < vector->result_count; lane++)
+        if (!vector->results[lane])
+            set_result(vector, lane, new_register(cg, unused));
+    for (unsigned index = 0; index < group->count; index++) {
+        OP *load = group->items[index]->op;
+        unsigned position = load->offset - start;
+        at = cursor_before(cg, load);
+        emit_copy(&at, lane_of(load),
+                  lane_type ? vector->results[position / ptx_size(lane_type)]
+                            : extract_from_words(&at, load, vector->results, position));
+    }
+    return vector;
+}
+
+static void place_in_words(Cursor *at, const OP *store, Word *words, unsigned position) {
+    Word *word = words + position / WORD_BYTES;
+    TN *value = lane_of(store);
+    unsigned size = access_size(store);
+    if (size < 8) {
+        Word own = trace_bytes(emit_as_class(at, REGISTER_B32, value));
+        for (unsigned index = 0; index < size; index++)
+            word->bytes[position % WORD_BYTES + index] = own.bytes[index];
+    } else if (is_constant(value)) {
+        word[0] = trace_bytes(word_constant(at, value->value));
+        word[1] = trace_bytes(word_constant(at, value->value >> 32));
+    } else {
+        OP *halves = add_op(at, TOP_UNPACK, PTX_B64, 2, 1);
+        set_operand(halves, 0, value);
+        for (unsigned half = 0; half < 2; half++) {
+            set_result(halves, half, new_register(at->cg, REGISTER_B32));
+            word[half] = trace_bytes(halves->results[half]);
+        }
+    }
+}
+
+static OP *merge_stores(CgFunction *cg, const Group *group, int64_t start, unsigned size) {
+    Cursor at = cursor_before(cg, group->items[group->count - 1]->op);
+    PtxType lane_type = common_lane_type(group, size);
+    TN *lanes[VECTOR_LANE_LIMIT] = {0};
+    Word words[VECTOR_LANE_LIMIT] = {0};
+    for (unsigned index = 0; index < group->count; index++) {
+        const OP *store = group->items[index]->op;
+        unsigned position = store->offset - start;
+        TN *value = lane_of(store);
+        if (lane_type && is_constant(value))
+            value = new_constant(cg,
+                                 ptx_is_float(lane_type) ? value->class
+                                 : tn_size(value) == 8   ? REGISTER_B64
+                                                         : REGISTER_B32,
+                                 value->value);
+        if (lane_type)
+            lanes[position / ptx_size(lane_type)] = value;
+        else if (access_size(store) == WORD_BYTES)
+            lanes[position / WORD_BYTES] = emit_as_class(&at, REGISTER_B32, value);
+        else
+            place_in_words(&at, store, words, position);
+    }
+    PtxType type = lane_type ? lane_type : PTX_U32;
+    for (unsigned lane = 0; lane < size / ptx_size(type); lane++)
+        lanes[lane] = lanes[lane] ? lanes[lane] : emit_word(&at, words[lane]);
+    OP *vector = add_vector(&at, group, start, size, type);
+    for (unsigned lane = 0; lane < lane_count(vector); lane++)
+        set_operand(vector, 1 + lane, lanes[lane]);
+    return vector;
+}
+
+static void merge(Vectorizer *vectorizer, const Group *group, int64_t start, unsigned size) {
+    CgFunction *cg = vectorizer->cg;
+    bool loads = is_load(group->items[0]->op);
+    OP *vector = (loads ? merge_loads : merge_stores)(cg, group, start, size);
+    REMARK(REMARK_PASSED, op_place(cg, vector), "merged %u %s %s into one of %u bytes",
+           group->count, space_name(vector->access.space), loads ? "loads" : "stores", size);
+    for (unsigned index = 0; index < group->count; index++) {
+        remove_op(group->items[index]->op);
+        vectorizer->slots.items[group->items[index]->slot] = NULL;
+    }
+    vectorizer->slots.items[group->items[loads ? 0 : group->count - 1]->slot] = vector;
+    vectorizer->changed = true;
+}
+
+static bool can_be_one_access(const Group *group, int64_t start, unsigned size) {
+    uint32_t covered = 0;
+    for (unsigned index = 0; index < group->count; index++)
+        covered |= byte_mask(group->items[index]->op, start);
+    unsigned bytes = __builtin_popcount(covered);
+    if (!common_lane_type(group, size) && (size < WORD_BYTES || !target_has(HAS_BIT_FIELDS)))
+        return false;
+    return is_load(group->items[0]->op) ? 4 * bytes >= 3 * size : bytes == size;
+}
+
+// Merges what it can of the accesses that lie in `size` bytes from `start`.
+static void merge_within(Vectorizer *vectorizer, const Group *all, int64_t start, unsigned size) {
+    Group group = {0};
+    for (unsigned index = 0; index < all->count; index++) {
+        const OP *op = all->items[index]->op;
+        if (op->offset >= start && op->offset + access_size(op) <= start + size)
+            group.items[group.count++] = all->items[index];
+    }
+    if (group.count < 2 || size == 1)
+        return;
+    if (can_be_one_access(&group, start, size) && transformation_allowed("merge accesses")) {
+        merge(vectorizer, &group, start, size);
+        return;
+    }
+    merge_within(vectorizer, &group, start, size / 2);
+    merge_within(vectorizer, &group, start + size / 2, size / 2);
+}
+
+static bool conflicts(const OP *access, const OP *other) {
+    if (!other || other == access || (is_load(access) && !(op_effects(other) & EFFECT_WRITES)))
+        return false;
+    return op_has(other, OPCODE_IS_TEMPLATE) || may_overlap(access, other);
+}
+
+// What in slots `first` to `last` the access cannot pass, or null.
+static const OP *find_obstacle(const Vectorizer *vectorizer, const OP *access, uint32_t first,
+                               uint32_t last) {
+    if (access->access.flags & ACCESS_READ_ONLY)
+        return NULL;
+    for (uint32_t slot = first; slot <= last; slot++)
+        if (conflicts(access, vectorizer->slots.items[slot]))
+            return vectorizer->slots.items[slot];
+    return NULL;
+}
+
+static bool can_join(const Vectorizer *vectorizer, const Group *group, const Candidate *next) {
+    const Candidate *first = group->items[0], *last = group->items[group->count - 1];
+    if (group->count == GROUP_LIMIT || next->slot - first->slot > DISTANCE_LIMIT)
+        return false;
+    const OP *obstacle = NULL;
+    if (is_load(next->op))
+        obstacle = find_obstacle(vectorizer, next->op, first->slot, next->slot);
+    for (unsigned index = 0; !is_load(next->op) && !obstacle && index < group->count; index++)
+        obstacle = find_obstacle(vectorizer, group->items[index]->op, last->slot, next->slot);
+    if (obstacle)
+        REMARK(REMARK_MISSED, op_place(vectorizer->cg, next->op),
+               "this %s is not merged with its neighbour: the access of line %u lies between them "
+               "and may overlap",
+               is_load(next->op) ? "load" : "store", obstacle->position.line);
+    return !obstacle;
+}
+
+static int64_t compare_streams(const OP *a, const OP *b) {
+    const int64_t differences[] = {
+        (int64_t)a->operands[0]->id - b->operands[0]->id,
+        a->opcode - b->opcode,
+        a->access.space - b->access.space,
+        a->access.flags - b->access.flags,
+    };
+    for (size_t index = 0; index < COUNT_OF(differences); index++)
+        if (differences[index])
+            return differences[index];
+    return 0;
+}
+
+static int compare_candidates(const void *first, const void *second) {
+    const Candidate *a = first, *b = second;
+    int64_t difference = compare_streams(a->op, b->op);
+    if (!difference)
+        difference = a->window != b->window ? a->window - b->window : (int64_t)a->slot - b->slot;
+    return difference < 0 ? -1 : difference > 0;
+}
+
+static bool is_candidate(const OP *op) {
+    return op_has(op, OPCODE_READS | OPCODE_WRITES) && !op->guard && !(op->flags & OP_PINNED) &&
+           lane_count(op) == 1;
+}
+
+static Access *base_facts(Vectorizer *vectorizer, const TN *base) {
+    RESERVE(vectorizer->scratch, vectorizer->bases, base->id + 1);
+    vectorizer->bases.count = vectorizer->bases.capacity;
+    BaseFacts *facts = &vectorizer->bases.items[base->id];
+    if (facts->region != vectorizer->region)
+        *facts = (BaseFacts){.region = vectorizer->region};
+    return &facts->access;
+}
+
+static void find_candidates(Vectorizer *vectorizer) {
+    FOR_EACH(op, vectorizer->slots) {
+        if (!is_candidate(*op))
+            continue;
+        Access *known = base_facts(vectorizer, (*op)->operands[0]);
+        if ((*op)->access.alignment > known->alignment)
+            *known = access_at((*op)->access, -(*op)->offset);
+    }
+    vectorizer->candidates.count = 0;
+    for (uint32_t slot = 0; slot < vectorizer->slots.count; slot++) {
+        OP *op = vectorizer->slots.items[slot];
+        if (!is_candidate(op))
+            continue;
+        Access access = access_at(*base_facts(vectorizer, op->operands[0]), op->offset);
+        unsigned size = MIN(access.alignment, VECTOR_BYTE_LIMIT);
+        if (access.remainder % access_size(op) == 0) // Else the facts disagree: it cannot run.
+            PUSH(vectorizer->scratch, vectorizer->candidates,
+                 (Candidate){op, op->offset - access.remainder % size, size, slot});
+    }
+    if (vectorizer->candidates.count)
+        qsort(vectorizer->candidates.items, vectorizer->candidates.count, sizeof(Candidate),
+              compare_candidates);
+}
+
+// Remarks on the first of each run of neighbours that only alignment keeps apart.
+static void explain_narrow_windows(const Vectorizer *vectorizer) {
+    bool is_in_run = false;
+    for (uint32_t index = 1; index < vectorizer->candidates.count; index++) {
+        const Candidate *next = &vectorizer->candidates.items[index], *last = next - 1;
+        bool is_kept_apart = !compare_streams(last->op, next->op) &&
+                             last->op->access.space != SPACE_PARAMETER &&
+                             next->window_size == access_size(next->op) &&
+                             last->op->offset + access_size(last->op) == next->op->offset;
+        if (is_kept_apart && !is_in_run)
+            REMARK(REMARK_MISSED, op_place(vectorizer->cg, last->op),
+                   "neighbouring %s stay scalar: their address is only known to be aligned to %u",
+                   is_load(next->op) ? "loads" : "stores", next->window_size);
+        is_in_run = is_kept_apart;
+    }
+}
+
+static void vectorize_region(Vectorizer *vectorizer) {
+    vectorizer->region++;
+    find_candidates(vectorizer);
+    if (tracing.remarks || tracing.active)
+        explain_narrow_windows(vectorizer);
+    const Candidate *next = vectorizer->candidates.items;
+    for (const Candidate *end = next + vectorizer->candidates.count; next < end;) {
+        const Candidate *first = next++;
+        Group group = {{first}, 1};
+        while (next < end && next->window == first->window &&
+               !compare_streams(first->op, next->op) && can_join(vectorizer, &group, next))
+            group.items[group.count++] = next++;
+        merge_within(vectorizer, &group, first->window, first->window_size);
+    }
+    vectorizer->slots.count = 0;
+}
+
+bool vectorize_accesses(Compilation *compilation) {
+    Vectorizer vectorizer = {.cg = compilation->cg, .scratch = &compilation->scratch};
+    if (!vectorizer.cg->is_ssa)
+        return false;
+    FOR_EACH_BB(bb, vectorizer.cg)
+        FOR_EACH_OP(op, bb) {
+            unsigned effects = op_effects(op);
+            if (effects & ~(EFFECT_READS | EFFECT_WRITES) && vectorizer.slots.count)
+                vectorize_region(&vectorizer);
+            else if (effects && !(effects & ~(EFFECT_READS | EFFECT_WRITES)))
+                PUSH(vectorizer.scratch, vectorizer.slots, op);
+        }
+    if (vectorizer.changed)
+        remove_dead_ops(vectorizer.cg);
+    return vectorizer.changed;
+}
