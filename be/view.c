@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     Name name;
+    Position position;
     bool is_kernel;
     VECTOR(Snapshot) snapshots;
 } History;
@@ -55,7 +56,8 @@ static History *history_of(const Function *function, const Symbol *symbol) {
     MapValue *slot = map_at(&arena, &history_by_symbol, function->symbol.index);
     if (!slot->pointer) {
         History *history = slot->pointer = NEW(&arena, History);
-        *history = (History){.name = symbol->name, .is_kernel = symbol->flags & SYMBOL_KERNEL};
+        *history = (History){symbol->name, function->entry->position,
+                             .is_kernel = symbol->flags & SYMBOL_KERNEL};
         PUSH(&arena, histories, history);
         mark_files(function->entry);
     }
@@ -119,6 +121,7 @@ static void write_files(FILE *stream, const Module *module) {
 static void write_history(FILE *stream, const History *history) {
     fputs("\n{\"name\": ", stream);
     json_write_string(stream, history->name);
+    fprintf(stream, ", \"file\": %u, \"line\": %u", history->position.file, history->position.line);
     fprintf(stream, ", \"isKernel\": %s, \"snapshots\": [", history->is_kernel ? "true" : "false");
     FOR_EACH(snapshot, history->snapshots) {
         fprintf(stream, "%s\n{\"group\": \"%s\", \"pass\": \"%s\", \"form\": \"%s\", \"text\": ",

@@ -3,9 +3,9 @@
 const placeOf = (file, line) => (file && line ? `${file}:${line}` : null);
 
 // WHIRL has LOC lines, CG's instructions start with [line], and WOPT's end with {line: file/line}.
-function parseIr(text) {
+function parseIr(text, file) {
   const lines = [];
-  let file = 0, lastLine = 0;
+  let lastLine = 0;
   for (let rest of text.split("\n")) {
     const take = pattern => {
       const match = rest.match(pattern);

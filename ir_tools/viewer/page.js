@@ -23,10 +23,10 @@ function fill(id, children) {
 }
 
 // Only listings in the same form can be compared.
-function prepare(snapshots) {
+function prepare({snapshots, file}) {
   snapshots.forEach((snapshot, index) => {
     const previous = snapshots[index - 1];
-    snapshot.lines ??= parseIr(snapshot.text);
+    snapshot.lines ??= parseIr(snapshot.text, file);
     snapshot.shown ??= previous?.form === snapshot.form
       ? difference(previous.lines, snapshot.lines) : snapshot.lines;
   });
@@ -124,13 +124,12 @@ function showFunction(index) {
   state.place = null;
   byId("functions").selectedIndex = index;
   document.title = `${shown.name} · nvopencc`;
-  prepare(shown.snapshots);
+  prepare(shown);
   showPassList();
   fill("ptx", parsePtx(data.ptx, shown.name).map(lineElement));
-  const start = shown.snapshots[0].lines.find(line => line.place)?.place;
-  const file = data.files.find(each => start?.startsWith(`${each.number}:`));
+  const file = data.files.find(each => each.number === shown.file);
   if (file) showSource(file);
-  bringIntoView(byId("source").querySelector(`[data-place="${start}"]`));
+  bringIntoView(byId("source").querySelector(`[data-place="${placeOf(shown.file, shown.line)}"]`));
   showPass(0);
 }
 
