@@ -11,6 +11,8 @@ function copy_help(command,    line, name, heading) {
     while ((command | getline line) > 0) {
         if (line ~ /^[^ ]/) {
             heading = line
+        } else if (line ~ /^     / && heading ~ /^[Uu]sage/) {
+            continue
         } else if (line ~ /^     /) {
             sub(/^ +/, "", line)
             print escape(line)
