@@ -187,8 +187,10 @@ typedef struct {
     int disables_trilinear_optimization, is_seamless_cubemap;
 } Sampling;
 
+typedef enum { UPDATED, TOPOLOGY_CHANGED = 2, NODE_TYPE_CHANGED } UpdateOutcome;
+
 typedef struct {
-    enum { UPDATED, TOPOLOGY_CHANGED = 2, NODE_TYPE_CHANGED } outcome;
+    UpdateOutcome outcome;
     const GraphNode *node, *from_node;
 } UpdateResult;
 

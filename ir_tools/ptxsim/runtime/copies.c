@@ -179,7 +179,7 @@ ENTRY(cudaMemcpy3D, const CopyParameters *copy) {
 
 static Status locate_symbol(void **address, const void *symbol, size_t size, size_t offset) {
     SimVariable variable;
-    if (!find_symbol(symbol, &variable))
+    if (!find_registered_variable(symbol, &variable))
         return report(INVALID_SYMBOL);
     *address = (void *)(variable.address + offset);
     return report(fits(offset, size, variable.size) ? SUCCESS : INVALID_VALUE);

@@ -213,7 +213,7 @@ ENTRY(cudaPointerGetAttributes, PointerAttributes *attributes, const void *point
 
 ENTRY(cudaGetSymbolAddress, void **address, const void *symbol) {
     SimVariable variable;
-    if (!find_symbol(symbol, &variable))
+    if (!find_registered_variable(symbol, &variable))
         return report(INVALID_SYMBOL);
     *address = (void *)variable.address;
     return SUCCESS;
@@ -221,7 +221,7 @@ ENTRY(cudaGetSymbolAddress, void **address, const void *symbol) {
 
 ENTRY(cudaGetSymbolSize, size_t *size, const void *symbol) {
     SimVariable variable;
-    if (!find_symbol(symbol, &variable))
+    if (!find_registered_variable(symbol, &variable))
         return report(INVALID_SYMBOL);
     *size = variable.size;
     return SUCCESS;

@@ -148,7 +148,7 @@ static Variable *add_variable(Module *module, const void *symbol, const char *na
     return variable;
 }
 
-bool find_symbol(const void *symbol, SimVariable *found) {
+bool find_registered_variable(const void *symbol, SimVariable *found) {
     SERIALIZE();
     const Variable *variable = map_get(&variables, (uintptr_t)symbol).pointer;
     if (variable) {

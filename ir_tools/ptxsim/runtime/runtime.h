@@ -81,7 +81,7 @@ struct Kernel {
 
 // By a kernel's host stub or by its handle, loading its module if need be. Null for neither.
 Kernel *find_kernel(const void *function);
-bool find_symbol(const void *symbol, SimVariable *variable);
+bool find_registered_variable(const void *symbol, SimVariable *variable);
 void reset_modules(void);
 
 // functions.c
