@@ -10,6 +10,17 @@
 
 #define CUDA_CHECK(call) harness::check_status(call, #call, __FILE__, __LINE__)
 
+// nvcc gives the host these too, and clang does not.
+#ifndef __NVCC__
+template <typename T> T min(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <typename T> T max(T a, T b) {
+    return a < b ? b : a;
+}
+#endif
+
 namespace harness {
 
 const int WARM_UPS = 3, TIMED_RUNS = 15;
