@@ -36,31 +36,12 @@ unsigned short __nv_bswap16_impl(unsigned short x);
 unsigned __nv_bswap32_impl(unsigned x);
 unsigned long long __nv_bswap64_impl(unsigned long long x);
 
-#define FORWARD(Result, name, parameters, call)                                                    \
-    INLINE Result name parameters {                                                                \
-        return call;                                                                               \
-    }
 FORWARD(unsigned short, __nv_bswap16, (unsigned short x), __nv_bswap16_impl(x))
 FORWARD(unsigned, __nv_bswap32, (unsigned x), __nv_bswap32_impl(x))
 FORWARD(unsigned long long, __nv_bswap64, (unsigned long long x), __nv_bswap64_impl(x))
 FORWARD(unsigned, __fns, (unsigned mask, unsigned base, int n), __nvvm_fns(mask, base, n))
 FORWARD(unsigned, __funnelshift_l, (unsigned a, unsigned b, unsigned n), __ptx_shf_l_wrap(a, b, n))
 FORWARD(unsigned, __funnelshift_r, (unsigned a, unsigned b, unsigned n), __ptx_shf_r_wrap(a, b, n))
-
-// GNU C's bit builtins, which nvcc's lowered C calls without their __builtin_.
-#define BIT_BUILTIN(name, narrow, wide)                                                            \
-    FORWARD(int, name, (unsigned x), narrow)                                                       \
-    FORWARD(int, name##ll, (unsigned long long x), wide)                                           \
-    FORWARD(int, name##l, (unsigned long x), sizeof x == 4 ? name(x) : name##ll(x))
-BIT_BUILTIN(clz, __clz(x), __clzll(x))
-BIT_BUILTIN(ctz, __clz(__brev(x)), __clzll(__brevll(x)))
-BIT_BUILTIN(ffs, __ffs(x), __ffsll(x))
-BIT_BUILTIN(popcount, __popc(x), __popcll(x))
-BIT_BUILTIN(parity, __popc(x) & 1, __popcll(x) & 1)
-BIT_BUILTIN(clrsb, __clz((int)x < 0 ? ~x : x) - 1, __clzll((long long)x < 0 ? ~x : x) - 1)
-FORWARD(unsigned short, bswap16, (unsigned short x), __nv_bswap16_impl(x))
-FORWARD(unsigned, bswap32, (unsigned x), __nv_bswap32_impl(x))
-FORWARD(unsigned long long, bswap64, (unsigned long long x), __nv_bswap64_impl(x))
 
 #define DOT_PRODUCT(name, T, A, B, row)                                                            \
     OVERLOAD T name(T a, T b, T sum) {                                                             \

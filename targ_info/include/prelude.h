@@ -4,12 +4,24 @@
 
 #define INLINE static inline
 #define OVERLOAD static inline __attribute__((overloadable))
+#define FORWARD(Result, name, parameters, call)                                                    \
+    INLINE Result name parameters {                                                                \
+        return call;                                                                               \
+    }
+#define PROCEDURE(name, parameters, call)                                                          \
+    INLINE void name parameters {                                                                  \
+        call;                                                                                      \
+    }
 
 #include "targ_info/include/types.h"
 
 #include "targ_info/include/atomics.h"
 #include "targ_info/include/integers.h"
+#include "targ_info/include/math.h"
+#include "targ_info/include/matrices.h"
 #include "targ_info/include/memory.h"
+#include "targ_info/include/ordered_atomics.h"
 #include "targ_info/include/runtime.h"
 #include "targ_info/include/standard.h"
+#include "targ_info/include/textures.h"
 #include "targ_info/include/threads.h"

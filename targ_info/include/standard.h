@@ -12,6 +12,8 @@ void __assertfail(const char *test, const char *file, unsigned line, const char 
 __attribute__((noreturn)) void exit(int status);
 __attribute__((noreturn)) void abort(void);
 
+FORWARD(void *, alloca, (size_t size), __ptx_alloca(size))
+long clock(void);
 void *calloc(size_t count, size_t size);
 int printf(const char *format, ...);
 int puts(const char *text);
@@ -35,3 +37,25 @@ char *strncat(char *to, const char *from, size_t limit);
 char *strchr(const char *text, int character);
 char *strrchr(const char *text, int character);
 char *strstr(const char *text, const char *part);
+
+// The C++ ABI's helpers for arrays of objects, which lowered C calls without declaring them.
+void __cxa_vec_ctor(void *array, size_t count, size_t size, void (*construct)(void *),
+                    void (*destroy)(void *));
+void __cxa_vec_cctor(void *array, void *source, size_t count, size_t size,
+                     void (*copy)(void *, void *), void (*destroy)(void *));
+void __cxa_vec_dtor(void *array, size_t count, size_t size, void (*destroy)(void *));
+void *__cxa_vec_new(size_t count, size_t size, size_t padding, void (*construct)(void *),
+                    void (*destroy)(void *));
+void *__cxa_vec_new2(size_t count, size_t size, size_t padding, void (*construct)(void *),
+                     void (*destroy)(void *), void *(*allocate)(size_t), void (*release)(void *));
+void *__cxa_vec_new3(size_t count, size_t size, size_t padding, void (*construct)(void *),
+                     void (*destroy)(void *), void *(*allocate)(size_t),
+                     void (*release)(void *, size_t));
+void __cxa_vec_delete(void *array, size_t size, size_t padding, void (*destroy)(void *));
+void __cxa_vec_delete2(void *array, size_t size, size_t padding, void (*destroy)(void *),
+                       void (*release)(void *));
+void __cxa_vec_delete3(void *array, size_t size, size_t padding, void (*destroy)(void *),
+                       void (*release)(void *, size_t));
+void __cxa_pure_virtual(void);
+void __cxa_deleted_virtual(void);
+void __cxa_throw_bad_array_new_length(void);

@@ -9,10 +9,6 @@ OVERLOAD void __syncwarp(void) {
     __nvvm_bar_warp_sync(~0u);
 }
 
-#define PROCEDURE(name, parameters, call)                                                          \
-    INLINE void name parameters {                                                                  \
-        call;                                                                                      \
-    }
 PROCEDURE(__barrier_sync, (unsigned barrier), __nvvm_barrier_sync(barrier))
 PROCEDURE(__barrier_sync_count, (unsigned barrier, unsigned n), __nvvm_barrier_sync_cnt(barrier, n))
 void __prof_trigger(int counter);
