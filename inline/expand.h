@@ -1,0 +1,75 @@
+// The state of making one function's new body: a copy of the old, with a copy of each callee's in
+// place of its call.
+#pragma once
+
+#include "inline/program.h"
+
+// What a variable, pseudo-register or label of the body being copied has become.
+typedef struct {
+    const Node *value; // A leaf that stands for every read of it, or null.
+    uint32_t place;    // Its number in the new body, or 0 while nothing has needed one.
+} Binding;
+
+// One copy of a body: the function's own at level 0, or that of an inlined call.
+typedef struct Frame {
+    const Function *source;
+    const Usage *usage;
+    uint32_t level;
+    uint32_t locals, pregs, labels; // Where their bindings start.
+
+    Node *result;       // A load of where returns leave their value, once one has.
+    Node *result_store; // The last one's store.
+    uint32_t result_count, end_label, jumps_to_end;
+} Frame;
+
+typedef struct {
+    uint32_t level;     // No frame above this one writes it.
+    MachineType narrow; // It always holds a value of this type.
+} PregFacts;
+
+typedef struct {
+    Program *program;
+    Module *module;
+    Function *function; // The new one.
+    Arena *arena, scratch;
+    bool inlines;
+    Frame *frame;
+    VECTOR(Binding) bindings;
+    VECTOR(PregFacts) pregs;
+    Node *block;        // Where statements go.
+    Position position;  // What they get.
+    bool reachable;     // Control can get to the end of that block.
+    uint32_t depth;     // How deep the copying is, through all frames.
+    uint64_t copied;    // The sizes of the bodies inlined so far.
+    bool freed_address; // A variable lost an LDA, and may now have none.
+} Expansion;
+
+// variables.c
+Frame open_frame(Expansion *expansion, const Function *source, const Usage *usage);
+void close_frame(Expansion *expansion, const Frame *frame);
+Binding *binding_at(const Expansion *expansion, uint32_t index);
+// Whether it is a leaf whose value nothing in the current frame can change.
+bool is_invariant(const Expansion *expansion, const Node *value);
+Node *extend(Expansion *expansion, Node *value, MachineType narrow);
+Node *new_place(Expansion *expansion, TypeRef type); // Returns a load of it.
+Node *store_to_place(Expansion *expansion, const Node *place, Node *value);
+Node *copy_load(Expansion *expansion, const Node *load);
+Node *copy_address(Expansion *expansion, const Node *address);
+void copy_store(Expansion *expansion, const Node *store, Node *value);
+void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *value, bool lasts);
+Node *make_direct(Expansion *expansion, Node *access);
+Node *take_back_store(Expansion *expansion, const Node *load);
+const Node *known_value(const Expansion *expansion, const Node *source);
+
+// expand.c
+void emit(Expansion *expansion, Node *statement);
+void discard(Expansion *expansion, Node *value);
+uint32_t new_label(Expansion *expansion);
+// With `hoists`, nothing evaluated before the node can be disturbed by emitting statements now.
+Node *copy_expression(Expansion *expansion, const Node *node, bool hoists);
+Node *copy_with_kids(Expansion *expansion, const Node *node, bool hoists);
+void copy_statements(Expansion *expansion, const Node *block);
+
+// calls.c. `statements` has the call or asm, then the stores of its results.
+void copy_call(Expansion *expansion, Node *const *statements, uint32_t result_count);
+void copy_return(Expansion *expansion, const Node *statement);

@@ -1,0 +1,87 @@
+// Decides which functions are never inlined, by a depth-first walk of the call graph. The walk
+// breaks each cycle at the function where it finds it closed, and adds up the size that each
+// function will have. One that is past the limit stays a call, unless it has only one.
+#include "inline/program.h"
+
+#include "common/support/options.h"
+
+const Usage *usage_of(Program *program, SymbolRef function) {
+    Facts *facts = facts_of(program, function);
+    if (!facts->usage) {
+        facts->usage = survey_usage(&program->arena, program->module, body_of(program, function));
+        // A call's edge number rides in its unused `value`, so no decision changes another's.
+        FOR_EACH(call, facts->usage->calls)
+            (*call)->value = ++program->edge_count;
+    }
+    return facts->usage;
+}
+
+void count_calls(Program *program) {
+    for (uint32_t index = FIRST_USER_SYMBOL; index < program->module->symbols.count; index++) {
+        if (!body_of(program, global_symbol(index)))
+            continue;
+        const Usage *usage = usage_of(program, global_symbol(index));
+        FOR_EACH(call, usage->calls)
+            facts_of(program, (*call)->symbol)->call_count++;
+    }
+}
+
+static const char *obstacle_to(Program *program, SymbolRef function) {
+    const Symbol *symbol = global_of(program, function);
+    const Facts *facts = facts_of(program, function);
+    bool is_demanded = name_list_has(options.inline_must, symbol->name);
+    if (name_list_has(options.inline_never, symbol->name))
+        return "-INLINE:never names it";
+    if (symbol->flags & SYMBOL_KERNEL)
+        return "it is a kernel";
+    if (symbol->flags & SYMBOL_NO_INLINE && !is_demanded)
+        return "it is declared noinline";
+    // Its callers' loops would never give that stack back.
+    if (facts->usage->allocates_stack)
+        return "it allocates stack as it runs";
+    // The library has instructions whose operands are constants only once they are inlined.
+    if (!options.inlining && !is_demanded && !(symbol->flags & SYMBOL_ALWAYS_INLINE) &&
+        !facts->from_library)
+        return "inlining is off";
+    if (facts->inlined_size > (uint64_t)options.inline_size_limit && facts->call_count != 1 &&
+        !facts->from_library)
+        return "it is larger than -INLINE:size_limit, and is called more than once";
+    return NULL;
+}
+
+typedef struct {
+    SymbolRef function;
+    uint32_t next_call;
+} Visit;
+
+void plan_function(Program *program, SymbolRef function) {
+    if (facts_of(program, function)->plan_state != PLAN_NOT_BEGUN)
+        return;
+    VECTOR(Visit) path = {0};
+    PUSH(&program->arena, path, (Visit){.function = function});
+    while (path.count) {
+        Visit *visit = &LAST(path);
+        Facts *facts = facts_of(program, visit->function);
+        const Usage *usage = usage_of(program, visit->function);
+        facts->plan_state = PLAN_BEGUN;
+        if (visit->next_call == usage->calls.count) {
+            facts->inlined_size += usage->size;
+            facts->plan_state = PLAN_MADE;
+            if (!facts->obstacle)
+                facts->obstacle = obstacle_to(program, visit->function);
+            path.count--;
+            continue;
+        }
+        SymbolRef callee = resolve(program, usage->calls.items[visit->next_call]->symbol);
+        Facts *called = facts_of(program, callee);
+        if (called->plan_state == PLAN_NOT_BEGUN && body_of(program, callee)) {
+            PUSH(&program->arena, path, (Visit){.function = callee});
+            continue;
+        }
+        if (called->plan_state == PLAN_BEGUN)
+            called->obstacle = "it is recursive";
+        if (!called->obstacle)
+            facts->inlined_size += called->inlined_size;
+        visit->next_call++;
+    }
+}

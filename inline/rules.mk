@@ -1,0 +1,1 @@
+$(eval $(call stage,inline,inline))

@@ -1,0 +1,84 @@
+#include "inline/usage.h"
+
+#include "targ_info/intrinsics.h"
+
+typedef struct {
+    Arena *arena;
+    const Module *module;
+    Usage *usage;
+    BitSet seen_labels;
+} Survey;
+
+static void count_up(uint8_t *count) {
+    *count += *count < 2;
+}
+
+static void note_shape(Use *use, MachineType type, bool is_plain) {
+    use->irregular |=
+        !is_plain || type == MTYPE_M || (use->scalar && !mtypes_agree(use->scalar, type));
+    if (use->irregular || !use->scalar)
+        use->scalar = use->irregular ? 0 : type;
+}
+
+static void note_access(Survey *survey, const Node *node) {
+    Use *use;
+    if (node->symbol.level == LEVEL_LOCAL) {
+        use = &survey->usage->locals[node->symbol.index];
+        use->address_taken |= node->opr == OPR_LDA;
+        note_shape(use, node->descriptor,
+                   node->opr != OPR_LDA && !node->value && !(node->access.flags & ACCESS_VOLATILE));
+    } else if (names_preg(node) && !reads_return_value(node)) {
+        use = &survey->usage->pregs[node->value];
+        note_shape(use, node->descriptor, true);
+    } else {
+        return;
+    }
+    count_up(node->opr == OPR_STID ? &use->writes : &use->reads);
+}
+
+static void visit(Survey *survey, Node *node, uint32_t depth) {
+    Usage *usage = survey->usage;
+    usage->size++;
+    usage->depth = MAX(usage->depth, depth);
+    for (uint32_t index = 0; index < node->kids.count; index++)
+        visit(survey, kid(node, index), depth + 1);
+    switch (node->opr) {
+    case OPR_LDID:
+    case OPR_STID:
+    case OPR_LDA: note_access(survey, node); break;
+    case OPR_LABEL:
+        bitset_add(survey->seen_labels, node->value);
+        usage->has_labels = true;
+        break;
+    case OPR_GOTO:
+    case OPR_TRUEBR:
+    case OPR_FALSEBR:
+    case OPR_CASEGOTO:
+        if (bitset_has(survey->seen_labels, node_target(node)))
+            bitset_add(usage->backward_labels, node_target(node));
+        break;
+    case OPR_CALL: PUSH(survey->arena, usage->calls, node); break;
+    case OPR_INTRINSIC_CALL:
+        usage->allocates_stack |=
+            intrinsic_id(intrinsic_of(survey->module, node->symbol)) == INTRINSIC_ALLOCA;
+        break;
+    default: break;
+    }
+}
+
+Usage *survey_usage(Arena *arena, const Module *module, const Function *function) {
+    Usage *usage = NEW(arena, Usage);
+    usage->locals = NEW_ARRAY(arena, Use, function->locals.count);
+    usage->pregs = NEW_ARRAY(arena, Use, function->last_preg + 1);
+    usage->backward_labels = bitset_new(arena, function->last_label + 1);
+    usage->size = function->locals.count + function->last_preg + function->last_label;
+    for (uint32_t number = 0; number < function_formal_count(function); number++) {
+        uint32_t index = kid(function->entry, number)->symbol.index;
+        usage->locals[index].writes = 1;
+        note_shape(&usage->locals[index],
+                   type_of(module, function->locals.items[index].type)->mtype, true);
+    }
+    Survey survey = {arena, module, usage, bitset_new(arena, function->last_label + 1)};
+    visit(&survey, *function_code(function), 2);
+    return usage;
+}

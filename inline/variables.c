@@ -1,0 +1,269 @@
+// Gives the variables of each copied body their places in the new one. A scalar whose address is
+// never taken gets a pseudo-register. One that is written once, with a value that cannot change in
+// its frame, gets nothing: the value stands in for it. That needs no dominance, since a read that
+// the write does not reach has no defined value. Places are made at first use, so what is never
+// copied costs nothing.
+#include "inline/expand.h"
+
+#include "common/support/options.h"
+#include "common/whirl/fold.h"
+
+#include <string.h>
+
+Frame open_frame(Expansion *expansion, const Function *source, const Usage *usage) {
+    Frame frame = {.source = source, .usage = usage, .locals = expansion->bindings.count};
+    frame.level = expansion->frame ? expansion->frame->level + 1 : 0;
+    frame.pregs = frame.locals + source->locals.count;
+    frame.labels = frame.pregs + source->last_preg + 1;
+    uint32_t end = frame.labels + source->last_label + 1;
+    RESERVE(&expansion->scratch, expansion->bindings, end);
+    expansion->bindings.count = end;
+    memset(binding_at(expansion, frame.locals), 0, (end - frame.locals) * sizeof(Binding));
+    return frame;
+}
+
+void close_frame(Expansion *expansion, const Frame *frame) {
+    expansion->bindings.count = frame->locals;
+}
+
+Binding *binding_at(const Expansion *expansion, uint32_t index) {
+    return &expansion->bindings.items[index];
+}
+
+static bool reads_preg(const Node *node) {
+    return node->opr == OPR_LDID && names_preg(node) && !reads_return_value(node);
+}
+
+bool is_invariant(const Expansion *expansion, const Node *value) {
+    return node_is_constant(value) ||
+           (reads_preg(value) &&
+            expansion->pregs.items[value->value].level < expansion->frame->level);
+}
+
+static uint32_t new_preg(Expansion *expansion, uint32_t level, MachineType type) {
+    if (expansion->function->last_preg == PREG_LIMIT)
+        fatal("a function needs more than the limit of %d temporaries", PREG_LIMIT);
+    PUSH(&expansion->scratch, expansion->pregs, (PregFacts){level, type});
+    return ++expansion->function->last_preg;
+}
+
+static bool is_extended(const Expansion *expansion, const Node *value, MachineType narrow) {
+    if (reads_preg(value))
+        return expansion->pregs.items[value->value].narrow == narrow;
+    if (value->opr == OPR_LDID || value->opr == OPR_ILOAD)
+        return value->descriptor == narrow;
+    if (value->opr == OPR_CVTL)
+        return value->value == 8 * mtype_size(narrow) && value->result == mtype_promoted(narrow);
+    return operator_is_comparison(value->opr) || value->opr == OPR_LNOT || value->opr == OPR_CAND ||
+           value->opr == OPR_CIOR;
+}
+
+// What storing the value as that type, and loading it again, would give.
+Node *extend(Expansion *expansion, Node *value, MachineType narrow) {
+    if (narrow == mtype_promoted(narrow) || is_extended(expansion, value, narrow))
+        return value;
+    Node *extended = node_unary(expansion->arena, OPR_CVTL, mtype_promoted(narrow), value);
+    extended->value = 8 * mtype_size(narrow);
+    return fold_integers(extended);
+}
+
+Node *new_place(Expansion *expansion, TypeRef type) {
+    MachineType mtype = mtype_promoted(type_of(expansion->module, type)->mtype);
+    if (mtype != MTYPE_M)
+        return node_load_preg(expansion->arena, mtype,
+                              new_preg(expansion, expansion->frame->level, mtype));
+    type.qualifiers = 0;
+    Symbol temporary = {.name = intern(".result"),
+                        .flags = SYMBOL_TEMPORARY,
+                        .type = type,
+                        .position = expansion->position};
+    return node_load(expansion->module, expansion->function,
+                     function_add_local(expansion->function, temporary), 0, type);
+}
+
+Node *store_to_place(Expansion *expansion, const Node *place, Node *value) {
+    return place->result == MTYPE_M
+               ? node_store(expansion->module, expansion->function, place->symbol, 0, place->type,
+                            value)
+               : node_store_preg(expansion->arena, place->result, place->value, value);
+}
+
+// A variable or pseudo-register of the body being copied.
+typedef struct {
+    Binding *binding; // Null for a global.
+    Use use;
+    const Symbol *symbol; // Null for a pseudo-register.
+    bool in_preg;
+} Variable;
+
+// The function's own formals stay variables, and at -O0 so do the others that the user named.
+static Variable local_in(const Expansion *expansion, const Frame *frame, uint32_t index) {
+    const Symbol *symbol = &frame->source->locals.items[index];
+    Use use = frame->usage->locals[index];
+    bool stays = frame->level == 0 &&
+                 (symbol->storage == STORAGE_FORMAL ||
+                  (options.optimization_level == 0 && !(symbol->flags & SYMBOL_TEMPORARY)));
+    return (Variable){binding_at(expansion, frame->locals + index), use, symbol,
+                      use.scalar && !stays};
+}
+
+static Variable variable_of(const Expansion *expansion, const Node *node) {
+    const Frame *frame = expansion->frame;
+    if (node->symbol.level == LEVEL_LOCAL)
+        return local_in(expansion, frame, node->symbol.index);
+    if (!names_preg(node))
+        return (Variable){0};
+    return (Variable){binding_at(expansion, frame->pregs + node->value),
+                      frame->usage->pregs[node->value], NULL, true};
+}
+
+static uint32_t place_of(Expansion *expansion, Variable variable, uint32_t level) {
+    if (variable.binding->place)
+        return variable.binding->place;
+    if (variable.in_preg)
+        return variable.binding->place = new_preg(expansion, level, variable.use.scalar);
+    Symbol symbol = *variable.symbol;
+    symbol.storage = STORAGE_AUTO;
+    symbol.flags &= ~SYMBOL_GRID_CONSTANT;
+    if (!symbol.position.line)
+        symbol.position = expansion->position;
+    return variable.binding->place = function_add_local(expansion->function, symbol).index;
+}
+
+// Copies an LDID, STID or LDA of something in memory, without its kid.
+static Node *copy_reference(Expansion *expansion, const Node *node, Variable variable) {
+    Node *copy = node_like(expansion->arena, node, node->kids.count);
+    if (variable.binding) {
+        copy->symbol = local_symbol(place_of(expansion, variable, expansion->frame->level));
+        return copy;
+    }
+    copy->symbol = resolve(expansion->program, node->symbol);
+    if (node->opr != OPR_LDA && !same_symbol(copy->symbol, node->symbol)) {
+        copy->access = variable_access(global_of(expansion->program, copy->symbol), node->value);
+        copy->access.flags = node->access.flags;
+    }
+    return copy;
+}
+
+Node *copy_address(Expansion *expansion, const Node *address) {
+    return copy_reference(expansion, address, variable_of(expansion, address));
+}
+
+Node *copy_load(Expansion *expansion, const Node *load) {
+    Variable variable = variable_of(expansion, load);
+    if (!variable.in_preg)
+        return copy_reference(expansion, load, variable);
+    Node *value = variable.binding->value
+                      ? node_like(expansion->arena, variable.binding->value, 0)
+                      : node_load_preg(expansion->arena, load->result,
+                                       place_of(expansion, variable, expansion->frame->level));
+    return load->descriptor == variable.use.scalar ? value
+                                                   : extend(expansion, value, load->descriptor);
+}
+
+const Node *known_value(const Expansion *expansion, const Node *source) {
+    if (source->opr != OPR_LDID)
+        return NULL;
+    Variable variable = variable_of(expansion, source);
+    return variable.in_preg ? variable.binding->value : NULL;
+}
+
+// `lasts` says that the value is a leaf that stays as it is for as long as the variable lives.
+// `level` is that of the last frame that may write the variable.
+static void store_in_preg(Expansion *expansion, Variable variable, Node *value, bool lasts,
+                          uint32_t level) {
+    if (!variable.use.reads && !reads_return_value(value)) {
+        discard(expansion, value);
+        return;
+    }
+    Node *extended = extend(expansion, value, variable.use.scalar);
+    if (variable.use.writes == 1 && !variable.binding->place &&
+        (node_is_constant(extended) || (lasts && extended == value)))
+        variable.binding->value = extended;
+    else
+        emit(expansion, node_store_preg(expansion->arena, mtype_promoted(variable.use.scalar),
+                                        place_of(expansion, variable, level), extended));
+}
+
+void copy_store(Expansion *expansion, const Node *store, Node *value) {
+    Variable variable = variable_of(expansion, store);
+    if (variable.in_preg) {
+        store_in_preg(expansion, variable, value, is_invariant(expansion, value),
+                      expansion->frame->level);
+        return;
+    }
+    Node *copy = copy_reference(expansion, store, variable);
+    node_add_kid(expansion->arena, copy, value);
+    emit(expansion, copy);
+}
+
+// `lasts` says that no later argument can change the caller's pseudo-registers.
+void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *value, bool lasts) {
+    Variable formal = local_in(expansion, callee, kid(callee->source->entry, number)->symbol.index);
+    if (formal.in_preg) {
+        store_in_preg(expansion, formal, value,
+                      (lasts && reads_preg(value)) || is_invariant(expansion, value),
+                      formal.use.writes == 1 ? callee->level - 1 : callee->level);
+    } else if (!formal.use.reads) {
+        discard(expansion, value);
+    } else {
+        SymbolRef place = local_symbol(place_of(expansion, formal, callee->level));
+        emit(expansion, node_store(expansion->module, expansion->function, place, 0,
+                                   formal.symbol->type, value));
+    }
+}
+
+// Turns an ILOAD or ISTORE at a variable's address into an LDID or STID.
+Node *make_direct(Expansion *expansion, Node *access) {
+    const Node *address = LAST(access->kids);
+    if (address->opr != OPR_LDA || address->access.space != SPACE_GENERIC)
+        return access;
+    Symbol *variable = symbol_of(expansion->module, expansion->function, address->symbol);
+    uint64_t offset = (uint64_t)address->value + access->value;
+    uint64_t size = access->descriptor == MTYPE_M ? type_of(expansion->module, access->type)->size
+                                                  : mtype_size(access->descriptor);
+    uint64_t limit = type_of(expansion->module, variable->type)->size;
+    if (variable->class != CLASS_VARIABLE || variable->space > SPACE_LOCAL || offset > limit ||
+        size > limit - offset)
+        return access;
+    // Code that reads an array as wider vectors takes it to be that well aligned. Make it so.
+    unsigned assumed =
+        MIN(trailing_zeros(access_alignment(access->access)), trailing_zeros(offset));
+    if (assumed > variable->type.log_alignment && variable->storage != STORAGE_FORMAL &&
+        variable->storage != STORAGE_EXTERN)
+        variable->type.log_alignment = assumed;
+    unsigned flags = access->access.flags;
+    access->opr = access->opr == OPR_ILOAD ? OPR_LDID : OPR_STID;
+    access->symbol = address->symbol;
+    access->value = (int64_t)offset;
+    access->access = variable_access(variable, access->value);
+    access->access.flags = flags;
+    access->kids.count--;
+    expansion->freed_address |= address->symbol.level == LEVEL_LOCAL;
+    return access;
+}
+
+// If the statement just emitted only serves this load of a temporary, removes it and returns its
+// value. That is how most calls hand over their results.
+Node *take_back_store(Expansion *expansion, const Node *load) {
+    if (load->opr != OPR_LDID || !expansion->block->kids.count)
+        return NULL;
+    Variable variable = variable_of(expansion, load);
+    const Node *store = LAST(expansion->block->kids);
+    if (!variable.binding || variable.use.reads != 1 || variable.use.writes != 1 ||
+        store->opr != OPR_STID || stores_return_value(store))
+        return NULL;
+    bool matches;
+    if (variable.in_preg) {
+        matches = names_preg(store) && store->value == variable.binding->place &&
+                  load->descriptor == variable.use.scalar;
+    } else {
+        uint64_t size = type_of(expansion->module, load->type)->size;
+        matches = same_symbol(store->symbol, local_symbol(variable.binding->place)) &&
+                  load->result == MTYPE_M && kid(store, 0)->result == MTYPE_M &&
+                  store->value == load->value && size <= SMALL_COPY_SIZE &&
+                  size == type_of(expansion->module, store->type)->size &&
+                  !((load->access.flags | store->access.flags) & ACCESS_VOLATILE);
+    }
+    return matches ? kid(POP(expansion->block->kids), 0) : NULL;
+}
