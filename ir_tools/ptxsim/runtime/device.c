@@ -52,16 +52,6 @@ ENTRY(cudaDeviceReset, void) {
     return SUCCESS;
 }
 
-// CUDA 12 still has these older names.
-
-ENTRY(cudaThreadSynchronize, void) {
-    return cudaDeviceSynchronize();
-}
-
-ENTRY(cudaThreadExit, void) {
-    return cudaDeviceReset();
-}
-
 ENTRY(cudaRuntimeGetVersion, int *version) {
     *version = runtime_major_version * 1000;
     return SUCCESS;
@@ -130,3 +120,10 @@ ENTRY(cudaProfilerStart, void) {
 ENTRY(cudaProfilerStop, void) {
     return SUCCESS;
 }
+
+ALSO_KNOWN_AS(cudaThreadExit, cudaDeviceReset);
+ALSO_KNOWN_AS(cudaThreadGetCacheConfig, cudaDeviceGetCacheConfig);
+ALSO_KNOWN_AS(cudaThreadGetLimit, cudaDeviceGetLimit);
+ALSO_KNOWN_AS(cudaThreadSetCacheConfig, cudaDeviceSetCacheConfig);
+ALSO_KNOWN_AS(cudaThreadSetLimit, cudaDeviceSetLimit);
+ALSO_KNOWN_AS(cudaThreadSynchronize, cudaDeviceSynchronize);

@@ -226,3 +226,6 @@ ENTRY(cudaGetSymbolSize, size_t *size, const void *symbol) {
     *size = variable.size;
     return SUCCESS;
 }
+
+ALSO_KNOWN_AS(cudaMemAdvise_v2, cudaMemAdvise);
+ALSO_KNOWN_AS(cudaMemPrefetchAsync_v2, cudaMemPrefetchAsync);

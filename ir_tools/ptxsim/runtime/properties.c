@@ -114,6 +114,4 @@ ENTRY(cudaGetDeviceProperties, char *bytes, int device) {
     return SUCCESS;
 }
 
-ENTRY(cudaGetDeviceProperties_v2, char *bytes, int device) {
-    return cudaGetDeviceProperties(bytes, device);
-}
+ALSO_KNOWN_AS(cudaGetDeviceProperties_v2, cudaGetDeviceProperties);

@@ -19,6 +19,10 @@
     EXPORTED Status name##_ptds(__VA_ARGS__) __attribute__((alias(#name)));                        \
     ENTRY_RETURNING(Status, name, __VA_ARGS__)
 
+// Another name, which CUDA 12 has for a function that is defined above it.
+#define ALSO_KNOWN_AS(other, name) \
+    EXPORTED __typeof__(name) other __attribute__((alias(#name))), other##_ptsz __attribute__((alias(#name)))
+
 // release.c
 
 extern const int runtime_major_version;
@@ -151,9 +155,9 @@ Status perform_fill(const Work *work);
 // streams.c
 
 // Performs the work, or adds it to the graph that the stream is capturing.
-Status submit(Stream *stream, const Work *work);
+Status submit(Stream *handle, const Work *work);
 Status record_event(Event *event, Stream *stream);
-bool is_capturing(Stream *stream);
+bool is_capturing(Stream *handle);
 
 // graphs.c
 

@@ -261,3 +261,5 @@ ENTRY(cudaThreadExchangeStreamCaptureMode, int *mode) {
     SWAP(*mode, current_mode);
     return SUCCESS;
 }
+
+ALSO_KNOWN_AS(cudaEventElapsedTime_v2, cudaEventElapsedTime);
