@@ -36,6 +36,18 @@ typedef struct {
     PassedList results, arguments;
 } Call;
 
+// The `.b1` of `%r.b1`, and any minus sign before the register.
+typedef struct {
+    uint8_t bits; // 8 or 16, or zero for no selector.
+    uint8_t digit_set;
+    uint16_t digits;
+    bool is_negated;
+} VideoSelector;
+
+typedef struct {
+    VideoSelector selectors[4];
+} VideoOperands;
+
 // An instruction has room for at least this many, so that a handler may look at them all.
 enum { MIN_OPERANDS = 5 };
 
@@ -46,6 +58,7 @@ struct Instruction {
     Operand guard; // Zero for none.
     uint64_t issued;
     bool guard_is_negated;
+    bool has_predicate_source; // For a `T!` operand.
     uint8_t flow;
     uint8_t operand_count; // As written, with a list or an address counting once.
     uint8_t list_sizes[5]; // Those of the `{T*}` operands.
@@ -55,7 +68,7 @@ struct Instruction {
         Call *call;
         const char *refusal;
         const struct SpecialRegister *special;
-        const struct VideoOperands *video;
+        VideoOperands *video;
     };
 
     // Of diverged lanes, those at the lowest rank run first. At the head of a loop, lanes that

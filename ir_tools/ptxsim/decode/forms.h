@@ -29,6 +29,7 @@ typedef enum {
 //     =T|pred   a result, then an optional predicate result
 //     {T}       a vector of the form's size, or a scalar                {T*} a list of any length
 //     @         an address          [ ]  brackets around operands
+//     T~        may have a video selector and a minus sign                T!   or a predicate
 //     label, labels, call           the operands of bra, brx.idx and call
 // Handlers find the scalars in order. One that is left out reads as zero, or is written nowhere.
 typedef struct {
@@ -38,22 +39,24 @@ typedef struct {
 } Syntax;
 
 // A table of Syntax ends with an empty row. The first row that fits a mnemonic is taken.
-#define SYNTAX_TABLES(X)                                                                           \
-    X(move)                                                                                        \
-    X(integer) X(bit) X(floating) X(approximate) X(comparison) X(conversion) X(load_store)         \
-        X(atomic) X(control) X(collective) X(barrier)
+// clang-format off
+#define SYNTAX_TABLES(X) \
+    X(move) X(integer) X(bit) X(floating) X(approximate) X(comparison) X(conversion) X(video) \
+    X(load_store) X(atomic) X(control) X(collective) X(barrier) X(mbarrier) X(async_copy) \
+    X(matrix_product) X(matrix_move) X(texture) X(surface)
+// clang-format on
 #define DECLARE_TABLE(name) extern const Syntax name##_syntax[];
 SYNTAX_TABLES(DECLARE_TABLE)
 
 // The modifiers that handlers ask about.
-#define MODIFIERS(X)                                                                               \
-    X(FTZ, "ftz")                                                                                  \
-    X(SAT, "sat") X(RELU, "relu") X(SATFINITE, "satfinite") X(NAN, "NaN") X(ABS, "abs")            \
-        X(XORSIGN, "xorsign") X(HI, "hi") X(CC, "cc") X(CLAMP, "clamp") X(SHIFTAMT, "shiftamt")    \
-            X(NC, "nc") X(VOLATILE, "volatile") X(RELAXED, "relaxed") X(ACQUIRE, "acquire")        \
-                X(RELEASE, "release") X(ACQ_REL, "acq_rel") X(ALIGNED, "aligned")                  \
-                    X(TRANS, "trans") X(PARITY, "parity") X(NOINC, "noinc")                        \
-                        X(CACHE_HINT, "L2::cache_hint")
+// clang-format off
+#define MODIFIERS(X) \
+    X(FTZ, "ftz") X(SAT, "sat") X(RELU, "relu") X(SATFINITE, "satfinite") X(NAN, "NaN") \
+    X(ABS, "abs") X(XORSIGN, "xorsign") X(HI, "hi") X(CC, "cc") X(CLAMP, "clamp") \
+    X(SHIFTAMT, "shiftamt") X(NC, "nc") X(VOLATILE, "volatile") X(RELAXED, "relaxed") \
+    X(ACQUIRE, "acquire") X(RELEASE, "release") X(ACQ_REL, "acq_rel") X(ALIGNED, "aligned") \
+    X(TRANS, "trans") X(NOINC, "noinc") X(CACHE_HINT, "L2::cache_hint")
+// clang-format on
 #define ENUMERATE_MODIFIER(name, text) MODIFIER_##name,
 typedef enum { MODIFIERS(ENUMERATE_MODIFIER) } Modifier;
 

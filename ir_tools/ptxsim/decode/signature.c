@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
     Shape shape;
     const Type *type;
-    bool is_result, may_be_wider, is_optional, has_predicate;
+    bool is_result, may_be_wider, is_optional, has_predicate, has_selector, may_be_predicate;
 } Expected;
 
 typedef struct {
@@ -37,7 +37,7 @@ static const Type *type_named(const Form *form, const char *word) {
     if (*word == 'D')
         snprintf(name, sizeof name, "b%u", 2u * form->types[0].bits);
     else
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(word, " +?|*}"), word);
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(word, " +?|*}~!"), word);
     return find_type(name);
 }
 
@@ -55,7 +55,9 @@ static Expected read_word(const Form *form, const char *word, size_t length) {
                       .is_result = *word == '=',
                       .may_be_wider = memchr(word, '+', length),
                       .is_optional = memchr(word, '?', length),
-                      .has_predicate = memchr(word, '|', length)};
+                      .has_predicate = memchr(word, '|', length),
+                      .has_selector = memchr(word, '~', length),
+                      .may_be_predicate = memchr(word, '!', length)};
 }
 
 static const Signature *signature_of(const Form *form) {
@@ -131,12 +133,43 @@ static void parse_label_list(Decoder *decoder) {
     decoder->targets = *labels;
 }
 
+// Takes the selector off the register's name, which is left to be read.
+static void parse_selector(Decoder *decoder) {
+    Lexer *lexer = &decoder->lexer, ahead = *lexer;
+    if (!decoder->instruction.video)
+        decoder->instruction.video = NEW(&sim_arena, VideoOperands);
+    VideoSelector *selector = &decoder->instruction.video->selectors[decoder->operands.count];
+    selector->is_negated = accept(&ahead, "-") && ahead.kind == TOKEN_WORD;
+    if (selector->is_negated)
+        *lexer = ahead;
+    const char *dot = strrchr(lexer->text, '.');
+    if (!dot || (dot[1] != 'b' && dot[1] != 'h') || !dot[2] || dot[2 + strspn(dot + 2, "01234567")])
+        return;
+    selector->bits = dot[1] == 'b' ? 8 : 16;
+    for (const char *digit = dot + 2; *digit; digit++) {
+        selector->digits = (uint16_t)(selector->digits << 4 | (*digit - '0'));
+        selector->digit_set |= 1 << (*digit - '0');
+    }
+    lexer->text = intern_bytes(lexer->text, (size_t)(dot - lexer->text));
+}
+
+static void parse_scalar(Decoder *decoder, const Expected *expected) {
+    const Type *type = expected->type;
+    if (expected->has_selector)
+        parse_selector(decoder);
+    const Binding *binding =
+        expected->may_be_predicate ? find_binding(decoder, decoder->lexer.text) : NULL;
+    if (binding && binding->kind == BINDING_REGISTER && binding->declaration.type->bits == 1) {
+        decoder->instruction.has_predicate_source = true;
+        type = binding->declaration.type;
+    }
+    parse_scalars(decoder, type, expected->is_result, expected->may_be_wider);
+}
+
 static void parse_expected(Decoder *decoder, const Expected *expected) {
     Instruction *instruction = &decoder->instruction;
     switch (expected->shape) {
-    case SHAPE_SCALAR:
-        parse_scalars(decoder, expected->type, expected->is_result, expected->may_be_wider);
-        break;
+    case SHAPE_SCALAR: parse_scalar(decoder, expected); break;
     case SHAPE_VECTOR:
         if (parse_list(decoder, expected) != instruction->form->vector_size)
             syntax_error(&decoder->lexer, "'%s' needs %u values here", instruction->mnemonic,

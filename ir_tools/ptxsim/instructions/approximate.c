@@ -107,25 +107,17 @@ static uint64_t approximate_upper_word(const Form *form, uint64_t operand) {
     return flush_subnormal(form->types, bits);
 }
 
-static LANEWISE(run_function, approximate(form, RCP + form->variants[0], A, 0)) static LANEWISE(
-    run_power,
-    approximate(
-        form, EX2 + form->variants[0], A,
-        0)) static LANEWISE(run_quotient,
-                            approximate(
-                                form, DIV_APPROX + form->variants[0], A,
-                                B)) static LANEWISE(run_double_root,
-                                                    approximate(
-                                                        form, RSQRT, A,
-                                                        0)) static LANEWISE(run_upper_word,
-                                                                            approximate_upper_word(
-                                                                                form, A))
+static LANEWISE(run_function, approximate(form, RCP + form->variants[0], A, 0));
+static LANEWISE(run_power, approximate(form, EX2 + form->variants[0], A, 0));
+static LANEWISE(run_quotient, approximate(form, DIV_APPROX + form->variants[0], A, B));
+static LANEWISE(run_double_root, approximate(form, RSQRT, A, 0));
+static LANEWISE(run_upper_word, approximate_upper_word(form, A));
 
-    const Syntax approximate_syntax[] = {
-        {"=rcp|sqrt|rsqrt|sin|cos|lg2 approx ftz? f32", "=T T", run_function},
-        {"=ex2|tanh approx ftz? f32|" HALF_TYPES, "=T T", run_power},
-        {"div =approx|full ftz? f32", "=T T T", run_quotient},
-        {"rsqrt approx f64", "=T T", run_double_root},
-        {"=rcp|rsqrt approx ftz f64", "=T T", run_upper_word},
-        {0},
+const Syntax approximate_syntax[] = {
+    {"=rcp|sqrt|rsqrt|sin|cos|lg2 approx ftz? f32", "=T T", run_function},
+    {"=ex2|tanh approx ftz? f32|" HALF_TYPES, "=T T", run_power},
+    {"div =approx|full ftz? f32", "=T T T", run_quotient},
+    {"rsqrt approx f64", "=T T", run_double_root},
+    {"=rcp|rsqrt approx ftz f64", "=T T", run_upper_word},
+    {0},
 };

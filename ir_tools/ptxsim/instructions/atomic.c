@@ -2,6 +2,7 @@
 
 #include "ir_tools/ptxsim/instructions/formats.h"
 #include "ir_tools/ptxsim/machine/access.h"
+#include "ir_tools/ptxsim/machine/races.h"
 
 typedef enum {
     ADD,
@@ -77,10 +78,9 @@ static Value updated(const Warp *warp, const Instruction *instruction, Operation
         return old == operand ? read_value(warp, instruction, index + 1, lane) : old;
     if (type->kind != KIND_FLOAT)
         return update_integer(type, operation, (uint64_t)old, (uint64_t)operand);
-    bool is_shared = (uintptr_t)bytes - (uintptr_t)warp->block->shared <
-                     DYNAMIC_SHARED_START + warp->block->launch->shape.dynamic_shared_bytes;
+
     return update_floats(type, operation, (uint64_t)old, (uint64_t)operand,
-                         type->fraction_bits == 23 && !is_shared);
+                         type->fraction_bits == 23 && !is_shared(warp->block, bytes));
 }
 
 static void run_update(Warp *warp, const Instruction *instruction, Lanes lanes, Operation operation,
@@ -90,6 +90,10 @@ static void run_update(Warp *warp, const Instruction *instruction, Lanes lanes, 
     uint8_t *bytes[SIM_WARP_SIZE];
     Request request = {size * count, size * count, ACCESS_ATOMIC};
     locate_lanes(warp, instruction->addresses, lanes, request, bytes);
+    if (HAS(form, RELEASE) || HAS(form, ACQ_REL))
+        note_release(warp);
+    if (has_result)
+        note_acquire(warp);
     bool has_changed = false;
     FOR_EACH_LANE(lane, lanes) {
         Value olds[8] = {0};

@@ -1,6 +1,6 @@
 // A block's sixteen barriers. A warp arrives when all its live lanes have.
 
-#include "ir_tools/ptxsim/machine/machine.h"
+#include "ir_tools/ptxsim/machine/races.h"
 
 typedef enum { SYNC, ARRIVE, REDUCE } Kind;
 
@@ -41,6 +41,7 @@ static void open_if_full(Block *block, Barrier *barrier) {
                        : !(block->live_warps & ~barrier->arrived);
     if (!barrier->arrived || !is_full)
         return;
+    note_barrier(block, barrier->arrived, barrier->waiting);
     FOR_EACH_LANE(index, barrier->waiting)
         release_warp(&block->warps[index], barrier);
     *barrier = (Barrier){0};

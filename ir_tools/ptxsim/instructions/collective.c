@@ -2,6 +2,7 @@
 
 #include "ir_tools/ptxsim/instructions/formats.h"
 #include "ir_tools/ptxsim/instructions/team.h"
+#include "ir_tools/ptxsim/machine/races.h"
 
 #include <math.h>
 
@@ -124,7 +125,10 @@ static void run_elect(Warp *warp, const Instruction *instruction, Lanes lanes) {
 
 static void run_warp_barrier(Warp *warp, const Instruction *instruction, Lanes lanes) {
     Team team;
-    assemble_team(warp, lanes, row(warp, instruction, 0), &team);
+    if (!assemble_team(warp, lanes, row(warp, instruction, 0), &team))
+        return;
+    for (Lanes rest = team.lanes; rest; rest &= ~team.members[first_lane(rest)])
+        note_warp_barrier(warp, team.members[first_lane(rest)]);
 }
 
 static void run_active_mask(Warp *warp, const Instruction *instruction, Lanes lanes) {

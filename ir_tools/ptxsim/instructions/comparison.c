@@ -46,9 +46,9 @@ static bool combine(const Form *form, bool value, uint64_t predicate) {
     }
 
 SET_PREDICATES(compare_integers,
-               integers_compare(outcomes, order_key(&type, A), order_key(&type, B)))
-SET_PREDICATES(compare_singles, floats_compare(outcomes, as_single(A), as_single(B)))
-SET_PREDICATES(compare_doubles, floats_compare(outcomes, as_double(A), as_double(B)))
+               integers_compare(outcomes, order_key(&type, A), order_key(&type, B)));
+SET_PREDICATES(compare_singles, floats_compare(outcomes, as_single(A), as_single(B)));
+SET_PREDICATES(compare_doubles, floats_compare(outcomes, as_double(A), as_double(B)));
 
 static void run_set_predicates(Warp *warp, const Instruction *instruction, Lanes lanes) {
     const Form *form = instruction->form;
@@ -74,30 +74,23 @@ static uint64_t set_value(const Form *form, uint64_t a, uint64_t b, uint64_t oth
     return packed;
 }
 
-static LANEWISE(run_set, set_value(form, A, B, C)) static LANEWISE(
-    run_select,
-    B ^ ((A ^ B) & -(C & 1))) static LANEWISE(run_select_by_integer,
-                                              (int32_t)C >= 0
-                                                  ? A
-                                                  : B) static LANEWISE(run_select_by_float,
-                                                                       float_operand(form, type + 1,
-                                                                                     C, 0) >= 0
-                                                                           ? A
-                                                                           : B)
+static LANEWISE(run_set, set_value(form, A, B, C));
+static LANEWISE(run_select, B ^ ((A ^ B) & -(C & 1)));
+static LANEWISE(run_select_by_integer, (int32_t)C >= 0 ? A : B);
+static LANEWISE(run_select_by_float, float_operand(form, type + 1, C, 0) >= 0 ? A : B);
 
 #define COMPARED_TYPES REGISTER_TYPES "|" HALF_TYPES
 #define SET_TYPES "u16|s16|u32|s32|f32|" HALF_TYPES
 
-    const Syntax comparison_syntax[] = {
-        {"setp " OPERATORS " " BIT_TYPES "|" INTEGER_TYPES, "=pred|pred T T", compare_integers},
-        {"setp " OPERATORS " f32", "=pred|pred T T", compare_singles},
-        {"setp " OPERATORS " f64", "=pred|pred T T", compare_doubles},
-        {"setp " OPERATORS " =and|or|xor? ftz? " COMPARED_TYPES, "=pred|pred T T pred?",
-         run_set_predicates},
-        {"set " OPERATORS " =and|or|xor? ftz? " SET_TYPES " " COMPARED_TYPES, "=T U U pred?",
-         run_set},
-        {"selp " REGISTER_TYPES, "=T T T pred", run_select},
-        {"slct " REGISTER_TYPES " s32", "=T T T U", run_select_by_integer},
-        {"slct ftz? " REGISTER_TYPES " f32", "=T T T U", run_select_by_float},
-        {0},
+const Syntax comparison_syntax[] = {
+    {"setp " OPERATORS " " BIT_TYPES "|" INTEGER_TYPES, "=pred|pred T T", compare_integers},
+    {"setp " OPERATORS " f32", "=pred|pred T T", compare_singles},
+    {"setp " OPERATORS " f64", "=pred|pred T T", compare_doubles},
+    {"setp " OPERATORS " =and|or|xor? ftz? " COMPARED_TYPES, "=pred|pred T T pred?",
+     run_set_predicates},
+    {"set " OPERATORS " =and|or|xor? ftz? " SET_TYPES " " COMPARED_TYPES, "=T U U pred?", run_set},
+    {"selp " REGISTER_TYPES, "=T T T pred", run_select},
+    {"slct " REGISTER_TYPES " s32", "=T T T U", run_select_by_integer},
+    {"slct ftz? " REGISTER_TYPES " f32", "=T T T U", run_select_by_float},
+    {0},
 };

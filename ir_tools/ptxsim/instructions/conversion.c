@@ -14,18 +14,18 @@ static inline uint64_t clamp_to(const Type *type, __int128 value) {
     return (uint64_t)MAX(MIN(value, most), least);
 }
 
-static LANEWISE(run_resize, extend(type, extend(type + 1, A))) static LANEWISE(
-    run_saturate, clamp_to(type, integer_value(type + 1, A)))
+static LANEWISE(run_resize, extend(type, extend(type + 1, A)));
+static LANEWISE(run_saturate, clamp_to(type, integer_value(type + 1, A)));
 
-    static uint64_t pack_saturated(const Type *type, uint64_t a, uint64_t b, uint64_t rest) {
+static uint64_t pack_saturated(const Type *type, uint64_t a, uint64_t b, uint64_t rest) {
     uint64_t high = clamp_to(type, (int32_t)a) & type->mask;
     return (rest << type->bits | high) << type->bits | (clamp_to(type, (int32_t)b) & type->mask);
 }
 
-static LANEWISE(run_pack, pack_saturated(type, A, B, C))
+static LANEWISE(run_pack, pack_saturated(type, A, B, C));
 
-    // .ftz applies only to the side that is .f32.
-    static double source_value(const Form *form, uint64_t packed, unsigned element) {
+// .ftz applies only to the side that is .f32.
+static double source_value(const Form *form, uint64_t packed, unsigned element) {
     const Type *type = &form->types[1];
     return type->fraction_bits == 23 ? float_operand(form, type, packed, element)
                                      : decode_float(type, element_of(type, packed, element));
@@ -90,57 +90,40 @@ static uint64_t convert_pair(const Form *form, uint64_t high, uint64_t low) {
            result_bits(form, source_value(form, low, 0));
 }
 
-static LANEWISE(run_to_integer, float_to_integer(form, A)) static LANEWISE(
-    run_from_integer,
-    integer_to_float(
-        form,
-        A)) static LANEWISE(run_integral,
-                            result_bits(
-                                form,
-                                round_to_integer(
-                                    form->rounding,
-                                    source_value(
-                                        form, A,
-                                        0)))) static LANEWISE(run_reformat,
-                                                              convert_elements(
-                                                                  form,
-                                                                  A)) static LANEWISE(run_pair,
-                                                                                      convert_pair(
-                                                                                          form, A,
-                                                                                          B))
+static LANEWISE(run_to_integer, float_to_integer(form, A));
+static LANEWISE(run_from_integer, integer_to_float(form, A));
+static LANEWISE(run_integral,
+                result_bits(form, round_to_integer(form->rounding, source_value(form, A, 0))));
+static LANEWISE(run_reformat, convert_elements(form, A));
+static LANEWISE(run_pair, convert_pair(form, A, B));
 
-    // Common forms, straight on the host.
-    static LANEWISE(single_to_double, double_bits(as_single(A))) static LANEWISE(
-        double_to_single,
-        single_result((float)as_double(
-            A))) static LANEWISE(integer_to_single,
-                                 single_bits((float)(int64_t)extend(
-                                     type + 1, A))) static LANEWISE(integer_to_double,
-                                                                    double_bits((double)(int64_t)
-                                                                                    extend(type + 1,
-                                                                                           A)))
+// Common forms, straight on the host.
+static LANEWISE(single_to_double, double_bits(as_single(A)));
+static LANEWISE(double_to_single, single_result((float)as_double(A)));
+static LANEWISE(integer_to_single, single_bits((float)(int64_t)extend(type + 1, A)));
+static LANEWISE(integer_to_double, double_bits((double)(int64_t)extend(type + 1, A)));
 
 #define INTEGERS " u8|s8|" INTEGER_TYPES
 #define FLOATS " f16|bf16|f32|f64"
 #define TINY_PAIRS " e4m3x2|e5m2x2|e2m3x2|e3m2x2|e2m1x2"
 
-        const Syntax conversion_syntax[] = {
-            {"cvt" INTEGERS INTEGERS, "=T+ U+", run_resize},
-            {"cvt sat" INTEGERS INTEGERS, "=T+ U+", run_saturate},
-            {"cvt pack sat u16|s16 s32", "=u32 U U", run_pack},
-            {"cvt pack sat u2|s2|u4|s4|u8|s8 s32 b32", "=u32 U U V", run_pack},
-            {"cvt f64 f32", "=T U+", single_to_double},
-            {"cvt rn f32 f64", "=T+ U", double_to_single},
-            {"cvt rn f32 u32|s32", "=T+ U+", integer_to_single},
-            {"cvt rn f64 u32|s32", "=T U+", integer_to_double},
-            {"cvt rni|rzi|rmi|rpi ftz? sat?" INTEGERS FLOATS, "=T+ U+", run_to_integer},
-            {"cvt " ROUNDINGS " ftz? sat?" FLOATS INTEGERS, "=T+ U+", run_from_integer},
-            {"cvt rni|rzi|rmi|rpi ftz? sat?" FLOATS FLOATS, "=T+ U+", run_integral},
-            {"cvt " ROUNDINGS "? ftz? sat? relu? satfinite?" FLOATS FLOATS, "=T+ U+", run_reformat},
-            {"cvt rna|rn|rz relu? satfinite? tf32 f32", "=T U", run_reformat},
-            {"cvt rn|rz relu? satfinite? f16x2|bf16x2 f32", "=T U U", run_pair},
-            {"cvt rn relu? satfinite" TINY_PAIRS " f32", "=T+ U U", run_pair},
-            {"cvt rn relu? satfinite" TINY_PAIRS " f16x2|bf16x2", "=T+ U", run_reformat},
-            {"cvt rn relu? f16x2" TINY_PAIRS, "=T U+", run_reformat},
-            {0},
+const Syntax conversion_syntax[] = {
+    {"cvt" INTEGERS INTEGERS, "=T+ U+", run_resize},
+    {"cvt sat" INTEGERS INTEGERS, "=T+ U+", run_saturate},
+    {"cvt pack sat u16|s16 s32", "=u32 U U", run_pack},
+    {"cvt pack sat u2|s2|u4|s4|u8|s8 s32 b32", "=u32 U U V", run_pack},
+    {"cvt f64 f32", "=T U+", single_to_double},
+    {"cvt rn f32 f64", "=T+ U", double_to_single},
+    {"cvt rn f32 u32|s32", "=T+ U+", integer_to_single},
+    {"cvt rn f64 u32|s32", "=T U+", integer_to_double},
+    {"cvt rni|rzi|rmi|rpi ftz? sat?" INTEGERS FLOATS, "=T+ U+", run_to_integer},
+    {"cvt " ROUNDINGS " ftz? sat?" FLOATS INTEGERS, "=T+ U+", run_from_integer},
+    {"cvt rni|rzi|rmi|rpi ftz? sat?" FLOATS FLOATS, "=T+ U+", run_integral},
+    {"cvt " ROUNDINGS "? ftz? sat? relu? satfinite?" FLOATS FLOATS, "=T+ U+", run_reformat},
+    {"cvt rna|rn|rz relu? satfinite? tf32 f32", "=T U", run_reformat},
+    {"cvt rn|rz relu? satfinite? f16x2|bf16x2 f32", "=T U U", run_pair},
+    {"cvt rn relu? satfinite" TINY_PAIRS " f32", "=T+ U U", run_pair},
+    {"cvt rn relu? satfinite" TINY_PAIRS " f16x2|bf16x2", "=T+ U", run_reformat},
+    {"cvt rn relu? f16x2" TINY_PAIRS, "=T U+", run_reformat},
+    {0},
 };

@@ -13,17 +13,17 @@
 #define DOUBLES(name, expression) static LANEWISE(name, double_bits(expression))
 
 // The common forms, with no modifier but .rn, straight on the host.
-SINGLES(add_singles, as_single(A) + as_single(B))
-SINGLES(subtract_singles, as_single(A) - as_single(B))
-SINGLES(multiply_singles, as_single(A) * as_single(B))
-SINGLES(divide_singles, as_single(A) / as_single(B))
-SINGLES(fuse_singles, fmaf(as_single(A), as_single(B), as_single(C)))
-SINGLES(root_singles, sqrtf(as_single(A)))
-DOUBLES(add_doubles, as_double(A) + as_double(B))
-DOUBLES(subtract_doubles, as_double(A) - as_double(B))
-DOUBLES(multiply_doubles, as_double(A) * as_double(B))
-DOUBLES(divide_doubles, as_double(A) / as_double(B))
-DOUBLES(fuse_doubles, fma(as_double(A), as_double(B), as_double(C)))
+SINGLES(add_singles, as_single(A) + as_single(B));
+SINGLES(subtract_singles, as_single(A) - as_single(B));
+SINGLES(multiply_singles, as_single(A) * as_single(B));
+SINGLES(divide_singles, as_single(A) / as_single(B));
+SINGLES(fuse_singles, fmaf(as_single(A), as_single(B), as_single(C)));
+SINGLES(root_singles, sqrtf(as_single(A)));
+DOUBLES(add_doubles, as_double(A) + as_double(B));
+DOUBLES(subtract_doubles, as_double(A) - as_double(B));
+DOUBLES(multiply_doubles, as_double(A) * as_double(B));
+DOUBLES(divide_doubles, as_double(A) / as_double(B));
+DOUBLES(fuse_doubles, fma(as_double(A), as_double(B), as_double(C)));
 
 // These two change nothing but the sign, even of a NaN.
 static uint64_t sign_bits(const Type *type) {
@@ -31,25 +31,12 @@ static uint64_t sign_bits(const Type *type) {
     return sign | sign >> (type->bits - element_bits(type));
 }
 
-static LANEWISE(run_negate, A ^ sign_bits(type)) static LANEWISE(
-    run_magnitude, A & ~sign_bits(type)) static LANEWISE(run_copy_sign, (A & sign_bits(type)) |
-                                                                            (B & ~sign_bits(type)))
+static LANEWISE(run_negate, A ^ sign_bits(type));
+static LANEWISE(run_magnitude, A & ~sign_bits(type));
+static LANEWISE(run_copy_sign, (A & sign_bits(type)) | (B & ~sign_bits(type)));
 
-    // In the order of the opcodes in the patterns below.
-    typedef enum {
-        ADD,
-        SUB,
-        MUL,
-        FMA,
-        MAD,
-        DIV,
-        RCP,
-        SQRT,
-        NEG,
-        ABS,
-        MINIMUM,
-        MAXIMUM
-    } Operation;
+// In the order of the opcodes in the patterns below.
+typedef enum { ADD, SUB, MUL, FMA, MAD, DIV, RCP, SQRT, NEG, ABS, MINIMUM, MAXIMUM } Operation;
 
 // The product of two narrow numbers is exact, and Knuth's TwoSum gives the error of the sum.
 static double fuse_to_odd(double a, double b, double c) {
@@ -120,12 +107,12 @@ static void run_operation(Warp *warp, const Instruction *instruction, Lanes lane
         run_operation(warp, instruction, lanes, (first) + instruction->form->variants[0]);         \
     }
 
-FAMILY(run_basic, ADD)
-FAMILY(run_fused, FMA)
-FAMILY(run_quotient, DIV)
-FAMILY(run_unary, RCP)
-FAMILY(run_signed, NEG)
-FAMILY(run_extreme, MINIMUM)
+FAMILY(run_basic, ADD);
+FAMILY(run_fused, FMA);
+FAMILY(run_quotient, DIV);
+FAMILY(run_unary, RCP);
+FAMILY(run_signed, NEG);
+FAMILY(run_extreme, MINIMUM);
 
 static bool is_of_class(const Form *form, uint64_t bits) {
     double value = decode_float(form->types, bits);
@@ -140,40 +127,40 @@ static bool is_of_class(const Form *form, uint64_t bits) {
     return answers[form->variants[0]];
 }
 
-static LANEWISE(run_test, is_of_class(form, A))
+static LANEWISE(run_test, is_of_class(form, A));
 
-    const Syntax floating_syntax[] = {
-        {"add rn? f32", "=T T T", add_singles},
-        {"sub rn? f32", "=T T T", subtract_singles},
-        {"mul rn? f32", "=T T T", multiply_singles},
-        {"div rn f32", "=T T T", divide_singles},
-        {"fma|mad rn f32", "=T T T T", fuse_singles},
-        {"sqrt rn f32", "=T T", root_singles},
-        {"add rn? f64", "=T T T", add_doubles},
-        {"sub rn? f64", "=T T T", subtract_doubles},
-        {"mul rn? f64", "=T T T", multiply_doubles},
-        {"div rn f64", "=T T T", divide_doubles},
-        {"fma|mad rn f64", "=T T T T", fuse_doubles},
-        {"neg f32|f64|" HALF_TYPES, "=T T", run_negate},
-        {"abs f32|f64|" HALF_TYPES, "=T T", run_magnitude},
-        {"copysign f32|f64", "=T T T", run_copy_sign},
+const Syntax floating_syntax[] = {
+    {"add rn? f32", "=T T T", add_singles},
+    {"sub rn? f32", "=T T T", subtract_singles},
+    {"mul rn? f32", "=T T T", multiply_singles},
+    {"div rn f32", "=T T T", divide_singles},
+    {"fma|mad rn f32", "=T T T T", fuse_singles},
+    {"sqrt rn f32", "=T T", root_singles},
+    {"add rn? f64", "=T T T", add_doubles},
+    {"sub rn? f64", "=T T T", subtract_doubles},
+    {"mul rn? f64", "=T T T", multiply_doubles},
+    {"div rn f64", "=T T T", divide_doubles},
+    {"fma|mad rn f64", "=T T T T", fuse_doubles},
+    {"neg f32|f64|" HALF_TYPES, "=T T", run_negate},
+    {"abs f32|f64|" HALF_TYPES, "=T T", run_magnitude},
+    {"copysign f32|f64", "=T T T", run_copy_sign},
 
-        {"=add|sub|mul " ROUNDINGS "? ftz? sat? f32|f32x2", "=T T T", run_basic},
-        {"=add|sub|mul " ROUNDINGS " f64", "=T T T", run_basic},
-        {"=add|sub|mul rn? ftz? sat? " HALF_TYPES, "=T T T", run_basic},
-        {"=add|sub " ROUNDINGS "? sat? f32 f16|bf16", "=T U T", run_basic},
-        {"=fma|mad " ROUNDINGS " ftz? sat? f32|f32x2", "=T T T T", run_fused},
-        {"=fma|mad " ROUNDINGS " f64", "=T T T T", run_fused},
-        {"=fma rn ftz? sat|relu? " HALF_TYPES, "=T T T T", run_fused},
-        {"=fma " ROUNDINGS " sat? f32 f16|bf16", "=T U U T", run_fused},
-        {"=div " ROUNDINGS " ftz? f32", "=T T T", run_quotient},
-        {"=div " ROUNDINGS " f64", "=T T T", run_quotient},
-        {"=rcp|sqrt " ROUNDINGS " ftz? f32", "=T T", run_unary},
-        {"=rcp|sqrt " ROUNDINGS " f64", "=T T", run_unary},
-        {"=neg|abs ftz f32|f16|f16x2", "=T T", run_signed},
-        {"=min|max ftz? NaN? xorsign? abs? f32", "=T T T T?", run_extreme},
-        {"=min|max ftz? NaN? xorsign? abs? " HALF_TYPES, "=T T T", run_extreme},
-        {"=min|max f64", "=T T T", run_extreme},
-        {"testp =finite|infinite|number|notanumber|normal|subnormal f32|f64", "=pred T", run_test},
-        {0},
+    {"=add|sub|mul " ROUNDINGS "? ftz? sat? f32|f32x2", "=T T T", run_basic},
+    {"=add|sub|mul " ROUNDINGS " f64", "=T T T", run_basic},
+    {"=add|sub|mul rn? ftz? sat? " HALF_TYPES, "=T T T", run_basic},
+    {"=add|sub " ROUNDINGS "? sat? f32 f16|bf16", "=T U T", run_basic},
+    {"=fma|mad " ROUNDINGS " ftz? sat? f32|f32x2", "=T T T T", run_fused},
+    {"=fma|mad " ROUNDINGS " f64", "=T T T T", run_fused},
+    {"=fma rn ftz? sat|relu? " HALF_TYPES, "=T T T T", run_fused},
+    {"=fma " ROUNDINGS " sat? f32 f16|bf16", "=T U U T", run_fused},
+    {"=div " ROUNDINGS " ftz? f32", "=T T T", run_quotient},
+    {"=div " ROUNDINGS " f64", "=T T T", run_quotient},
+    {"=rcp|sqrt " ROUNDINGS " ftz? f32", "=T T", run_unary},
+    {"=rcp|sqrt " ROUNDINGS " f64", "=T T", run_unary},
+    {"=neg|abs ftz f32|f16|f16x2", "=T T", run_signed},
+    {"=min|max ftz? NaN? xorsign? abs? f32", "=T T T T?", run_extreme},
+    {"=min|max ftz? NaN? xorsign? abs? " HALF_TYPES, "=T T T", run_extreme},
+    {"=min|max f64", "=T T T", run_extreme},
+    {"testp =finite|infinite|number|notanumber|normal|subnormal f32|f64", "=pred T", run_test},
+    {0},
 };

@@ -2,14 +2,16 @@
 
 #include "ir_tools/ptxsim/instructions/lanewise.h"
 
-LANEWISE(run_add, A + B)
-static LANEWISE(run_subtract, A - B) static LANEWISE(run_negate, -A) static LANEWISE(
-    run_multiply, (A * B)) static LANEWISE(run_multiply_add, (A * B) + C)
+LANEWISE(run_add, A + B);
+static LANEWISE(run_subtract, A - B);
+static LANEWISE(run_negate, -A);
+static LANEWISE(run_multiply, (A * B));
+static LANEWISE(run_multiply_add, (A * B) + C);
 
-    // The multiplications also serve for mul, whose missing addend reads as zero.
-    static LANEWISE(run_wide_product, extend(type, A) * extend(type, B) + C)
+// The multiplications also serve for mul, whose missing addend reads as zero.
+static LANEWISE(run_wide_product, extend(type, A) * extend(type, B) + C);
 
-        static inline __int128 value_of(const Type *type, uint64_t bits) {
+static inline __int128 value_of(const Type *type, uint64_t bits) {
     return type->sign ? (__int128)(int64_t)extend(type, bits) : (__int128)(bits & type->mask);
 }
 
@@ -32,17 +34,13 @@ static inline uint64_t product_24(const Form *form, uint64_t a, uint64_t b) {
     return (uint64_t)(HAS(form, HI) ? product >> 16 : product);
 }
 
-static LANEWISE(run_high_product, accumulate(form, high_product(type, A, B), C)) static LANEWISE(
-    run_product_24,
-    accumulate(form, product_24(form, A, B),
-               C)) static LANEWISE(run_add_saturated,
-                                   accumulate(form, A,
-                                              B)) static LANEWISE(run_subtract_saturated,
-                                                                  saturate((int64_t)(int32_t)A -
-                                                                           (int32_t)B))
+static LANEWISE(run_high_product, accumulate(form, high_product(type, A, B), C));
+static LANEWISE(run_product_24, accumulate(form, product_24(form, A, B), C));
+static LANEWISE(run_add_saturated, accumulate(form, A, B));
+static LANEWISE(run_subtract_saturated, saturate((int64_t)(int32_t)A - (int32_t)B));
 
-    // The manual leaves division by zero open. It does not fault, and here it gives all ones.
-    static inline uint64_t divide(const Type *type, uint64_t a, uint64_t b) {
+// The manual leaves division by zero open. It does not fault, and here it gives all ones.
+static inline uint64_t divide(const Type *type, uint64_t a, uint64_t b) {
     if (!b)
         return ~(uint64_t)0;
     if (!type->sign)
@@ -54,36 +52,14 @@ static inline uint64_t remainder_of(const Type *type, uint64_t a, uint64_t b) {
     return b ? a - divide(type, a, b) * b : ~(uint64_t)0;
 }
 
-static LANEWISE(run_divide, divide(type, extend(type, A), extend(type, B))) static LANEWISE(
-    run_remainder,
-    remainder_of(
-        type, extend(type, A),
-        extend(
-            type,
-            B))) static LANEWISE(run_absolute,
-                                 (A & type->sign)
-                                     ? -A
-                                     : A) static LANEWISE(run_minimum,
-                                                          order_key(type, A) < order_key(type, B)
-                                                              ? A
-                                                              : B) static LANEWISE(run_maximum,
-                                                                                   order_key(type,
-                                                                                             A) >
-                                                                                           order_key(
-                                                                                               type,
-                                                                                               B)
-                                                                                       ? A
-                                                                                       : B) static LANEWISE(run_difference,
-                                                                                                            C + (order_key(
-                                                                                                                     type,
-                                                                                                                     A) <
-                                                                                                                         order_key(
-                                                                                                                             type,
-                                                                                                                             B)
-                                                                                                                     ? B - A
-                                                                                                                     : A - B))
+static LANEWISE(run_divide, divide(type, extend(type, A), extend(type, B)));
+static LANEWISE(run_remainder, remainder_of(type, extend(type, A), extend(type, B)));
+static LANEWISE(run_absolute, (A & type->sign) ? -A : A);
+static LANEWISE(run_minimum, order_key(type, A) < order_key(type, B) ? A : B);
+static LANEWISE(run_maximum, order_key(type, A) > order_key(type, B) ? A : B);
+static LANEWISE(run_difference, C + (order_key(type, A) < order_key(type, B) ? B - A : A - B));
 
-    static uint64_t combine_elements(const Form *form, uint64_t first, uint64_t second) {
+static uint64_t combine_elements(const Form *form, uint64_t first, uint64_t second) {
     const Type *type = form->types;
     uint64_t packed = 0;
     for (unsigned element = 0; element < type->count; element++) {
@@ -96,10 +72,9 @@ static LANEWISE(run_divide, divide(type, extend(type, A), extend(type, B))) stat
     return packed;
 }
 
-static LANEWISE(run_elementwise, combine_elements(form, A, B))
+static LANEWISE(run_elementwise, combine_elements(form, A, B));
 
-    static inline int64_t
-    field_of(const Type *type, uint64_t packed, unsigned bits, unsigned index) {
+static inline int64_t field_of(const Type *type, uint64_t packed, unsigned bits, unsigned index) {
     uint64_t field = packed >> bits * index & low_mask(bits);
     return type->sign ? sign_extend(field, bits) : (int64_t)field;
 }
@@ -112,12 +87,12 @@ static uint64_t dot_product(const Form *form, unsigned count, uint64_t a, uint64
     return (uint64_t)sum;
 }
 
-static LANEWISE(run_dot_4, dot_product(form, 4, A, B) +
-                               C) static LANEWISE(run_dot_2, dot_product(form, 2, A, B) + C)
+static LANEWISE(run_dot_4, dot_product(form, 4, A, B) + C);
+static LANEWISE(run_dot_2, dot_product(form, 2, A, B) + C);
 
-    // add, sub and mad with a carry in, a carry out or both. The first variant is 1 for a carry in.
-    static void add_with_carry(Warp *warp, const Instruction *instruction, unsigned lane,
-                               uint64_t a, uint64_t b, bool subtracts) {
+// add, sub and mad with a carry in, a carry out or both. The first variant is 1 for a carry in.
+static void add_with_carry(Warp *warp, const Instruction *instruction, unsigned lane, uint64_t a,
+                           uint64_t b, bool subtracts) {
     const Form *form = instruction->form;
     __int128 left = a & form->types->mask, right = b & form->types->mask;
     right += form->variants[0] && warp->carries & lane_bit(lane);

@@ -2,6 +2,7 @@
 
 #include "ir_tools/ptxsim/instructions/lanewise.h"
 #include "ir_tools/ptxsim/machine/access.h"
+#include "ir_tools/ptxsim/machine/races.h"
 
 #include <string.h>
 
@@ -41,6 +42,9 @@ static void run_load(Warp *warp, const Instruction *instruction, Lanes lanes) {
     Transfer transfer;
     prepare(&transfer, warp, instruction, lanes,
             HAS(form, NC) ? ACCESS_NONCOHERENT_READ : ACCESS_READ);
+    if (warp->block->races)
+        FOR_EACH_LANE(lane, lanes)
+            note_read(warp, lane, transfer.bytes[lane], transfer.row_count * transfer.row_bytes);
     for (unsigned index = 0; index < transfer.row_count; index++) {
         uint64_t *result = row(warp, instruction, index), sign = form->types->sign;
         switch (transfer.row_bytes) {
@@ -55,11 +59,26 @@ static void run_load(Warp *warp, const Instruction *instruction, Lanes lanes) {
 static void run_polling_load(Warp *warp, const Instruction *instruction, Lanes lanes) {
     run_load(warp, instruction, lanes);
     note_poll(warp, false);
+    note_acquire(warp);
+}
+
+static void store_checking_races(Warp *warp, const Instruction *instruction, Lanes lanes,
+                                 const Transfer *transfer) {
+    if (HAS(instruction->form, RELEASE))
+        note_release(warp);
+    FOR_EACH_LANE(lane, lanes)
+        for (unsigned index = 0; index < transfer->row_count; index++)
+            write_bytes(warp, lane, transfer->bytes[lane] + index * transfer->row_bytes,
+                        &row(warp, instruction, index)[lane], transfer->row_bytes);
 }
 
 static void run_store(Warp *warp, const Instruction *instruction, Lanes lanes) {
     Transfer transfer;
     prepare(&transfer, warp, instruction, lanes, ACCESS_WRITE);
+    if (warp->block->races) {
+        store_checking_races(warp, instruction, lanes, &transfer);
+        return;
+    }
     for (unsigned index = 0; index < transfer.row_count; index++) {
         const uint64_t *source = row(warp, instruction, index);
         switch (transfer.row_bytes) {
@@ -71,11 +90,17 @@ static void run_store(Warp *warp, const Instruction *instruction, Lanes lanes) {
     }
 }
 
-static void run_nothing(Warp *warp, const Instruction *instruction, Lanes lanes) {
+static void run_fence(Warp *warp, const Instruction *instruction, Lanes lanes) {
+    (void)instruction, (void)lanes;
+    note_release(warp);
+    note_acquire(warp);
+}
+
+void run_nothing(Warp *warp, const Instruction *instruction, Lanes lanes) {
     (void)warp, (void)instruction, (void)lanes;
 }
 
-static LANEWISE(run_create_policy, A & 0)
+static LANEWISE(run_create_policy, A & 0);
 
 #define DATA " v2|v4|v8? b8|u8|s8|b128|" REGISTER_TYPES
 #define WRITABLE "global|local|param|param::func|" SHARED_SPACES
@@ -85,30 +110,28 @@ static LANEWISE(run_create_policy, A & 0)
     " " PRIORITIES "? L2::cache_hint?"
 #define LOAD_HINTS HINTS " L2::64B|L2::128B|L2::256B?"
 
-    const Syntax load_store_syntax[] = {
-        {"ld weak? const|param::entry|" WRITABLE "? ca|cg|cs|lu?" LOAD_HINTS DATA, "={T}+ @ b64?",
-         run_load},
-        {"ld volatile|relaxed|acquire|cv mmio? " SCOPES "? const|" WRITABLE "?" LOAD_HINTS DATA,
-         "={T}+ @ b64?", run_polling_load},
-        {"ld global nc ca|cg|cs?" LOAD_HINTS DATA, "={T}+ @ b64?", run_load},
-        {"ldu global?" DATA, "={T}+ @", run_load},
-        {"st weak|volatile|relaxed|release? mmio? " SCOPES "? " WRITABLE
-         "? wb|cg|cs|wt?" HINTS DATA,
-         "@ {T}+ b64?", run_store},
-        {"prefetch|prefetchu global|local? L1|L2|" PRIORITIES, "@", run_nothing},
-        {"applypriority|discard global? L2|L2::evict_normal", "@ u64", run_nothing},
-        {"createpolicy fractional " PRIORITIES " " PRIORITIES "? b64", "=T f32?",
-         run_create_policy},
-        {"createpolicy range global? " PRIORITIES " " PRIORITIES "? b64", "=T @ u32 u32",
-         run_create_policy},
-        {"createpolicy cvt L2 b64", "=T T", run_create_policy},
-        {"membar cta|gl|sys", "", run_nothing},
-        {"fence sc|acq_rel|acquire|release? mbarrier_init|sync_restrict::shared::cta|"
-         "sync_restrict::shared::cluster? " SCOPES,
-         "", run_nothing},
-        {"fence|membar proxy alias|async global|" SHARED_SPACES "?", "", run_nothing},
-        {"griddepcontrol launch_dependents|wait", "", run_nothing},
-        {"pmevent mask?", "u32", run_nothing},
-        {"setmaxnreg inc|dec sync aligned u32", "T", run_nothing},
-        {0},
+const Syntax load_store_syntax[] = {
+    {"ld weak? const|param::entry|" WRITABLE "? ca|cg|cs|lu?" LOAD_HINTS DATA, "={T}+ @ b64?",
+     run_load},
+    {"ld volatile|relaxed|acquire|cv mmio? " SCOPES "? const|" WRITABLE "?" LOAD_HINTS DATA,
+     "={T}+ @ b64?", run_polling_load},
+    {"ld global nc ca|cg|cs?" LOAD_HINTS DATA, "={T}+ @ b64?", run_load},
+    {"ldu global?" DATA, "={T}+ @", run_load},
+    {"st weak|volatile|relaxed|release? mmio? " SCOPES "? " WRITABLE "? wb|cg|cs|wt?" HINTS DATA,
+     "@ {T}+ b64?", run_store},
+    {"prefetch|prefetchu global|local? L1|L2|" PRIORITIES, "@", run_nothing},
+    {"applypriority|discard global? L2|L2::evict_normal", "@ u64", run_nothing},
+    {"createpolicy fractional " PRIORITIES " " PRIORITIES "? b64", "=T f32?", run_create_policy},
+    {"createpolicy range global? " PRIORITIES " " PRIORITIES "? b64", "=T @ u32 u32",
+     run_create_policy},
+    {"createpolicy cvt L2 b64", "=T T", run_create_policy},
+    {"membar cta|gl|sys", "", run_fence},
+    {"fence sc|acq_rel|acquire|release? mbarrier_init|sync_restrict::shared::cta|"
+     "sync_restrict::shared::cluster? " SCOPES,
+     "", run_fence},
+    {"fence|membar proxy alias|async global|" SHARED_SPACES "?", "", run_nothing},
+    {"griddepcontrol launch_dependents|wait", "", run_nothing},
+    {"pmevent mask?", "u32", run_nothing},
+    {"setmaxnreg inc|dec sync aligned u32", "T", run_nothing},
+    {0},
 };

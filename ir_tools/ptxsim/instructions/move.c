@@ -2,9 +2,9 @@
 
 #include "ir_tools/ptxsim/instructions/lanewise.h"
 
-static LANEWISE(run_move, A)
+static LANEWISE(run_move, A);
 
-    static void run_move_several(Warp *warp, const Instruction *instruction, Lanes lanes) {
+static void run_move_several(Warp *warp, const Instruction *instruction, Lanes lanes) {
     const Form *form = instruction->form;
     unsigned count = form->types->bits > 64 ? 2 : form->vector_size;
     FOR_EACH_LANE(lane, lanes) {
@@ -51,20 +51,20 @@ static inline uint64_t to_generic(Space space, uint64_t address) {
     return window_of(space) + (space != SPACE_GLOBAL && is_extended ? (uint32_t)address : address);
 }
 
-static LANEWISE(run_to_generic, to_generic(form->spaces[0], A)) static LANEWISE(
-    run_from_generic,
-    A - window_of(form->spaces[0])) static LANEWISE(run_test_space, is_in_space(form->spaces[0], A))
+static LANEWISE(run_to_generic, to_generic(form->spaces[0], A));
+static LANEWISE(run_from_generic, A - window_of(form->spaces[0]));
+static LANEWISE(run_test_space, is_in_space(form->spaces[0], A));
 
 #define SPACES "global|local|const|param|param::entry|" SHARED_SPACES
 
-    const Syntax move_syntax[] = {
-        {"mov pred|" REGISTER_TYPES, "=T T", run_move},
-        {"mov b128", "=T T", run_move_several},
-        {"mov v2|v4 " REGISTER_TYPES, "={T} {T}", run_move_several},
-        {"mov/pack " BIT_TYPES "|b128", "=T {*}", run_pack},
-        {"mov/unpack " BIT_TYPES "|b128", "={*} T", run_unpack},
-        {"cvta " SPACES " u64", "=T T", run_to_generic},
-        {"cvta to " SPACES " u64", "=T T", run_from_generic},
-        {"isspacep " SPACES, "=pred u64", run_test_space},
-        {0},
+const Syntax move_syntax[] = {
+    {"mov pred|" REGISTER_TYPES, "=T T", run_move},
+    {"mov b128", "=T T", run_move_several},
+    {"mov v2|v4 " REGISTER_TYPES, "={T} {T}", run_move_several},
+    {"mov/pack " BIT_TYPES "|b128", "=T {*}", run_pack},
+    {"mov/unpack " BIT_TYPES "|b128", "={*} T", run_unpack},
+    {"cvta " SPACES " u64", "=T T", run_to_generic},
+    {"cvta to " SPACES " u64", "=T T", run_from_generic},
+    {"isspacep " SPACES, "=pred u64", run_test_space},
+    {0},
 };

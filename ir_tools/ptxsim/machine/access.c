@@ -3,6 +3,8 @@
 
 #include "ir_tools/ptxsim/machine/access.h"
 
+#include "ir_tools/ptxsim/machine/races.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,8 +110,7 @@ static void start_marking(Region *region, uint64_t launch) {
     if (!region->marks || region->epoch == LAST_EPOCH) {
         free(region->marks);
         region->epoch = 0;
-        if (!(region->marks = calloc(region->size, 1)))
-            sim_refuse("there is no memory to check ld.global.nc");
+        region->marks = allocate_or_refuse(region->size);
     }
     region->epoch++;
     region->marked_launch = launch;
@@ -165,7 +166,15 @@ static uint8_t *locate_checked(const Attempt *attempt, Region **remembered) {
 
 uint8_t *locate(Warp *warp, unsigned lane, Space space, uint64_t address, Request request) {
     Region *region;
-    return locate_checked(&(Attempt){warp, lane, space, address, request}, &region);
+    uint8_t *bytes = locate_checked(&(Attempt){warp, lane, space, address, request}, &region);
+    if (request.kind == ACCESS_READ)
+        note_read(warp, lane, bytes, request.size);
+    return bytes;
+}
+
+void write_bytes(Warp *warp, unsigned lane, uint8_t *bytes, const void *data, unsigned size) {
+    note_write(warp, lane, bytes, data, size);
+    memmove(bytes, data, size);
 }
 
 // These two return the lanes that they could not place.

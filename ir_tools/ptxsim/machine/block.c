@@ -1,5 +1,8 @@
 #include "ir_tools/ptxsim/machine/block.h"
 
+#include "ir_tools/ptxsim/machine/races.h"
+#include "ir_tools/ptxsim/machine/settings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,13 +17,17 @@ SimDimensions thread_index(const Warp *warp, unsigned lane) {
     return number < size.x ? (SimDimensions){number, 0, 0} : unflatten(number, size);
 }
 
+void *allocate_or_refuse(size_t size) {
+    void *bytes = calloc(1, size);
+    if (!bytes)
+        sim_refuse("the host is out of memory");
+    return bytes;
+}
+
 Block *make_block(Launch *launch) {
-    Block *block = calloc(1, sizeof(Block) + launch->warp_count * sizeof(Warp));
-    uint8_t *shared = malloc(DYNAMIC_SHARED_START + launch->shape.dynamic_shared_bytes);
-    if (!block || !shared)
-        sim_refuse("there is no memory for another block of %s", launch->kernel->info.name);
+    Block *block = allocate_or_refuse(sizeof(Block) + launch->warp_count * sizeof(Warp));
     block->launch = launch;
-    block->shared = shared;
+    block->shared = allocate_or_refuse(shared_span(block));
     for (uint32_t index = 0; index < launch->warp_count; index++) {
         block->warps[index].block = block;
         block->warps[index].index = index;
@@ -32,7 +39,7 @@ static void start_warp(Warp *warp, Code *code) {
     const Launch *launch = warp->block->launch;
     Lanes lanes = (Lanes)low_mask(launch->thread_count - warp->index * SIM_WARP_SIZE);
     FOR_EACH_LANE(lane, lanes)
-        warp->stacks[lane].top = 0;
+        warp->stacks[lane].top = warp->copies[lane].pending.count = 0;
     warp->path = NULL;
     warp->path_count = 0;
     Frame *frame = enter_function(warp, code, lanes);
@@ -53,7 +60,11 @@ void start_block(Block *block, uint64_t number) {
     block->index = unflatten(number, launch->shape.grid);
     block->live_warps = (uint32_t)low_mask(launch->warp_count);
     memset(block->barriers, 0, sizeof block->barriers);
+    if (settings()->checks_races)
+        reset_races(block);
     fill_with_noise(block->shared, kernel->shared_end);
+    // Cooperative groups count on finding the barriers there cleared.
+    memset(block->shared + RESERVED_SHARED_START, 0, RESERVED_SHARED_BYTES);
     fill_with_noise(block->shared + DYNAMIC_SHARED_START, launch->shape.dynamic_shared_bytes);
     for (uint32_t index = 0; index < launch->warp_count; index++)
         start_warp(&block->warps[index], code);
@@ -67,6 +78,8 @@ void free_block(Block *block) {
         for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++)
             free(warp->stacks[lane].bytes);
     }
+    arena_release(&block->arena);
+    free(block->races);
     free(block->shared);
     free(block);
 }

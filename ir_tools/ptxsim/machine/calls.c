@@ -39,8 +39,8 @@ static Frame *take_frame(const Warp *warp, Code *code) {
     Frame *frame = code->spare_frames;
     if (frame)
         code->spare_frames = frame->caller;
-    else if (!(frame = malloc(frame_bytes(warp, code))))
-        sim_refuse("there is no memory for the registers of %s", code->function->name);
+    else
+        frame = allocate_or_refuse(frame_bytes(warp, code));
     size_t row_bytes = row_operand(warp->block->launch->kernel, 1);
     FOR_EACH(noisy, code->noisy_rows)
         fill_with_noise(row_in(frame->registers, *noisy), row_bytes);

@@ -46,6 +46,18 @@ typedef struct {
     uint32_t top, capacity;
 } Stack;
 
+// A cp.async that has read its data but not yet written it.
+typedef struct {
+    uint8_t *destination, data[16];
+    uint32_t size;
+    int64_t group;
+} Copy;
+
+typedef struct {
+    VECTOR(Copy) pending;
+    int64_t group; // The one that new copies join.
+} CopyQueue;
+
 typedef struct Block Block;
 
 struct Warp {
@@ -63,7 +75,7 @@ struct Warp {
     Path paths[SIM_WARP_SIZE + 1];
     Lanes members[SIM_WARP_SIZE]; // Whom each lane awaits.
     Stack stacks[SIM_WARP_SIZE];
-    struct AsyncCopies *copies;
+    CopyQueue copies[SIM_WARP_SIZE];
 };
 
 enum { BARRIER_COUNT = 16 };
@@ -81,6 +93,7 @@ struct Block {
     uint64_t number;
     uint8_t *shared;
     struct Races *races;
+    Arena arena;
     uint32_t live_warps; // A bit for each.
     Barrier barriers[BARRIER_COUNT];
     Warp warps[];
@@ -113,6 +126,17 @@ static inline uint64_t *fixed_row(const Warp *warp, Frame *frame, uint32_t numbe
     return row_in(frame->registers, row_operand(warp->block->launch->kernel, number));
 }
 
+static inline size_t shared_span(const Block *block) {
+    return DYNAMIC_SHARED_START + (size_t)block->launch->shape.dynamic_shared_bytes;
+}
+
+static inline bool is_shared(const Block *block, const uint8_t *bytes) {
+    return (uintptr_t)bytes - (uintptr_t)block->shared < shared_span(block);
+}
+
+// block.c
+
+void *allocate_or_refuse(size_t size); // Zeroed, and for `free`.
 SimDimensions thread_index(const Warp *warp, unsigned lane);
 
 // warp.c
@@ -147,6 +171,9 @@ int device_printf(Warp *warp, unsigned lane, uint64_t format, uint64_t arguments
 
 // instructions/barrier.c: exited lanes and warps are no longer waited for.
 void check_barriers_after_exit(Warp *warp);
+
+// instructions/load_store.c: for hints, and for waits on what is already done.
+Handler run_nothing;
 
 // launch.c
 
