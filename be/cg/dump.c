@@ -1,6 +1,9 @@
 // CG's form in traces: `[line] results :- opcode operands ;`, with a TN's register once it has one.
 #include "be/cg/print.h"
 
+#include "be/cg/pressure.h"
+#include "common/support/trace.h"
+
 #include <inttypes.h>
 
 static void print_tn(FILE *stream, const TN *tn) {
@@ -53,23 +56,51 @@ static void print_op(FILE *stream, const OP *op) {
     if (op_has(op, OPCODE_ENDS_BB))
         for (uint32_t index = 0; index < op->bb->successor_count; index++)
             fprintf(stream, " BB%u", op->bb->successors[index]->id);
-    fputs(" ;\n", stream);
+    fputs(" ;", stream);
+    if (tracing.pressure && op->pressure)
+        fprintf(stream, " # live %d", op->pressure);
+    fputc('\n', stream);
 }
 
-static void print_bb(FILE *stream, const BB *bb) {
+// `file` is that of the last position printed.
+static void print_bb(FILE *stream, const BB *bb, uint16_t *file) {
     fprintf(stream, "BB%u:", bb->id);
     if (bb->predecessors.count)
         fputs(" from", stream);
     FOR_EACH(predecessor, bb->predecessors)
         fprintf(stream, " BB%u", (*predecessor)->id);
     fputc('\n', stream);
-    FOR_EACH_OP(op, bb)
+    FOR_EACH_OP(op, bb) {
+        if (op->position.file && op->position.file != *file) {
+            *file = op->position.file;
+            fprintf(stream, " LOC %u %u\n", *file, op->position.line);
+        }
         print_op(stream, op);
+    }
 }
 
 void print_ops(FILE *stream, const Compilation *compilation) {
-    FOR_EACH_BB(bb, compilation->cg)
-        print_bb(stream, bb);
+    CgFunction *cg = compilation->cg;
+    Arena scratch = {0};
+    if (tracing.pressure && cg->is_ssa) {
+        int known = cg->pressure; // Looking must not change what the passes do.
+        measure_pressure(cg, &scratch);
+        cg->pressure = known;
+    }
+    uint16_t file = 0;
+    FOR_EACH_BB(bb, cg)
+        print_bb(stream, bb, &file);
+    arena_release(&scratch);
+}
+
+void print_registers(FILE *stream, const Compilation *compilation) {
+    FOR_EACH(item, compilation->cg->tns) {
+        const TN *tn = *item;
+        if (!is_register(tn) || !tn->use_count)
+            continue;
+        print_tn(stream, tn);
+        fprintf(stream, ": %s, %u uses\n", ptx_types[tn_type(tn)].suffix, tn->use_count);
+    }
 }
 
 void dump_tn(const TN *tn) {
@@ -84,6 +115,6 @@ void dump_op(const OP *op) {
 }
 
 void dump_bb(const BB *bb) {
-    print_bb(stdout, bb);
+    print_bb(stdout, bb, &(uint16_t){0});
     fflush(stdout);
 }

@@ -3,8 +3,10 @@
 #include "be/cg/print.h"
 #include "be/cg/signature.h"
 #include "common/support/options.h"
+#include "common/whirl/source_lines.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct {
     FILE *stream;
@@ -25,12 +27,25 @@ static void print_declarations(FILE *stream, const CgFunction *cg) {
     fputc('\n', stream);
 }
 
+static void print_source_line(Emitter *emitter, Position position) {
+    const char *text = source_line(emitter->cg->module->files.items[position.file], position.line);
+    if (!text)
+        return;
+    fprintf(emitter->stream, "\t// %u: ", position.line);
+    print_as_ascii(emitter->stream, text + strspn(text, " \t"), "");
+    fputc('\n', emitter->stream);
+}
+
 static void print_position(Emitter *emitter, Position position) {
     Position last = emitter->position;
-    if (!options.line_info || !position.file || !position.line ||
+    if (!position.file || !position.line ||
         (position.line == last.line && position.file == last.file))
         return;
-    fprintf(emitter->stream, "\t.loc %u %u %u\n", position.file, position.line, position.column);
+    if (options.list_source)
+        print_source_line(emitter, position);
+    if (options.line_info)
+        fprintf(emitter->stream, "\t.loc %u %u %u\n", position.file, position.line,
+                position.column);
     emitter->position = position;
 }
 

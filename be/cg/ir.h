@@ -70,6 +70,7 @@ struct OP {
     };
     Position position;
     uint32_t order; // Scratch for the running pass; see number_ops.
+    int pressure;   // From measure_pressure, like a BB's and the function's.
     BB *bb;
     OP *previous, *next;
 };
@@ -85,6 +86,7 @@ struct BB {
     uint32_t successor_count;
     VECTOR(BB *) predecessors;
     uint32_t loop_depth;
+    int pressure;
     bool never_unroll;
     TnList live_in, live_out; // From compute_liveness. A PHI's operand is live out, but not in.
 };
@@ -105,6 +107,7 @@ typedef struct CgFunction {
     VECTOR(FrameVariable) frame;
     const char **parameter_names;
     uint32_t register_counts[REGISTER_CLASS_COUNT];
+    int pressure;
     bool is_kernel, is_ssa;
 } CgFunction;
 
@@ -139,10 +142,6 @@ static inline PtxType tn_type(const TN *tn) {
 
 static inline unsigned tn_size(const TN *tn) {
     return ptx_size(tn_type(tn));
-}
-
-static inline unsigned tn_weight(const TN *tn) {
-    return is_register(tn) ? register_classes[tn->class].weight : 0;
 }
 
 // In SSA form, the OP that defines the TN if it has this opcode; else null.

@@ -8,6 +8,7 @@
 #include "targ_info/architectures.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PTX_WITH_PARAMETER_LISTS = 14, PTX_WITH_ADDRESS_SIZE = 23 };
 
@@ -106,14 +107,18 @@ static void print_header(FILE *ptx, const CgModule *output) {
     fputc('\n', ptx);
 }
 
+void print_as_ascii(FILE *stream, const char *text, const char *forbidden) {
+    for (; *text; text++) {
+        bool is_printable = (*text >= ' ' && *text <= '~') || *text == '\t';
+        fputc(is_printable && !strchr(forbidden, *text) ? *text : '?', stream);
+    }
+}
+
 // PTX's strings have no escapes.
 static void print_source_files(FILE *ptx, const Module *module) {
     for (uint32_t file = 1; file < module->files.count; file++) {
         fprintf(ptx, ".file %u \"", file);
-        for (const char *letter = module->files.items[file]; *letter; letter++) {
-            bool is_printable = *letter >= ' ' && *letter <= '~' && *letter != '"';
-            fputc(*letter == '\\' ? '/' : is_printable ? *letter : '?', ptx);
-        }
+        print_as_ascii(ptx, module->files.items[file], "\"\\");
         fputs("\"\n", ptx);
     }
     fputc('\n', ptx);

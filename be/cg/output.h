@@ -43,6 +43,9 @@ bool ptx_version_allowed(int version);
 // The needed variables, in variables.c.
 void print_variables(FILE *stream, CgModule *output);
 
+// ptxas reads only ASCII, even in comments. Anything else, or forbidden, becomes a question mark.
+void print_as_ascii(FILE *stream, const char *text, const char *forbidden);
+
 // ".visible " and its kin, or nothing.
 const char *linkage_directive(Storage storage);
 

@@ -11,6 +11,7 @@ void print_operand(FILE *stream, const TN *tn);
 void print_instruction(FILE *stream, const OP *op);
 
 void print_ops(FILE *stream, const Compilation *compilation);
+void print_registers(FILE *stream, const Compilation *compilation);
 
 // For calling from a debugger.
 void dump_tn(const TN *tn);

@@ -1,0 +1,77 @@
+// If-conversion to guarded instructions. WOPT has already made selects of the branches that only
+// compute; this takes those that skip a store or two.
+//
+// The arm's stores get the branch's condition as their guard. The rest of it must be cheap and
+// without effects, and runs always: a guarded result would be live before its OP as well. The BBs
+// before and after the arm become one, so that their accesses can be merged and scheduled together.
+#include "be/cg/passes.h"
+
+#include "common/support/trace.h"
+
+enum { ARM_OP_LIMIT = 4, UNGUARDED_OP_LIMIT = 2 };
+
+static bool is_cheap(const OP *op) {
+    switch (op->opcode) {
+    case TOP_MOV:
+    case TOP_ADD:
+    case TOP_SHL:
+    case TOP_MUL_WIDE:
+    case TOP_MAD_WIDE:
+    case TOP_MAD_LOW: return op->type != PTX_F64;
+    default: return false;
+    }
+}
+
+static bool can_be_guarded(const BB *arm) {
+    unsigned count = 0, unguarded = 0;
+    for (const OP *op = arm->first; op != arm->last; op = op->next) {
+        bool is_store = op->opcode == TOP_STORE && !op->guard && !(op->flags & OP_PINNED);
+        unguarded += !is_store;
+        if (++count > ARM_OP_LIMIT || unguarded > UNGUARDED_OP_LIMIT || !(is_store || is_cheap(op)))
+            return false;
+    }
+    return true;
+}
+
+// Moves the OPs of `from`, which follows `to` in the text, to the end of `to` in place of its jump.
+static void append_bb(CgFunction *cg, BB *to, BB *from) {
+    remove_op(to->last);
+    FOR_EACH_OP(op, from)
+        move_op(op, to, NULL);
+    to->successor_count = from->successor_count;
+    for (uint32_t index = 0; index < from->successor_count; index++) {
+        BB *successor = to->successors[index] = from->successors[index];
+        FOR_EACH(predecessor, successor->predecessors)
+            if (*predecessor == from)
+                *predecessor = to;
+    }
+    remove_bb(cg, from);
+}
+
+static bool convert_triangle(CgFunction *cg, BB *head) {
+    BB *arm = head->next, *join = arm ? arm->next : NULL;
+    if (head->successor_count != 2 || !join || head->last->flags & OP_UNIFORM)
+        return false;
+    bool negated = head->successors[1] == arm;
+    if (head->successors[negated] != arm || head->successors[!negated] != join ||
+        arm->predecessors.count != 1 || arm->successor_count != 1 || arm->successors[0] != join ||
+        join->predecessors.count != 2 || join->first->opcode == TOP_PHI || !can_be_guarded(arm) ||
+        !transformation_allowed("guard an arm"))
+        return false;
+    REMARK(REMARK_PASSED, op_place(cg, head->last), "the stores under this test are predicated");
+    FOR_EACH_OP(op, arm)
+        if (op->opcode == TOP_STORE)
+            set_guard(op, head->last->operands[0], negated);
+    append_bb(cg, head, arm);
+    append_bb(cg, head, join);
+    return true;
+}
+
+bool predicate_stores(Compilation *compilation) {
+    CgFunction *cg = compilation->cg;
+    bool changed = false;
+    FOR_EACH_BB(bb, cg)
+        while (cg->is_ssa && convert_triangle(cg, bb))
+            changed = true;
+    return changed;
+}

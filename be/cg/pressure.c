@@ -1,0 +1,176 @@
+// Register pressure: the cost of the values live at each OP, and a remark on where it peaks.
+#include "be/cg/pressure.h"
+
+#include "be/cg/passes.h"
+#include "common/support/options.h"
+#include "common/support/trace.h"
+#include "targ_info/architectures.h"
+
+#include <stdlib.h>
+
+enum { LISTED_LINE_LIMIT = 8 };
+
+unsigned register_cost(const CgFunction *cg, const TN *tn) {
+    if (!is_register(tn))
+        return 0;
+    const OP *op = tn->definition;
+    bool is_free = false;
+    if (op->opcode == TOP_MOV)
+        is_free = !is_register(op->operands[0]);
+    else if (op->opcode == TOP_INTRINSIC)
+        is_free = !op->operand_count && !op->template->intrinsic->cost;
+    else if (op->opcode == TOP_LOAD && op->operands[0]->kind == TN_SYMBOL)
+        is_free = op->access.space == SPACE_CONSTANT || (op->access.space == SPACE_PARAMETER &&
+                                                         cg->is_kernel && !(op->flags & OP_PINNED));
+    return is_free ? 0 : register_classes[tn->class].weight;
+}
+
+LiveSet live_set_new(const CgFunction *cg, Arena *arena) {
+    return (LiveSet){.cg = cg, .stamps = NEW_ARRAY(arena, uint32_t, cg->tns.count)};
+}
+
+static void make_live(LiveSet *live, const TN *tn) {
+    if (!is_register(tn) || is_live(live, tn))
+        return;
+    live->stamps[tn->id] = live->stamp;
+    live->cost += (int)register_cost(live->cg, tn);
+}
+
+void live_set_start(LiveSet *live, const BB *bb) {
+    live->stamp++;
+    live->cost = 0;
+    FOR_EACH(tn, bb->live_out)
+        make_live(live, *tn);
+}
+
+int live_set_step(LiveSet *live, const OP *op) {
+    for (uint32_t index = 0; index < op->result_count; index++)
+        make_live(live, op->results[index]); // An unused result is written all the same.
+    int pressure = live->cost;
+    if (op->opcode == TOP_PHI)
+        return pressure;
+    for (uint32_t index = 0; index < op->result_count; index++) {
+        live->stamps[op->results[index]->id] = 0;
+        live->cost -= (int)register_cost(live->cg, op->results[index]);
+    }
+    for (uint32_t index = 0; index < op->operand_count; index++)
+        make_live(live, op->operands[index]);
+    return MAX(pressure, live->cost);
+}
+
+void measure_pressure(CgFunction *cg, Arena *arena) {
+    compute_liveness(cg, arena);
+    LiveSet live = live_set_new(cg, arena);
+    cg->pressure = 0;
+    FOR_EACH_BB(bb, cg) {
+        live_set_start(&live, bb);
+        bb->pressure = 0;
+        FOR_EACH_OP_BACKWARD(op, bb) {
+            op->pressure = live_set_step(&live, op);
+            bb->pressure = MAX(bb->pressure, op->pressure);
+        }
+        cg->pressure = MAX(cg->pressure, bb->pressure);
+    }
+}
+
+// The most registers that the user allows.
+static int register_limit(const CgFunction *cg) {
+    const Architecture *target = target_architecture();
+    const LaunchAttributes *launch = symbol_of(cg->module, NULL, cg->function->symbol)->launch;
+    if (launch && launch->max_registers)
+        return (int)launch->max_registers;
+    if (launch && launch->max_threads) {
+        uint32_t warps = align_up(launch->max_threads, WARP_SIZE) / WARP_SIZE;
+        return registers_for_warps(
+            target, (int)MIN(warps * (uint64_t)MAX(launch->min_blocks, 1), target->warps_per_sm));
+    }
+    return options.max_registers ? options.max_registers : target->registers_per_thread;
+}
+
+static int next_step(const CgFunction *cg) {
+    const Architecture *target = target_architecture();
+    int registers = cg->pressure + PTXAS_OVERHEAD;
+    int warps = resident_warps(target, registers);
+    int goal = warps < target->warps_per_sm ? registers_for_warps(target, warps + 1) : registers;
+    goal = MIN(goal, register_limit(cg));
+    return goal < registers ? MAX(goal - PTXAS_OVERHEAD, 1) : 0;
+}
+
+int pressure_goal(CgFunction *cg, Arena *arena) {
+    if (!cg->is_ssa || (cg->pressure && !next_step(cg))) // No pass after the first raises it.
+        return 0;
+    measure_pressure(cg, arena);
+    return next_step(cg);
+}
+
+static const OP *find_peak(const CgFunction *cg) {
+    FOR_EACH_BB(bb, cg)
+        FOR_EACH_OP(op, bb)
+            if (op->pressure == cg->pressure)
+                return op;
+    internal_error("no OP is at the peak");
+}
+
+// The live values that one kind of instruction made on one line.
+typedef struct {
+    const OP *example;
+    unsigned cost;
+} Origin;
+
+static int compare_origins(const void *first, const void *second) {
+    const Origin *a = first, *b = second;
+    return a->cost != b->cost ? (int)(b->cost - a->cost)
+                              : (int)(a->example->order - b->example->order);
+}
+
+static const char *origin_name(const OP *op) {
+    if (op->opcode == TOP_INTRINSIC)
+        return op->template->intrinsic->name;
+    return op->opcode == TOP_PHI ? "variables" : opcodes[op->opcode].mnemonic;
+}
+
+static const char *describe_live_values(CgFunction *cg, Arena *arena, const OP *peak) {
+    LiveSet live = live_set_new(cg, arena);
+    live_set_start(&live, peak->bb);
+    for (const OP *op = peak->bb->last; op != peak; op = op->previous)
+        live_set_step(&live, op);
+    if (live.cost < peak->pressure && peak->opcode != TOP_PHI)
+        live_set_step(&live, peak);
+
+    VECTOR(Origin) origins = {0};
+    Map numbers = {0};
+    number_ops(cg);
+    FOR_EACH(tn, cg->tns) {
+        if (!is_live(&live, *tn) || !register_cost(cg, *tn))
+            continue;
+        const OP *op = (*tn)->definition;
+        MapValue *number = map_at(arena, &numbers, pair_key(op->position.line, op->opcode));
+        if (!number->number) {
+            PUSH(arena, origins, (Origin){op, 0});
+            number->number = origins.count;
+        }
+        origins.items[number->number - 1].cost += register_cost(cg, *tn);
+    }
+    if (origins.count)
+        qsort(origins.items, origins.count, sizeof(Origin), compare_origins);
+    const char *text = "";
+    for (uint32_t index = 0; index < MIN(origins.count, LISTED_LINE_LIMIT); index++) {
+        const Origin *origin = &origins.items[index];
+        text =
+            arena_format(arena, "%s%s %u from line %u (%s)", text, index ? "," : ":", origin->cost,
+                         origin->example->position.line, origin_name(origin->example));
+    }
+    return origins.count > LISTED_LINE_LIMIT ? arena_format(arena, "%s, and more", text) : text;
+}
+
+bool report_pressure(Compilation *compilation) {
+    CgFunction *cg = compilation->cg;
+    if (!cg->is_ssa || !(tracing.remarks || tracing.active))
+        return false;
+    measure_pressure(cg, &compilation->scratch);
+    const OP *peak = find_peak(cg);
+    REMARK(REMARK_ANALYSIS, op_place(cg, peak), "register pressure in %s peaks here at %d%s",
+           symbol_of(cg->module, NULL, cg->function->symbol)->name, cg->pressure,
+           describe_live_values(cg, &compilation->scratch, peak));
+    return false;
+}

@@ -1,0 +1,37 @@
+// An estimate of how many of the machine's registers are in use at each OP, in SSA form.
+#pragma once
+
+#include "be/cg/ir.h"
+
+// The registers that ptxas takes beyond the estimate, typically: the stack pointer, and what its
+// own scheduling and multi-instruction sequences need.
+enum { PTXAS_OVERHEAD = 6 };
+
+// What holding the value costs. Constants, variables' addresses, a kernel's parameters and the
+// block's shape cost nothing, since instructions read them straight from constant memory.
+unsigned register_cost(const CgFunction *cg, const TN *tn);
+
+// The values that are live at one point of a backward walk.
+typedef struct {
+    const CgFunction *cg;
+    uint32_t *stamps; // By TN: equal to `stamp` while it is live.
+    uint32_t stamp;
+    int cost;
+} LiveSet;
+
+LiveSet live_set_new(const CgFunction *cg, Arena *arena);
+void live_set_start(LiveSet *live, const BB *bb); // At the BB's end.
+
+static inline bool is_live(const LiveSet *live, const TN *tn) {
+    return live->stamps[tn->id] == live->stamp;
+}
+
+// Steps to before the OP, and returns the pressure at it.
+int live_set_step(LiveSet *live, const OP *op);
+
+// Computes liveness, and sets the pressure of each OP and BB and the function's peak.
+void measure_pressure(CgFunction *cg, Arena *arena);
+
+// The highest estimate at which the function reaches the next step of occupancy, or as much as its
+// launch bounds ask for; or 0 if it is already there. It measures the pressure if there is hope.
+int pressure_goal(CgFunction *cg, Arena *arena);

@@ -1,0 +1,236 @@
+// Makes cheap values again where they are used, instead of holding them through the BBs whose
+// register pressure keeps the function from the next step of occupancy.
+//
+// A value qualifies if it lives past the end of such a BB, no such BB but its own uses it, and each
+// use can have it remade by a few OPs from values that are free or live there anyway. The three
+// passes differ in what they remake: loads, special registers, or address arithmetic.
+#include "be/cg/passes.h"
+
+#include "be/cg/pressure.h"
+#include "common/support/bitset.h"
+#include "common/support/trace.h"
+
+enum { REMADE_OP_LIMIT = 4, PATH_BB_LIMIT = 32 };
+
+typedef enum { KIND_OTHER, KIND_LOAD, KIND_SPECIAL_REGISTER, KIND_ARITHMETIC } ValueKind;
+
+typedef struct {
+    bool is_wanted, is_refused, is_allowed;
+    const BB *live_in; // The latest BB that it was seen to be live into.
+    const BB *remade_in;
+    TN *remade;
+} Value;
+
+typedef struct {
+    CgFunction *cg;
+    Arena *scratch;
+    ValueKind kind;
+    int goal;
+    Value *values; // By TN, for those that there were at the start.
+    uint32_t value_count;
+    BitSet changes_shared; // By BB.
+} Remaker;
+
+static ValueKind kind_of(const OP *op) {
+    if (op->result_count != 1 || op->guard || op->flags & OP_PINNED)
+        return KIND_OTHER;
+    switch (op->opcode) {
+    case TOP_LOAD:
+        return !(op->access.flags & ACCESS_VOLATILE) &&
+                       (op->access.space == SPACE_SHARED || op->access.space == SPACE_PARAMETER ||
+                        op->access.space == SPACE_CONSTANT)
+                   ? KIND_LOAD
+                   : KIND_OTHER;
+    case TOP_INTRINSIC:
+        return !op->operand_count && !op_effects(op) ? KIND_SPECIAL_REGISTER : KIND_OTHER;
+    case TOP_CVT: return ptx_is_integer(op->type) && !op->rounding ? KIND_ARITHMETIC : KIND_OTHER;
+    case TOP_MOV:
+    case TOP_TO_GENERIC:
+    case TOP_ADD:
+    case TOP_SUB:
+    case TOP_SHL:
+    case TOP_SHR:
+    case TOP_AND:
+    case TOP_OR:
+    case TOP_MUL_WIDE:
+    case TOP_MAD_WIDE:
+    case TOP_MAD_LOW: return ptx_is_integer(op->type) ? KIND_ARITHMETIC : KIND_OTHER;
+    default: return KIND_OTHER;
+    }
+}
+
+static bool may_change_shared(const OP *op) {
+    unsigned effects = op_has(op, OPCODE_ENDS_BB) ? 0 : op_effects(op);
+    return effects & (EFFECT_ORDERS_MEMORY | EFFECT_VOLATILE) ||
+           (effects & EFFECT_WRITES &&
+            (op->access.space == SPACE_SHARED || op->access.space == SPACE_GENERIC));
+}
+
+// Whether nothing can write shared memory on any path from the load to the end of `to`.
+static bool stays_unchanged(const Remaker *remaker, const OP *load, const BB *to) {
+    const BB *path[PATH_BB_LIMIT] = {to};
+    uint32_t count = 1;
+    for (uint32_t next = 0; next < count; next++) {
+        if (bitset_has(remaker->changes_shared, path[next]->id))
+            return false;
+        FOR_EACH(predecessor, path[next]->predecessors) {
+            bool is_known = *predecessor == load->bb;
+            for (uint32_t index = 0; index < count; index++)
+                is_known |= path[index] == *predecessor;
+            if (!is_known && count == PATH_BB_LIMIT)
+                return false;
+            if (!is_known)
+                path[count++] = *predecessor;
+        }
+    }
+    if (!bitset_has(remaker->changes_shared, load->bb->id))
+        return true;
+    uint32_t distance = 0;
+    for (const OP *op = load; op; op = op->next)
+        if (may_change_shared(op) || ++distance > 8 * PATH_BB_LIMIT)
+            return false;
+    return true;
+}
+
+static bool is_at_hand(const Remaker *remaker, const TN *tn, const BB *bb) {
+    if (!register_cost(remaker->cg, tn))
+        return !is_register(tn) || tn->class != REGISTER_PREDICATE;
+    const Value *value = &remaker->values[tn->id];
+    return value->live_in == bb && !value->is_wanted;
+}
+
+// How many OPs would make the value again in `bb`; more than the limit if none can.
+static int cost_to_remake(const Remaker *remaker, const TN *tn, const BB *bb, int budget) {
+    const OP *op = tn->definition;
+    ValueKind kind = kind_of(op);
+    if (!budget || !kind ||
+        (kind == KIND_LOAD && op->access.space == SPACE_SHARED &&
+         !stays_unchanged(remaker, op, bb)))
+        return REMADE_OP_LIMIT + 1;
+    int cost = 1;
+    for (uint32_t index = 0; index < op->operand_count && cost <= budget; index++)
+        if (!is_at_hand(remaker, op->operands[index], bb))
+            cost += cost_to_remake(remaker, op->operands[index], bb, budget - cost);
+    return cost;
+}
+
+static TN *remake(Remaker *remaker, Cursor *at, const TN *tn) {
+    Value *value = &remaker->values[tn->id];
+    if (value->remade_in == at->bb)
+        return value->remade;
+    OP *clone = emit_clone(at, tn->definition);
+    Cursor before = cursor_before(remaker->cg, clone);
+    for (uint32_t index = 0; index < clone->operand_count; index++)
+        if (!is_at_hand(remaker, clone->operands[index], at->bb))
+            set_operand(clone, index, remake(remaker, &before, clone->operands[index]));
+    value->remade_in = at->bb;
+    return value->remade = clone->results[0];
+}
+
+static void enter(Remaker *remaker, const BB *bb) {
+    FOR_EACH(tn, bb->live_in)
+        remaker->values[(*tn)->id].live_in = bb;
+}
+
+// The entry of an operand that is wanted, and comes from another BB; else null.
+static Value *wanted_operand(const Remaker *remaker, const OP *user, uint32_t index) {
+    const TN *tn = user->operands[index];
+    if (!is_register(tn) || tn->id >= remaker->value_count || !remaker->values[tn->id].is_wanted)
+        return NULL;
+    return tn->definition->bb != user->bb || user->opcode == TOP_PHI ? &remaker->values[tn->id]
+                                                                     : NULL;
+}
+
+static void find_wanted_values(Remaker *remaker) {
+    FOR_EACH_BB(bb, remaker->cg) {
+        FOR_EACH_OP(op, bb)
+            if (may_change_shared(op))
+                bitset_add(remaker->changes_shared, bb->id);
+        if (bb->pressure <= remaker->goal)
+            continue;
+        FOR_EACH(tn, bb->live_out)
+            remaker->values[(*tn)->id].is_wanted =
+                register_cost(remaker->cg, *tn) && kind_of((*tn)->definition) == remaker->kind;
+    }
+    // What a crowded BB needs stays where it is, and may serve to remake others.
+    FOR_EACH_BB(bb, remaker->cg)
+        FOR_EACH_OP(op, bb)
+            for (uint32_t index = 0; index < op->operand_count; index++) {
+                Value *value = wanted_operand(remaker, op, index);
+                if (value && (bb->pressure > remaker->goal || op->opcode == TOP_PHI))
+                    value->is_wanted = false;
+            }
+}
+
+static void refuse_costly_values(Remaker *remaker) {
+    FOR_EACH_BB(bb, remaker->cg) {
+        enter(remaker, bb);
+        FOR_EACH_OP(op, bb)
+            for (uint32_t index = 0; index < op->operand_count; index++) {
+                Value *value = wanted_operand(remaker, op, index);
+                if (value && !value->is_refused)
+                    value->is_refused = cost_to_remake(remaker, op->operands[index], bb,
+                                                       REMADE_OP_LIMIT) > REMADE_OP_LIMIT;
+            }
+    }
+}
+
+static bool is_allowed(const Remaker *remaker, Value *value, const TN *tn) {
+    if (value->is_refused || value->is_allowed)
+        return value->is_allowed;
+    value->is_allowed = transformation_allowed("rematerialize");
+    value->is_refused = !value->is_allowed;
+    if (value->is_allowed)
+        REMARK(REMARK_PASSED, op_place(remaker->cg, tn->definition),
+               "this value is made again at its uses, to bring register pressure from %d toward %d",
+               remaker->cg->pressure, remaker->goal);
+    return value->is_allowed;
+}
+
+static bool rematerialize(Compilation *compilation, ValueKind kind) {
+    CgFunction *cg = compilation->cg;
+    Arena *scratch = &compilation->scratch;
+    Remaker remaker = {.cg = cg, .scratch = scratch, .kind = kind, .value_count = cg->tns.count};
+    if (!(remaker.goal = pressure_goal(cg, scratch)))
+        return false;
+    remaker.values = NEW_ARRAY(scratch, Value, cg->tns.count);
+    remaker.changes_shared = bitset_new(scratch, cg->bb_count);
+    find_wanted_values(&remaker);
+    refuse_costly_values(&remaker);
+
+    // Operands change last, so that each clone is of the OP whose cost was counted.
+    typedef struct {
+        OP *user;
+        uint32_t index;
+        TN *remade;
+    } Change;
+    VECTOR(Change) changes = {0};
+    FOR_EACH_BB(bb, cg) {
+        enter(&remaker, bb);
+        FOR_EACH_OP(op, bb)
+            for (uint32_t index = 0; index < op->operand_count; index++) {
+                Value *value = wanted_operand(&remaker, op, index);
+                Cursor at = cursor_before(cg, op);
+                if (value && is_allowed(&remaker, value, op->operands[index]))
+                    PUSH(scratch, changes,
+                         (Change){op, index, remake(&remaker, &at, op->operands[index])});
+            }
+    }
+    FOR_EACH(change, changes)
+        set_operand(change->user, change->index, change->remade);
+    if (changes.count)
+        remove_dead_ops(cg);
+    return changes.count;
+}
+
+bool rematerialize_loads(Compilation *compilation) {
+    return rematerialize(compilation, KIND_LOAD);
+}
+
+bool rematerialize_special_registers(Compilation *compilation) {
+    return rematerialize(compilation, KIND_SPECIAL_REGISTER);
+}
+
+bool rematerialize_addresses(Compilation *compilation) {
+    return rematerialize(compilation, KIND_ARITHMETIC);
+}
