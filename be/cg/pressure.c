@@ -80,9 +80,9 @@ static int register_limit(const CgFunction *cg) {
     if (launch && launch->max_registers)
         return (int)launch->max_registers;
     if (launch && launch->max_threads) {
-        uint32_t warps = align_up(launch->max_threads, WARP_SIZE) / WARP_SIZE;
-        return registers_for_warps(
-            target, (int)MIN(warps * (uint64_t)MAX(launch->min_blocks, 1), target->warps_per_sm));
+        uint64_t warps = align_up(launch->max_threads, WARP_SIZE) / WARP_SIZE;
+        warps = MIN(warps * MAX(launch->min_blocks, 1), (uint64_t)target->warps_per_sm);
+        return registers_for_warps(target, (int)warps);
     }
     return options.max_registers ? options.max_registers : target->registers_per_thread;
 }
