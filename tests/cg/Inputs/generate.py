@@ -81,7 +81,8 @@ def run_of_accesses():
     form = pick(["{v} += {b}{f}[{i}];", "{b}{f}[{i}] = {e};", "{b}{f}[{i}] = {o}{f}[{i}];",
                  "{b}{f}[{i}] = {b}{f}[{i}] * {o}{f}[{i}] % 7u + {e};" if "8" in field
                  else "{b}{f}[{i}] ^= {o}{f}[{i}] + {e};", "{b}{f}[{i}] = v0 >> 8 * ({i} & 3);"])
-    return [form.format(v=variable(), b=block, o=other, f=field, i=index, e=expression(pick([0, 1])))
+    return [form.format(v=variable(), b=block, o=other, f=field, i=index,
+                        e=expression(between(0, 1)))
             for index in indexes]
 
 
