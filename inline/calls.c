@@ -171,7 +171,7 @@ static Node *join_returns(Expansion *expansion, Frame *frame, const Call *call) 
         emit(expansion, node_label(expansion->arena, frame->end_label));
     else if (frame->end_label && frame->end_label == expansion->function->last_label)
         expansion->function->last_label--;
-    if (frame->result_count != 1 || call->result_count > 1 ||
+    if (frame->result_count != 1 || call->result_count > 1 || !block->kids.count ||
         LAST(block->kids) != frame->result_store)
         return frame->result;
     if (frame->result->result == MTYPE_M && call->result_count) {

@@ -25,6 +25,3 @@ void print_global_table(FILE *stream, const Module *module);
 void print_symbol_entry(FILE *stream, const Module *module, const Function *function,
                         SymbolRef reference);
 void print_type_entry(FILE *stream, const Module *module, uint32_t index);
-
-// Reads and verifies what print_module wrote with tables. A fault is a fatal error at its line.
-Module *module_parse(const char *path);

@@ -1,0 +1,57 @@
+// A tree is printed before the tables that it refers to, so those are read first.
+#include "ir_tools/ir_a2b/parser.h"
+
+#include "common/whirl/verify.h"
+
+// The first line from here on that starts so, or else the end of the file.
+static const Line *find_line(const Line *line, const char *start) {
+    while (*line->text && !starts_with(line->text, start))
+        line++;
+    return line;
+}
+
+static void parse_function(Parser *parser) {
+    Module *module = parser->module;
+    const Line *entry = parser->line, *table = find_line(entry, "SYMTAB for");
+    expect(parser, "FUNC_ENTRY");
+    SymbolRef symbol = scan_symbol_reference(parser);
+    if (symbol.level != LEVEL_GLOBAL || symbol.index >= module->symbols.count ||
+        symbol_of(module, NULL, symbol)->class != CLASS_FUNCTION ||
+        symbol_of(module, NULL, symbol)->storage == STORAGE_EXTERN ||
+        symbol_of(module, NULL, symbol)->function)
+        syntax_error(parser, "the global table has no such function that still lacks a body");
+    parser->function = function_new(module, symbol);
+    go_to_line(parser, table);
+    parse_local_table(parser);
+    const Line *after = parser->line;
+    go_to_line(parser, entry);
+    parser->function->entry = parse_tree(parser, 0, 0);
+    if (parser->line != table)
+        syntax_error(parser, "expected the function's SYMTAB");
+    const char *fault = verify_function(module, parser->function);
+    if (fault)
+        fatal_at((Place){parser->path, entry->number, 1}, "%s", fault);
+    go_to_line(parser, after);
+}
+
+Module *parse_module(const char *path) {
+    Parser parser = {.path = path, .module = module_new(MTYPE_U8)};
+    split_lines(&parser);
+    FOR_EACH(file, parser.files)
+        module_file(parser.module, *file);
+    if (parser.module->files.count != parser.files.count + 1)
+        fatal_at((Place){.file = path}, "a source file is listed twice");
+    const Line *table = find_line(parser.lines.items, "GLOBAL SYMTAB:");
+    if (!*table->text)
+        fatal_at((Place){.file = path},
+                 "there is no GLOBAL SYMTAB; print the WHIRL with ir_b2a -st");
+    go_to_line(&parser, table);
+    parse_global_table(&parser);
+    const char *fault = verify_tables(parser.module);
+    if (fault)
+        fatal_at((Place){path, table->number, 1}, "%s", fault);
+    for (go_to_line(&parser, parser.lines.items); parser.line < table;)
+        parse_function(&parser);
+    arena_release(&parser.arena);
+    return parser.module;
+}
