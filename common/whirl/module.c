@@ -1,5 +1,7 @@
 #include "common/whirl/module.h"
 
+#include "common/whirl/debugger.h"
+
 const char *mtype_name(MachineType type) {
     switch (type) {
 #define X(name, number, bytes)                                                                     \
@@ -46,6 +48,7 @@ Module *module_new(MachineType pointer_type) {
 #define X(name, number, bytes) predefine(module, MTYPE_##name);
     MACHINE_TYPES(X)
 #undef X
+    newest_module = module;
     return module;
 }
 
