@@ -23,7 +23,7 @@ static void read_needed_libraries(Elf *elf, Elf_Scn *section, size_t names, Link
     for (int index = 0; data && gelf_getdyn(data, index, &entry); index++) {
         const char *name =
             entry.d_tag == DT_NEEDED ? elf_strptr(elf, names, entry.d_un.d_val) : NULL;
-        if (name && !strcmp(name, "libcudart.so.13"))
+        if (name && (!strcmp(name, "libcudart.so.13") || !strcmp(name, "libcudart.so.12")))
             linking->uses_stand_in = true;
         else if (name && !strncmp(name, "libcudart.so", 12))
             linking->other_runtime = arena_format(&arena, "%s", name);
@@ -70,8 +70,8 @@ void run_program(char **words) {
     const char *path = find_program(words[0]);
     Linking linking = read_linking(path);
     if (linking.other_runtime)
-        sim_refuse("'%s' uses %s, and ptxsim stands in for libcudart.so.13; build it with CUDA 13",
-                   path, linking.other_runtime);
+        sim_refuse("'%s' uses %s, and ptxsim stands in only for that of CUDA 12 or 13", path,
+                   linking.other_runtime);
     if (linking.has_kernels && !linking.uses_stand_in)
         sim_refuse("'%s' has the static CUDA runtime; link it with '-cudart shared'", path);
     const char *folder = path_beside_program(&arena, "../lib/nvopencc/ptxsim");

@@ -90,6 +90,23 @@ static uint64_t convert_pair(const Form *form, uint64_t high, uint64_t low) {
            result_bits(form, source_value(form, low, 0));
 }
 
+// A .ue8m0 is 2^(n - 127), with no sign and no zero, and 255 is its NaN.
+static uint64_t to_scale(const Form *form, uint64_t packed, unsigned element) {
+    double value = fabs(source_value(form, packed, element));
+    if (isnan(value))
+        return 255;
+    value = fmin(fmax(value, 0x1p-127), 0x1p128);
+    int exponent = ilogb(value) + (form->rounding == ROUND_UP && value != ldexp(1, ilogb(value)));
+    return (uint64_t)MIN(exponent + 127, HAS(form, SATFINITE) ? 254 : 255);
+}
+
+static uint64_t from_scale(const Form *form, uint8_t scale) {
+    return result_bits(form, scale == 255 ? NAN : ldexp(1, scale - 127));
+}
+
+static LANEWISE(run_pair_to_scales, to_scale(form, A, 0) << 8 | to_scale(form, B, 0));
+static LANEWISE(run_to_scales, to_scale(form, A, 1) << 8 | to_scale(form, A, 0));
+static LANEWISE(run_from_scales, from_scale(form, A >> 8) << 16 | from_scale(form, A));
 static LANEWISE(run_to_integer, float_to_integer(form, A));
 static LANEWISE(run_from_integer, integer_to_float(form, A));
 static LANEWISE(run_integral,
@@ -125,5 +142,8 @@ const Syntax conversion_syntax[] = {
     {"cvt rn relu? satfinite" TINY_PAIRS " f32", "=T+ U U", run_pair},
     {"cvt rn relu? satfinite" TINY_PAIRS " f16x2|bf16x2", "=T+ U", run_reformat},
     {"cvt rn relu? f16x2" TINY_PAIRS, "=T U+", run_reformat},
+    {"cvt rz|rp satfinite? ue8m0x2 f32", "=T U U", run_pair_to_scales},
+    {"cvt rz|rp satfinite? ue8m0x2 bf16x2", "=T U", run_to_scales},
+    {"cvt rn bf16x2 ue8m0x2", "=T U", run_from_scales},
     {0},
 };

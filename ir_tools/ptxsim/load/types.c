@@ -49,6 +49,7 @@ static const Type types[] = {
     FLOAT("e4m3x2", 16, 2, 4, 3, SPECIALS_ONE_NAN),
     FLOAT("e2m3x2", 16, 2, 2, 3, SPECIALS_NONE),
     FLOAT("e3m2x2", 16, 2, 3, 2, SPECIALS_NONE),
+    FLOAT("ue8m0x2", 16, 2, 8, 0, SPECIALS_ONE_NAN),
     FLOAT("e2m1x2", 8, 2, 2, 1, SPECIALS_NONE),
 };
 

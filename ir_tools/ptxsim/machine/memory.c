@@ -122,10 +122,12 @@ void sim_set_heap_limit(size_t bytes) {
     heap_limit = bytes;
 }
 
-uint64_t heap_allocate(uint64_t size) {
-    if (size > heap_limit || heap_used > heap_limit - size)
+uint64_t heap_allocate(uint64_t size, uint64_t alignment) {
+    alignment = MAX(alignment, HEAP_ALIGNMENT);
+    if (!is_power_of_two(alignment) || alignment > heap_limit || size > heap_limit ||
+        heap_used > heap_limit - size)
         return 0;
-    Region *region = allocate_region(SPACE_GLOBAL, SIM_MEMORY_DEVICE, size, HEAP_ALIGNMENT);
+    Region *region = allocate_region(SPACE_GLOBAL, SIM_MEMORY_DEVICE, size, alignment);
     if (!region)
         return 0;
     region->is_from_heap = true;

@@ -55,7 +55,7 @@ Region *region_near(uint64_t generic);
 
 // Device malloc and free. The first returns 0 when the heap is full, the second false for an
 // address that the first did not return.
-uint64_t heap_allocate(uint64_t size);
+uint64_t heap_allocate(uint64_t size, uint64_t alignment);
 bool heap_free(uint64_t address);
 
 void fill_with_noise(void *bytes, size_t size);

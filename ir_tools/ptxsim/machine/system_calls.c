@@ -18,9 +18,10 @@ static uint64_t call_printf(Warp *warp, unsigned lane, const uint64_t *arguments
     return (uint64_t)device_printf(warp, lane, arguments[0], arguments[1]);
 }
 
+// A call with no alignment has zero there.
 static uint64_t call_malloc(Warp *warp, unsigned lane, const uint64_t *arguments) {
     (void)warp, (void)lane;
-    return heap_allocate(arguments[0]);
+    return heap_allocate(arguments[0], arguments[1]);
 }
 
 static uint64_t call_free(Warp *warp, unsigned lane, const uint64_t *arguments) {
@@ -56,9 +57,13 @@ static uint64_t call_abort(Warp *warp, unsigned lane, const uint64_t *arguments)
 }
 
 static const SystemCall system_calls[] = {
-    {"vprintf", 2, false, call_printf}, {"malloc", 1, false, call_malloc},
-    {"free", 1, false, call_free},      {"__assertfail", 5, false, call_assert},
-    {"exit", 1, true, call_exit},       {"abort", 0, true, call_abort},
+    {"vprintf", 2, false, call_printf},
+    {"malloc", 1, false, call_malloc},
+    {"__cuda_syscall_aligned_malloc", 2, false, call_malloc},
+    {"free", 1, false, call_free},
+    {"__assertfail", 5, false, call_assert},
+    {"exit", 1, true, call_exit},
+    {"abort", 0, true, call_abort},
 };
 
 static void call_in_lane(Warp *warp, const Call *call, const SystemCall *callee, unsigned lane) {
