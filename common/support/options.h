@@ -15,6 +15,7 @@ typedef struct {
     bool line_info;            // Write .file and .loc.
     bool list_source;          // Write source lines into the PTX, as comments.
     bool debug;                // -g
+    bool gnu89_inline;         // `inline` and `extern inline` mean what they did in GNU C89.
     bool relocatable;          // -rdc: other modules may use or define external names.
     int architecture;          // 75 for compute_75.
     char architecture_variant; // 'a', 'f' or 0.

@@ -147,6 +147,7 @@ const Flag shared_flags[] = {
     {"-use_fast_math", NULL, "approximate math functions, division and square root; flush to zero", .apply = use_fast_math},
     {"-inline", NULL, "inline every call that can be (the default)", .boolean = &options.inlining},
     {"-noinline", NULL, "inline only what must be", .apply = turn_inlining_off},
+    {"-fgnu89-inline", NULL, "give inline functions the linkage that GNU C89 gave them", .boolean = &options.gnu89_inline},
     {"-w", NULL, "hide warnings", .boolean = &diagnostics.hide_warnings},
     {"-woff", "all", "the same", FLAG_JOINED, .apply = hide_warnings},
     {"-Werror", NULL, "make warnings errors", .boolean = &diagnostics.warnings_are_errors},

@@ -1,0 +1,79 @@
+// Builders of expressions. `make_` functions trust their arguments. `build_` functions apply C's
+// rules to theirs: they check, convert, and fold integer constants.
+#pragma once
+
+#include "fe/check/tree.h"
+
+// Leaves and plain nodes (nodes.c).
+Expression *make_node(ExpressionKind kind, CType *type, Expression *left, Expression *right);
+Expression *make_leaf(ExpressionKind kind, CType *type, Position position);
+Expression *make_integer(CType *type, Integer value, Position position);
+Expression *make_int(int value, Position position);
+Expression *make_size(uint64_t value, Position position);
+Expression *make_float(CType *type, Real value, Position position);
+Expression *make_string(CType *unit, Name text, Position position);
+Expression *make_reference(Entity *entity, Position position);
+Expression *make_nothing(Position position);
+Expression *make_temporary(CType *type, Position position);
+Expression *make_part(Expression *whole, CType *type, uint64_t offset);
+Expression *make_assignment(Expression *target, Expression *value);
+Expression *make_sequence(Expression *first, Expression *second); // `first` may be null.
+// Adds to `effects` the computation of the value, and returns what can be read many times.
+Expression *hold(Expression *value, Expression **effects);
+
+// Conversions (conversions.c).
+Expression *value_of(Expression *expression); // Arrays and functions decay, and lvalues are read.
+Expression *convert(Expression *value, CType *type);
+Expression *convert_as_assigned(Expression *value, CType *type, const char *context);
+Expression *promote(Expression *value);
+Expression *build_cast(Expression *value, CType *type, Position position);
+Expression *build_test(Expression *value); // An integer or pointer that is zero if the value is.
+bool is_null_constant(const Expression *value);
+
+// Operators on values (operators.c). `>>` is ASHR, whatever the sign.
+Expression *build_unary(Operator opr, Expression *operand, Position position);
+Expression *build_plus(Expression *operand, Position position);
+Expression *build_binary(Operator opr, Expression *left, Expression *right, Position position);
+Expression *build_conditional(Expression *test, Expression *left, Expression *right,
+                              Position position);
+Expression *build_complex(Expression *real, Expression *imaginary);
+Expression *build_size(CType *type, Position position);
+
+// Operators on objects (objects.c).
+Expression *build_address(Expression *object, Position position);
+Expression *build_dereference(Expression *pointer, Position position);
+Expression *build_subscript(Expression *left, Expression *right, Position position);
+Expression *build_member(Expression *record, const Identifier *name, Position position);
+Expression *build_complex_part(Expression *value, bool is_imaginary, Position position);
+Expression *build_assignment(Expression *target, Expression *value, Position position);
+Expression *build_update(Operator opr, Expression *target, Expression *operand, bool is_postfix,
+                         Position position);
+void require_modifiable(const Expression *target, Position position);
+
+// Calls (calls.c).
+Entity *find_library_function(Identifier *name); // In the prelude or targ_info's table; or null.
+Entity *find_table_row(Identifier *name);        // Or null.
+Entity *choose_overload(Entity *first, Expressions arguments);
+Expression *build_call(Expression *callee, Expressions arguments, Position position);
+Expression *build_resolved_call(Expression *callee, Expressions arguments, Position position);
+Expression *build_named_call(Identifier *name, Expressions arguments, Position position);
+Expression *build_library_call(const char *name, Expressions arguments, Position position);
+Expressions expression_list(Expression *const *items, uint32_t count);
+
+#define LIST(...)                                                                                  \
+    expression_list((Expression *[]){__VA_ARGS__},                                                 \
+                    sizeof((Expression *[]){__VA_ARGS__}) / sizeof(Expression *))
+
+// Functions that are part of the language (builtins.c).
+void register_builtins(void);
+Expression *build_builtin(Identifier *name, Expressions arguments, Position position); // Or null.
+Expression *build_va_arg(Expression *list, CType *type, Position position);
+
+// Rewrites an operation on a multipart type as operations on its parts (multipart.c).
+Expression *expand_multipart(Expression *operation);
+Expression *build_vector_conversion(Expression *vector, CType *type, Position position);
+Expression *build_shuffle(Expression *first, Expression *second, Expression *indexes);
+
+// __builtin_add_overflow and its kin (overflow.c). With no `target`, `model` gives the type.
+Expression *build_overflow_check(Operator opr, Expression *left, Expression *right,
+                                 Expression *target, const Expression *model, Position position);

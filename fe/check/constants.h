@@ -1,0 +1,25 @@
+// Constant expressions.
+#pragma once
+
+#include "fe/check/tree.h"
+
+// The expression's type says which fields count.
+typedef struct {
+    Integer integer, imaginary_integer;
+    Real real, imaginary;
+    Entity *base; // If not null, the value is its address plus `integer`.
+} Constant;
+
+bool evaluate(const Expression *expression, Constant *result);
+bool evaluate_integer(const Expression *expression, Integer *result);
+Integer require_integer(const Expression *expression, const char *what);
+
+// A literal if the node's operands are literals and no option could change the result.
+Expression *fold(Expression *node);
+
+Integer wrap_to_type(Integer value, const CType *type);
+uint64_t float_bits(Real value, const CType *type);
+
+static inline bool is_negative(Integer value, const CType *type) {
+    return !type->is_unsigned && (__int128)value < 0;
+}

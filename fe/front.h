@@ -1,0 +1,41 @@
+// What every part of gfec shares: its memory, the dialect, and how errors are raised.
+//
+// gfec works in four layers. lex/ makes tokens, parse/ follows the grammar, check/ holds C's types
+// and builds typed trees, and lower/ writes WHIRL for whatever the module's roots reach.
+#pragma once
+
+#include "common/support/diagnostics.h"
+#include "common/whirl/symbols.h"
+
+typedef struct {
+    Arena arena;
+    bool reads_lowered_code; // The input is nvcc's .gpu, not C that a person wrote.
+    unsigned pointer_size;
+    unsigned nesting;
+    VECTOR(Name) files; // What a Position's file indexes, until lowering. Entry 0 is unused.
+} Front;
+
+extern Front front;
+
+#define ALLOCATE(Type) NEW(&front.arena, Type)
+#define APPEND(vector, ...) PUSH(&front.arena, vector, __VA_ARGS__)
+
+// Reports an error and abandons the innermost attempt, or the program if there is none.
+_Noreturn void fail(Position position, const char *format, ...) PRINTF_LIKE(2);
+void warn(Position position, const char *format, ...) PRINTF_LIKE(2);
+
+// Returns whether the work finished. If not, the caller mends the state that it was changing.
+bool attempt(void (*work)(void *), void *subject);
+
+// Every recursion that the input drives passes through these. One level makes at most four of
+// WHIRL, which keeps trees within TREE_DEPTH_LIMIT.
+enum { NESTING_LIMIT = 2000 };
+
+static inline void enter_nesting(Position position) {
+    if (++front.nesting > NESTING_LIMIT)
+        fail(position, "code is nested more than %d levels deep", NESTING_LIMIT);
+}
+
+static inline void leave_nesting(void) {
+    front.nesting--;
+}

@@ -1,0 +1,292 @@
+// Calls. A function with no definition may be a row of targ_info's table, a copy or fill of
+// constant size, or the library's.
+#include "fe/check/layout.h"
+#include "fe/check/scope.h"
+#include "fe/lower/lower.h"
+#include "targ_info/intrinsics.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Entity *direct_callee(const Expression *call) {
+    const Expression *callee = call->left;
+    while (callee->kind == EXPRESSION_ADDRESS && callee->left->kind == EXPRESSION_DEREFERENCE)
+        callee = callee->left->left;
+    if (callee->kind != EXPRESSION_ADDRESS || callee->left->kind != EXPRESSION_ENTITY)
+        return NULL;
+    Entity *function = callee->left->entity;
+    return function == function->name->row && lowering.entity->origin == ORIGIN_PRELUDE
+               ? function
+               : find_definition(function);
+}
+
+static Node *finish(Expression *value, bool wants_value) {
+    if (wants_value)
+        return lower_value(value);
+    lower_effect(value);
+    return NULL;
+}
+
+static void add_argument(Node *call, Node *value, CType *type) {
+    Node *parameter = node_unary(lowering.arena, OPR_PARM, value_type(type), value);
+    parameter->field = call->kids.count;
+    parameter->type = lower_type(type->plain);
+    node_add_kid(lowering.arena, call, parameter);
+}
+
+static Node *emit_call(Node *call, CType *result, bool wants_value) {
+    if (!wants_value) {
+        emit(call);
+        return NULL;
+    }
+    Node *outer = begin_block();
+    emit(call);
+    Location held = temporary_location(result);
+    Node *returned = node_load_return_value(lowering.arena, memory_type(result), 0);
+    if (returned->result == MTYPE_M)
+        returned->type = lower_type(result);
+    store(held, returned);
+    return end_comma(outer, load(held));
+}
+
+static Node *lower_intrinsic(const Intrinsic *row, const Expression *call, bool wants_value) {
+    Node *node = node_new(lowering.arena, row->effects ? OPR_INTRINSIC_CALL : OPR_INTRINSIC_OP,
+                          value_type(call->type), MTYPE_V);
+    node->symbol = module_intrinsic(lowering.module, intern(row->name));
+    if (row->effects)
+        node->access = aligned_access(1);
+    FOR_EACH(argument, call->arguments)
+        add_argument(node, lower_value(*argument), (*argument)->type);
+    return row->effects ? emit_call(node, is_void(call->type) ? call->type : promoted(call->type),
+                                    wants_value)
+                        : node;
+}
+
+static Node *lower_operator(const OperatorBuiltin *row, const Expression *call) {
+    Node *node = node_new(lowering.arena, row->opr, value_type(call->type), MTYPE_V);
+    if (operator_traits[row->opr].shows == SHOWS_BOTH)
+        node->descriptor = value_type(call->arguments.items[0]->type);
+    node->access.space = row->space;
+    FOR_EACH(argument, call->arguments)
+        node_add_kid(lowering.arena, node, lower_value(*argument));
+    return node;
+}
+
+// Returns the address of the arguments from `first` on, each at its own alignment.
+static Node *pack_arguments(Expressions arguments, uint32_t first, Position position) {
+    if (first >= arguments.count)
+        return node_integer(lowering.arena, lowering.module->pointer_type, 0);
+    Record *record = new_record(TOKEN_STRUCT, NULL);
+    for (uint32_t index = first; index < arguments.count; index++)
+        APPEND(record->members,
+               (Member){.name = identifier_named(arena_format(&front.arena, "%u", index)),
+                        .type = arguments.items[index]->type->plain});
+    lay_out_record(record, (LayoutRules){0}, position);
+    Expression *buffer = make_temporary(record->type, position);
+    Node *outer = begin_block();
+    FOR_EACH(member, record->members)
+        lower_effect(make_assignment(make_part(buffer, member->type, member->offset),
+                                     arguments.items[first++]));
+    return end_comma(outer, location_address(lower_location(buffer)));
+}
+
+// Without a prototype, the arguments say what the function takes.
+static CType *called_type(const Expression *call, const Entity *callee) {
+    CType *type = call->left->type->target;
+    if (type->has_prototype)
+        return type;
+    type = function_returning(call->type);
+    type->is_variadic = callee && callee->type->is_variadic;
+    uint32_t count = call->arguments.count;
+    if (type->is_variadic)
+        count = MIN(count, callee->type->parameters.count);
+    for (uint32_t index = 0; index < count; index++)
+        APPEND(type->parameters, call->arguments.items[index]->type->plain);
+    return type;
+}
+
+static Node *lower_plain_call(Expression *call, Entity *callee, bool wants_value) {
+    if (callee && (callee->attributes.flags & ATTRIBUTE_KERNEL))
+        fail(call->position, "the kernel '%s' cannot be called like a function",
+             entity_name(callee));
+    CType *type = called_type(call, callee);
+    require_supported(call->type, call->position);
+    Node *node =
+        node_new(lowering.arena, callee ? OPR_CALL : OPR_ICALL, value_type(call->type), MTYPE_V);
+    node->type = lower_type(type);
+    Node *outer = wants_value ? begin_block() : NULL;
+    Location target = {0};
+    if (callee) {
+        node->symbol = lower_symbol(callee);
+    } else { // The callee is found before the arguments are.
+        target = temporary_location(types.address);
+        store(target, lower_value(call->left));
+    }
+    for (uint32_t index = 0; index < type->parameters.count; index++)
+        add_argument(node, lower_value(call->arguments.items[index]),
+                     type->parameters.items[index]);
+    if (type->is_variadic)
+        add_argument(node, pack_arguments(call->arguments, type->parameters.count, call->position),
+                     types.text);
+    if (!callee)
+        node_add_kid(lowering.arena, node, load(target));
+    Node *value = emit_call(node, call->type, wants_value);
+    return wants_value ? end_comma(outer, value) : NULL;
+}
+
+// The pointer before it was made a void *, looking into nvcc's temporaries.
+static uint32_t shown_alignment(const Expression *pointer) {
+    enum { LONGEST_SEARCH = 20 };
+    for (int step = 0; step < LONGEST_SEARCH && is_void(pointer->type->target); step++) {
+        const Entity *variable = pointer->kind == EXPRESSION_ENTITY ? pointer->entity : NULL;
+        if (is_pointer_cast(pointer))
+            pointer = pointer->left;
+        else if (variable && variable->value && is_pointer(variable->value->type) &&
+                 strncmp(entity_name(variable), "__T", 3) == 0)
+            pointer = variable->value;
+    }
+    // The type of a member's address says nothing of packing.
+    return pointer->kind == EXPRESSION_ENTITY || pointer->kind == EXPRESSION_CONVERT
+               ? alignment_of(pointer->type->target)
+               : 1;
+}
+
+static Expression *bytes_at(Expression *pointer, uint64_t size, uint32_t alignment) {
+    Position position = pointer->position;
+    CType *bytes = array_of(integer_type(RANK_CHAR, true), (int64_t)size, position);
+    while (is_pointer_cast(pointer) && is_void(pointer->type->target))
+        pointer = pointer->left;
+    if (is_void(pointer->type->target))
+        pointer = convert(pointer,
+                          pointer_to(realigned(bytes, MAX(alignment, shown_alignment(pointer)))));
+    Expression *object = build_dereference(pointer, position);
+    object->type = bytes;
+    return object;
+}
+
+// memcpy, memmove, memset and nvcc's forms of them, when the size is constant; otherwise null.
+static Expression *expand_block_operation(const Expression *call, const char *name,
+                                          bool wants_value) {
+    static const char prefix[] = "__gen_nvvm_";
+    name += strncmp(name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    const char *suffix = strstr(name, "_aligned");
+    size_t length = suffix ? (size_t)(suffix - name) : strlen(name);
+    bool fills = length == 6 && !strncmp(name, "memset", 6), moves = !strcmp(name, "memmove");
+    Expression *const *arguments = call->arguments.items;
+    Integer size, filler;
+    if (!(fills || moves || (length == 6 && !strncmp(name, "memcpy", 6))) ||
+        call->arguments.count != 3 || !is_pointer(arguments[0]->type) ||
+        !evaluate_integer(arguments[2], &size) || !size ||
+        size > (moves ? SMALL_COPY_SIZE : INT32_MAX) ||
+        !(fills ? evaluate_integer(arguments[1], &filler) : is_pointer(arguments[1]->type)))
+        return NULL;
+    uint32_t alignment = suffix ? strtoul(suffix + strlen("_aligned"), NULL, 10) : 1;
+    alignment = is_power_of_two(alignment) ? alignment : 1;
+    Expression *effects = NULL, *target = arguments[0];
+    if (wants_value || (!fills && arguments[1]->has_effects))
+        target = hold(target, &effects);
+    Expression *source =
+        fills ? make_int((uint8_t)filler, call->position) : bytes_at(arguments[1], size, alignment);
+    effects = make_sequence(effects, make_assignment(bytes_at(target, size, alignment), source));
+    return wants_value ? make_sequence(effects, convert(target, call->type)) : effects;
+}
+
+static bool passes_as(const CType *from, const CType *to, bool is_declared) {
+    if (!fits_register(from) || !fits_register(to))
+        return from->kind == to->kind;
+    return !is_declared || is_float(from) == is_float(to);
+}
+
+// The library's form of a function that the user declares but does not define, or null.
+static Entity *library_form(const Expression *call, const Entity *callee) {
+    if (callee->origin == ORIGIN_PRELUDE || callee->linkage != LINKAGE_EXTERNAL)
+        return NULL;
+    Entity *form = find_library_function(callee->name);
+    if (form && form->next_overload)
+        form = choose_overload(form, call->arguments);
+    const CType *declared = call->left->type->target;
+    if (!form || form == callee || call->arguments.count < form->type->parameters.count ||
+        (call->arguments.count > form->type->parameters.count && !form->type->is_variadic))
+        return NULL;
+    for (uint32_t index = 0; index < form->type->parameters.count; index++)
+        if (!passes_as(call->arguments.items[index]->type, form->type->parameters.items[index],
+                       declared->has_prototype))
+            return NULL;
+    return form;
+}
+
+// The same call, made through another declaration.
+static Expression *redirect(const Expression *call, Entity *callee) {
+    Expressions arguments = expression_list(call->arguments.items, call->arguments.count);
+    for (uint32_t index = 0; index < MIN(arguments.count, callee->type->parameters.count); index++)
+        arguments.items[index] = build_cast(arguments.items[index],
+                                            callee->type->parameters.items[index], call->position);
+    Expression *value =
+        build_resolved_call(make_reference(callee, call->position), arguments, call->position);
+    if (is_void(value->type) && !is_void(call->type))
+        return make_sequence(value, convert(make_int(0, call->position), call->type));
+    return build_cast(value, call->type, call->position);
+}
+
+static Node *lower_table_row(Expression *call, Entity *row, bool wants_value) {
+    const Intrinsic *intrinsic = intrinsic_for_call(row->name->name);
+    if (!wants_value && (!intrinsic || !intrinsic->effects)) {
+        FOR_EACH(argument, call->arguments)
+            lower_effect(*argument);
+        return NULL;
+    }
+    return intrinsic ? lower_intrinsic(intrinsic, call, wants_value)
+                     : lower_operator(operator_builtin_for_call(row->name->name), call);
+}
+
+static bool suits_row(const Expression *call, const Entity *row) {
+    if (call->arguments.count != row->type->parameters.count)
+        return false;
+    for (uint32_t index = 0; index < call->arguments.count; index++)
+        if (!passes_as(call->arguments.items[index]->type, row->type->parameters.items[index],
+                       call->left->type->target->has_prototype))
+            return false;
+    return true;
+}
+
+Node *lower_call(Expression *call, bool wants_value) {
+    Entity *callee = direct_callee(call);
+    if (!callee || callee->is_defined)
+        return lower_plain_call(call, callee, wants_value);
+    Expression *expansion = expand_block_operation(call, callee->name->name, wants_value);
+    if (expansion)
+        return finish(expansion, wants_value);
+    Entity *row = find_table_row(callee->name);
+    if (row == callee)
+        return lower_table_row(call, row, wants_value);
+    Entity *form = row && suits_row(call, row) ? row : library_form(call, callee);
+    return form ? finish(redirect(call, form), wants_value)
+                : lower_plain_call(call, callee, wants_value);
+}
+
+// A row of the table has no address, so one that is asked for its address gets a body.
+Entity *wrap_table_row(Entity *row) {
+    Position position = row->position;
+    Entity *function = ALLOCATE(Entity);
+    Body *body = ALLOCATE(Body);
+    Expressions arguments = {0};
+    FOR_EACH(type, row->type->parameters) {
+        Entity *parameter = new_entity(ENTITY_VARIABLE, NULL, *type, position);
+        parameter->duration = DURATION_PARAMETER;
+        parameter->is_defined = true;
+        APPEND(body->parameters, parameter);
+        APPEND(arguments, make_reference(parameter, position));
+    }
+    body->code = ALLOCATE(Statement);
+    body->code->kind = is_void(row->type->target) ? STATEMENT_EXPRESSION : STATEMENT_RETURN;
+    body->code->expression = build_call(make_reference(row, position), arguments, position);
+    *function = (Entity){.kind = ENTITY_FUNCTION,
+                         .duration = DURATION_STATIC,
+                         .linkage = LINKAGE_INTERNAL,
+                         .origin = ORIGIN_PRELUDE,
+                         .is_defined = true,
+                         .name = row->name,
+                         .type = row->type,
+                         .body = body};
+    return function;
+}

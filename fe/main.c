@@ -1,0 +1,64 @@
+// gfec: preprocessed C, or the C that nvcc lowers CUDA C++ to, in; very high WHIRL out.
+#include "common/support/files.h"
+#include "common/support/options.h"
+#include "common/support/trace.h"
+#include "common/whirl/container.h"
+#include "common/whirl/trace_dump.h"
+#include "common/whirl/verify.h"
+#include "fe/lower/lower.h"
+#include "fe/parse/parse.h"
+
+#include <string.h>
+
+extern const char predefined_text[]; // The build makes it from predefined.h.
+
+static Bookmark open_text(const char *path) {
+    FileContents contents = read_file(&front.arena, path);
+    return start_of_text(path, contents.bytes, contents.size);
+}
+
+static void read_program(void) {
+    index_text(start_of_text("<built in>", predefined_text, strlen(predefined_text)),
+               ORIGIN_PRELUDE);
+    index_text(open_text(path_beside_program(&front.arena, "prelude.i")), ORIGIN_PRELUDE);
+    Bookmark start = open_text(options.input_path);
+    if (front.reads_lowered_code) {
+        index_text(start, ORIGIN_USER);
+        read_roots();
+    } else {
+        parse_translation_unit(start);
+    }
+}
+
+static void verify(const Module *module) {
+    const char *fault = verify_tables(module);
+    ASSERT(!fault, "%s", fault);
+    FOR_EACH(symbol, module->symbols) {
+        diagnostics.function = symbol->name;
+        fault = symbol->function ? verify_function(module, symbol->function) : NULL;
+        ASSERT(!fault, "%s", fault);
+    }
+    diagnostics.function = NULL;
+}
+
+int main(int count, char **arguments) {
+    start_stage(count, arguments);
+    trace_enter_pass("irb", "gfec");
+    const char *suffix = strrchr(options.input_path, '.');
+    front.reads_lowered_code = suffix && strcmp(suffix, ".gpu") == 0;
+    front.pointer_size = options.pointers_are_32_bits ? 4 : 8;
+    TRACE("the input is %s", front.reads_lowered_code ? "nvcc's lowered C" : "GNU C");
+    reserve_keywords();
+    make_basic_types();
+    register_builtins();
+
+    read_program();
+    exit_if_errors();
+    Module *module = lower_module();
+    exit_if_errors();
+    if (options.verify)
+        verify(module);
+    trace_module(module, "irb", "gfec");
+    module_write(module, options.output_path);
+    return 0;
+}

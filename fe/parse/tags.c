@@ -1,0 +1,193 @@
+// Struct, union and enum specifiers.
+#include "fe/check/layout.h"
+#include "fe/parse/parse.h"
+
+static Record *declare_tag(TokenKind keyword, Identifier *tag, bool is_global) {
+    Record *record = new_record(keyword, tag);
+    if (tag && is_global)
+        tag->tag = record;
+    else if (tag)
+        bind_local(NAMESPACE_TAG, tag, record);
+    return record;
+}
+
+static Record *require_keyword(Record *record, TokenKind keyword) {
+    if (record->keyword != keyword)
+        fail(here(), "'%s' is the tag of a %s", record->tag->name, token_spelling(record->keyword));
+    return record;
+}
+
+static Record *mention_tag(TokenKind keyword, Identifier *tag) {
+    bool declares = looking_at(TOKEN_SEMICOLON) && !at_file_scope();
+    Record *record = (declares ? find_in_this_block : find_local)(NAMESPACE_TAG, tag);
+    if (!record && !declares)
+        record = tag->tag;
+    if (!record)
+        record = declare_tag(keyword, tag, !declares && (!scopes.function || tag->deferred_tag));
+    if (keyword == TOKEN_ENUM && !record->is_complete)
+        read_tag_definition(record);
+    return require_keyword(record, keyword);
+}
+
+// The user's definition takes a tag over from the prelude.
+static Record *begin_definition(TokenKind keyword, Identifier *tag) {
+    Record *record = !tag              ? NULL
+                     : at_file_scope() ? tag->tag
+                                       : find_in_this_block(NAMESPACE_TAG, tag);
+    bool is_global = at_file_scope();
+    if (record && (record->is_complete || record->is_being_defined)) {
+        if (record->origin == scopes.origin)
+            fail(here(), "'%s' is defined twice", type_text(record->type));
+        tag = scopes.origin == ORIGIN_USER ? tag : NULL;
+        record = NULL;
+    }
+    record = record ? require_keyword(record, keyword) : declare_tag(keyword, tag, is_global);
+    record->origin = scopes.origin;
+    record->is_being_defined = true;
+    return record;
+}
+
+static void parse_width(Member *member, Attributes *attributes) {
+    Integer width = parse_integer_constant("a bit-field's width");
+    parse_attributes(attributes);
+    if (!is_integer(member->type) || is_int128(member->type))
+        fail(member->position, "a bit-field cannot have the type '%s'", type_text(member->type));
+    if (width > (front.reads_lowered_code ? 64 : member->type->bits) || (!width && member->name))
+        fail(member->position, "a bit-field's width must be from 1 to that of its type");
+    member->is_bit_field = true;
+    member->width = width;
+}
+
+static void check_member(const Record *record, const Member *member) {
+    CType *type = member->type;
+    if (is_function(type))
+        fail(member->position, "a member cannot be a function");
+    if (type->is_variably_modified)
+        fail(member->position, "a member of variable size is not supported");
+    if (!is_array(type))
+        require_complete(type, member->position);
+    if (record->members.count && record->keyword == TOKEN_STRUCT &&
+        !is_complete(LAST(record->members).type))
+        fail(LAST(record->members).position, "only the last member can be an array of no size");
+}
+
+static void add_member(Record *record, Member member, const Attributes *attributes) {
+    member.alignment = attributes->alignment;
+    member.is_packed = attributes->flags & ATTRIBUTE_PACKED;
+    check_member(record, &member);
+    APPEND(record->members, member);
+}
+
+// SPECIFIERS [[DECLARATOR] [: WIDTH], ...] ;
+static void parse_member_declaration(Record *record) {
+    Position position = here();
+    Specifiers specifiers = parse_specifiers();
+    if (!specifiers.type || specifiers.storage)
+        fail(position, "a member needs a type, and can have no storage class");
+    if (accept(TOKEN_SEMICOLON)) {
+        if (is_record(specifiers.type) &&
+            (!specifiers.type->record->tag || front.reads_lowered_code))
+            add_member(record, (Member){.type = specifiers.type, .position = position},
+                       &specifiers.attributes);
+        return;
+    }
+    do {
+        Declarator declarator = parse_declarator(&specifiers);
+        Member member = {
+            .name = declarator.name, .type = declarator.type, .position = declarator.position};
+        if (accept(TOKEN_COLON))
+            parse_width(&member, &declarator.attributes);
+        else if (!member.name)
+            fail_expected("a member's name");
+        add_member(record, member, &declarator.attributes);
+    } while (accept(TOKEN_COMMA));
+    if (!looking_at(TOKEN_RIGHT_BRACE))
+        expect(TOKEN_SEMICOLON);
+}
+
+static void parse_members(Record *record, Attributes *attributes) {
+    while (!looking_at(TOKEN_RIGHT_BRACE)) {
+        if (looking_at(TOKEN_STATIC_ASSERT))
+            parse_static_assertion();
+        else if (!accept(TOKEN_SEMICOLON) && !accept(TOKEN_EXTENSION))
+            parse_member_declaration(record);
+    }
+    Position position = here();
+    LayoutRules rules = {.largest_member_alignment = current_packing()};
+    advance();
+    while (looking_at(TOKEN_ATTRIBUTE) && parse_attributes(attributes))
+        continue;
+    rules.is_packed = attributes->flags & ATTRIBUTE_PACKED;
+    rules.alignment = attributes->alignment;
+    record->is_transparent = attributes->flags & ATTRIBUTE_TRANSPARENT;
+    lay_out_record(record, rules, position);
+}
+
+static bool holds(const CType *type, Integer value) {
+    return wrap_to_type(value, type) == value;
+}
+
+static CType *smallest_holding(Integer least, Integer most, unsigned size) {
+    bool is_unsigned = (__int128)least >= 0;
+    while (size < 8 && !(holds(integer_of_size(size, is_unsigned), least) &&
+                         holds(integer_of_size(size, is_unsigned), most)))
+        size *= 2;
+    return integer_of_size(size, is_unsigned);
+}
+
+// NAME [= VALUE]
+static Entity *parse_enumerator(Integer value) {
+    Position position = here();
+    Identifier *name = expect_identifier();
+    parse_attributes(&(Attributes){0});
+    if (accept(TOKEN_ASSIGN))
+        value = parse_integer_constant("an enumerator's value");
+    if (find_in_this_scope(name))
+        fail(position, "'%s' is declared twice", name->name);
+    CType *type =
+        holds(types.signed_int, value) ? types.signed_int : smallest_holding(value, value, 4);
+    Entity *enumerator = new_entity(ENTITY_ENUMERATOR, name, type, position);
+    enumerator->value = make_integer(type, value, position);
+    bind_entity(enumerator);
+    return enumerator;
+}
+
+static void parse_enumerators(Record *record, Attributes *attributes) {
+    Entities wide = {0};
+    __int128 value = -1, least = 0, most = 0;
+    while (!looking_at(TOKEN_RIGHT_BRACE)) {
+        Entity *enumerator = parse_enumerator(value + 1);
+        value = (__int128)enumerator->value->integer;
+        least = MIN(least, value);
+        most = MAX(most, value);
+        if (enumerator->type != types.signed_int)
+            APPEND(wide, enumerator);
+        if (!accept(TOKEN_COMMA))
+            break;
+    }
+    expect(TOKEN_RIGHT_BRACE);
+    while (looking_at(TOKEN_ATTRIBUTE) && parse_attributes(attributes))
+        continue;
+    unsigned size = attributes->flags & ATTRIBUTE_PACKED ? 1 : 4;
+    set_enumeration_type(
+        record, smallest_holding(least, most, attributes->mode ? attributes->mode->size : size));
+    FOR_EACH(enumerator, wide)
+        (*enumerator)->type = record->type;
+    record->is_complete = true;
+}
+
+// (struct | union | enum) [TAG] [{ ... }]
+CType *parse_tag_specifier(void) {
+    TokenKind keyword = lexer.token.kind;
+    Attributes attributes = {0};
+    advance();
+    parse_attributes(&attributes);
+    Identifier *tag = looking_at(TOKEN_LEFT_BRACE) ? NULL : expect_identifier();
+    if (!looking_at(TOKEN_LEFT_BRACE))
+        return mention_tag(keyword, tag)->type;
+    Record *record = begin_definition(keyword, tag);
+    advance();
+    (keyword == TOKEN_ENUM ? parse_enumerators : parse_members)(record, &attributes);
+    record->is_being_defined = false;
+    return record->type;
+}
