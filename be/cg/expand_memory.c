@@ -231,15 +231,29 @@ static bool is_variable_address(const Expander *expander, const Node *address) {
            variable_of(expander, address->symbol)->class == CLASS_VARIABLE;
 }
 
-Location locate_address(Expander *expander, const Node *address, int64_t offset, Access access) {
-    if (is_variable_address(expander, address) && address->access.space == access.space &&
-        access.space != SPACE_GENERIC)
-        return locate_in_variable(expander, address->symbol, address->value + offset, access);
-    if (access.space == SPACE_GENERIC && !target_has(HAS_GENERIC_ADDRESSES)) {
+// The oldest targets need every access's space. That of an array element shows in its tree even
+// without WOPT; any other is taken to be global.
+static Location locate_without_generic(Expander *expander, const Node *address, int64_t offset,
+                                       Access access) {
+    Node *tree = node_copy(expander->scratch, address), *root = tree;
+    while (root->opr == OPR_ADD && root->flags & NODE_POINTER_STEP)
+        root = kid(root, 0);
+    if (is_variable_address(expander, root)) {
+        access.space = root->access.space = variable_of(expander, root->symbol)->space;
+    } else {
         warning_at(current_place(expander),
                    "cannot tell what this pointer points to; assuming global memory");
         access.space = SPACE_GLOBAL;
     }
+    return locate_address(expander, tree, offset, access);
+}
+
+Location locate_address(Expander *expander, const Node *address, int64_t offset, Access access) {
+    if (is_variable_address(expander, address) && address->access.space == access.space &&
+        access.space != SPACE_GENERIC)
+        return locate_in_variable(expander, address->symbol, address->value + offset, access);
+    if (access.space == SPACE_GENERIC && !target_has(HAS_GENERIC_ADDRESSES))
+        return locate_without_generic(expander, address, offset, access);
     TN *base = emit_in_register(&expander->at, expand_expression(expander, address));
     return with_small_offset(expander, (Location){base, offset, access});
 }
@@ -292,7 +306,8 @@ TN *expand_address(Expander *expander, const Node *node) {
                          : (Location){.base = global_symbol_tn(expander, node->symbol)};
     ASSERT(start.access.space != SPACE_PARAMETER || expander->cg->is_kernel,
            "only a kernel's parameter has an address");
-    if (!expander->cg->is_ssa || node->value != (int32_t)node->value)
+    if (!expander->cg->is_ssa || node->value != (int32_t)node->value ||
+        mtype_size(node->result) != ptx_size(address_type(expander, node->access.space)))
         return emit_address(expander, &expander->at, start, node);
     uint64_t key = pair_key(start.base->id * SPACE_COUNT + node->access.space, node->value);
     MapValue *address = map_at(expander->scratch, &expander->addresses, key);
