@@ -1,0 +1,40 @@
+"""The CUDA files that are measured: the project's self-checking programs, or anyone's."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parents[1]
+HARNESS = TESTS / "support/harness.cuh"
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    options: tuple[str, ...]  # For nvcc, without -arch.
+    checks_itself: bool
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def fingerprint(self) -> tuple[object, ...]:
+        harness = HARNESS.read_bytes() if self.checks_itself else self.path
+        return self.name, self.path.read_bytes(), self.options, harness
+
+
+def read_source(line: str) -> Source:
+    """Takes a path or the name of one of our programs, then any options for nvcc."""
+    name, *options = [line] if Path(line).exists() else shlex.split(line)
+    path = next((path for path in programs("*") if path.stem == name), Path(name)).resolve()
+    if not path.is_file():
+        raise SystemExit(f"bench: no such file or program: {name}")
+    command = re.search(r"^// RUN:.*check_program %s(.*)", path.read_text(errors="replace"), re.M)
+    if command:
+        options += [word for word in command[1].split() if not word.startswith("-arch=")]
+    return Source(path, tuple(options), bool(command))
+
+
+def programs(*folders: str) -> list[Path]:
+    return [path for folder in folders for path in sorted(TESTS.glob(f"{folder}/*.cu"))]

@@ -1,0 +1,71 @@
+"""Running other programs, and remembering what they made."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Callable
+
+TIME_LIMIT_SECONDS = 600
+
+
+class Failure(Exception):
+    """A tool failed. The text is the part of its output that says why."""
+
+
+@dataclass
+class Result:
+    output: str
+    cpu_seconds: float
+
+
+def find(name: str) -> str:
+    variable = name.upper().replace("-", "_")
+    path = shutil.which(os.environ.get(variable, name))
+    if not path:
+        raise SystemExit(f"bench: {name} is not on the PATH. Install it, or set {variable}")
+    return path
+
+
+@cache
+def version(name: str) -> str:
+    return run([find(name), "--version"]).output
+
+
+def run(command: list[Any], **variables: Any) -> Result:
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    with subprocess.Popen(["timeout", str(TIME_LIMIT_SECONDS), *map(str, command)],
+                          env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          text=True, errors="replace") as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        lines = output.splitlines() or [f"status {os.waitstatus_to_exitcode(status)}"]
+        reason = next((line for line in lines if "error" in line), lines[0])
+        raise Failure(f"{Path(command[0]).name}: {reason[:200]}")
+    return Result(output, usage.ru_utime + usage.ru_stime)
+
+
+class Cache:
+    """Each entry is a folder of files and one JSON value. Several runs can share a cache."""
+
+    def __init__(self, root: Path):
+        self.root = root.resolve()
+        self.root.mkdir(parents=True, exist_ok=True)
+
+    def get(self, key: tuple[object, ...], make: Callable[[Path], Any]) -> tuple[Path, Any]:
+        folder = self.root / f"{key[0]}-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}"
+        if not folder.exists():
+            with tempfile.TemporaryDirectory(dir=self.root) as temporary:
+                entry = Path(temporary) / "entry"
+                entry.mkdir()
+                (entry / "value.json").write_text(json.dumps(make(entry)))
+                if not folder.exists():
+                    entry.rename(folder)
+        return folder, json.loads((folder / "value.json").read_text())
