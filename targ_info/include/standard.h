@@ -1,8 +1,9 @@
 // The part of the C and C++ runtime libraries that the device has.
 #pragma once
 
-// The CUDA driver provides these four.
+// The CUDA driver provides these five.
 void *malloc(size_t size);
+void *__cuda_syscall_aligned_malloc(size_t size, size_t alignment);
 void free(void *memory);
 int vprintf(const char *format, void *arguments);
 void __assertfail(const char *test, const char *file, unsigned line, const char *function,

@@ -6,20 +6,8 @@ void *calloc(size_t count, size_t size) {
     return memory ? memset(memory, 0, count * size) : 0;
 }
 
-// The block's own address is kept just before the aligned one.
-static void *allocate_aligned(size_t size, size_t alignment) {
-    alignment = max(alignment, sizeof(void *));
-    char *block = size + alignment < size ? 0 : malloc(size + alignment);
-    if (!block)
-        return 0;
-    void **aligned = (void **)(block + alignment - (size_t)block % alignment);
-    aligned[-1] = block;
-    return aligned;
-}
-
-static void free_aligned(void *memory) {
-    if (memory)
-        free(((void **)memory)[-1]);
+void *__nv_aligned_device_malloc_impl(size_t size, size_t alignment) {
+    return __cuda_syscall_aligned_malloc(size, alignment);
 }
 
 #define NEW(name, call, ...)                                                                       \
@@ -29,21 +17,21 @@ static void free_aligned(void *memory) {
     void *_Znam##name(size_t size, ##__VA_ARGS__) {                                                \
         return call;                                                                               \
     }
-#define DELETE(name, release, ...)                                                                 \
+#define DELETE(name, ...)                                                                          \
     void _ZdlPv##name(void *memory, ##__VA_ARGS__) {                                               \
-        release(memory);                                                                           \
+        free(memory);                                                                              \
     }                                                                                              \
     void _ZdaPv##name(void *memory, ##__VA_ARGS__) {                                               \
-        release(memory);                                                                           \
+        free(memory);                                                                              \
     }
 NEW(, malloc(size))
 NEW(RKSt9nothrow_t, malloc(size), const void *nothrow)
-NEW(St11align_val_t, allocate_aligned(size, alignment), size_t alignment)
-DELETE(, free)
-DELETE(m, free, size_t size)
-DELETE(RKSt9nothrow_t, free, const void *nothrow)
-DELETE(St11align_val_t, free_aligned, size_t alignment)
-DELETE(mSt11align_val_t, free_aligned, size_t size, size_t alignment)
+NEW(St11align_val_t, __cuda_syscall_aligned_malloc(size, alignment), size_t alignment)
+DELETE()
+DELETE(m, size_t size)
+DELETE(RKSt9nothrow_t, const void *nothrow)
+DELETE(St11align_val_t, size_t alignment)
+DELETE(mSt11align_val_t, size_t size, size_t alignment)
 
 void __cxa_vec_ctor(void *array, size_t count, size_t size, void (*construct)(void *),
                     void (*destroy)(void *)) {

@@ -1,7 +1,8 @@
 // Lowered C has no inheritance, and a class can lose the alignment that it has from a base:
 //
-// - An empty base leaves no trace. So if the file may have an aligned empty class, every derived
-//   class gets an attribute that the front end works out from its bases.
+// - An empty base, or an empty [[no_unique_address]] member, leaves no trace but its own struct. If
+//   the lowered C has an aligned one, the front end runs again, with an attribute on each class
+//   that it works out from the class's bases and such members.
 // - A base whose tail padding is used again is flattened into members named __b_BASE_member. The
 //   base's own struct still has the alignment, and we copy it from there.
 
@@ -9,9 +10,7 @@
 
 #include <stdlib.h>
 
-// Warning 1160 says that an alignment less than the class's own is ignored, which is what we want.
 static const char helpers[] =
-    "#pragma nv_diag_suppress 1160\n"
     "template <class... Bases> struct __nvopencc_empty_bases {\n"
     "    static constexpr int alignment = 1; };\n"
     "template <class Base, class... Rest> struct __nvopencc_empty_bases<Base, Rest...> {\n"
@@ -20,7 +19,7 @@ static const char helpers[] =
     "        __is_empty(Base) && alignof(Base) > rest ? alignof(Base) : rest; };";
 
 typedef struct {
-    Range attributes, bases;
+    Range bases;
     uint32_t name, body; // Each is 0 if there is none.
 } Class;
 
@@ -50,10 +49,10 @@ static Class class_at(const Source *cpp, uint32_t keyword) {
     if (!token_is_one_of(cpp, keyword, "struct class") || token_is(cpp, keyword - 1, "enum"))
         return class;
     uint32_t token = skip_attributes(cpp, keyword + 1);
-    class.attributes = (Range){keyword + 1, token};
     while (token_is_one_of(cpp, token, ":: < final") ||
            (token_is_word(cpp, token) && (!class.name || token_is(cpp, token - 1, "::")))) {
-        class.name = class.name ? class.name : token;
+        if (token_is_word(cpp, token) && !token_is(cpp, token, "final"))
+            class.name = token;
         token = step_over_arguments(cpp, token);
     }
     if (token_is(cpp, token, ":")) {
@@ -64,38 +63,6 @@ static Class class_at(const Source *cpp, uint32_t keyword) {
     }
     class.body = token_is(cpp, token, "{") ? token : 0;
     return class;
-}
-
-static bool states_alignment(const Source *cpp, Range attributes) {
-    for (uint32_t token = attributes.first; token < attributes.end; token++)
-        if (token_is_one_of(cpp, token, "alignas aligned __aligned__"))
-            return true;
-    return false;
-}
-
-// Whether a member's declaration is beyond doubt that of data in each object.
-static bool is_data_member(const Source *cpp, Range member) {
-    for (uint32_t token = skip_attributes(cpp, member.first); token < member.end;
-         token = skip_attributes(cpp, step_over(cpp, token))) {
-        if (token_is(cpp, token, "="))
-            return true;
-        if (token_is_one_of(cpp, token,
-                            "( using typedef static template friend enum struct class operator"))
-            return false;
-    }
-    return member.end - member.first > 2;
-}
-
-static bool may_be_aligned_and_empty(const Source *cpp, Class class) {
-    uint32_t after = step_over(cpp, class.body);
-    if (!class.name || !(states_alignment(cpp, class.attributes) ||
-                         states_alignment(cpp, (Range){after, skip_attributes(cpp, after)})))
-        return false;
-    Range body = inside(cpp, class.body);
-    for (Range member = {.end = body.first}; member.end < body.end;)
-        if (is_data_member(cpp, member = declaration_at(cpp, member.end)))
-            return false;
-    return true;
 }
 
 // The base clause as a list of types.
@@ -116,11 +83,29 @@ static const char *base_types(const Source *cpp, Range bases) {
     return types;
 }
 
+// Adds the types of the [[no_unique_address]] members to a list.
+static const char *overlapping_types(const Source *cpp, uint32_t body, const char *types) {
+    for (uint32_t token = body + 1; token < partner(cpp, body); token = step_over(cpp, token)) {
+        if (!token_is(cpp, token, "[") ||
+            !token_is_one_of(cpp, token + 2, "no_unique_address __no_unique_address__"))
+            continue;
+        Range type = {skip_attributes(cpp, token), skip_attributes(cpp, token)};
+        type.first += token_is(cpp, type.first, "mutable");
+        while (type.end < partner(cpp, body) && !token_is_one_of(cpp, type.end + 1, "; = {"))
+            type.end = step_over(cpp, type.end);
+        types =
+            arena_format(cpp->arena, "%s%s%s", types, *types ? ", " : "", range_text(cpp, type));
+    }
+    return types;
+}
+
 // After the body, where the bases can name the class. A template may have only one list there.
-static void inherit_from_empty_bases(Source *cpp, Class class) {
+static void add_alignment(Source *cpp, Class class) {
+    const char *types = overlapping_types(cpp, class.body, base_types(cpp, class.bases));
+    if (!*types)
+        return;
     const char *attribute =
-        arena_format(cpp->arena, "aligned(::__nvopencc_empty_bases<%s>::alignment)",
-                     base_types(cpp, class.bases));
+        arena_format(cpp->arena, "aligned(::__nvopencc_empty_bases<%s>::alignment)", types);
     uint32_t last = partner(cpp, class.body);
     if (token_is(cpp, last + 1, "__attribute__"))
         insert_after(cpp, last + 3, arena_format(cpp->arena, "%s, ", attribute));
@@ -128,22 +113,51 @@ static void inherit_from_empty_bases(Source *cpp, Class class) {
         insert_after(cpp, last, arena_format(cpp->arena, " __attribute__((%s))", attribute));
 }
 
-void keep_alignment_of_empty_bases(Source *cpp) {
-    VECTOR(Class) derived = {0};
-    uint32_t first_suspect = 0;
-    for (uint32_t token = 1; token < source_end(cpp); token++) {
-        char initial = *token_start(cpp, token);
-        Class class = initial == 's' || initial == 'c' ? class_at(cpp, token) : (Class){0};
-        if (class.body && class.bases.first)
-            PUSH(cpp->arena, derived, class);
-        if (class.body && !first_suspect && may_be_aligned_and_empty(cpp, class))
-            first_suspect = token;
+// The opening brace, if this declaration of lowered C defines a struct; else 0.
+static uint32_t struct_body(const Source *lowered, Range item) {
+    bool defines =
+        token_is(lowered, item.first, "struct") && token_is(lowered, item.first + 2, "{");
+    return defines ? item.first + 2 : 0;
+}
+
+static bool has_aligned_empty_struct(const Source *lowered) {
+    for (Range item = {.end = 1}; item.end < source_end(lowered);) {
+        uint32_t body = struct_body(lowered, item = declaration_at(lowered, item.end));
+        if (body && token_starts_with(lowered, body + 2, "__nv_no_debug_dummy_end_padding") &&
+            find_attribute(lowered, item, "aligned"))
+            return true;
     }
-    if (!first_suspect)
+    return false;
+}
+
+// The tag itself, and whatever in it could be a length and a name of that length.
+static void add_names_in_tag(Arena *arena, Map *names, Name tag) {
+    map_at(arena, names, name_id(tag))->number = true;
+    for (const char *digits = tag; (digits = strpbrk(digits, "123456789")); digits++) {
+        char *name;
+        size_t length = strtoul(digits, &name, 10);
+        if (length <= (size_t)(tag + name_length(tag) - name))
+            map_at(arena, names, name_id(intern_bytes(name, length)))->number = true;
+    }
+}
+
+// Only classes that may be among the lowered C's structs are touched, which spares the many traits.
+void keep_alignment_of_empty_bases(Source *cpp, const Source *lowered) {
+    if (!has_aligned_empty_struct(lowered))
         return;
+    Map names = {0};
+    for (Range item = {.end = 1}; item.end < source_end(lowered);) {
+        uint32_t body = struct_body(lowered, item = declaration_at(lowered, item.end));
+        if (body && !token_is(lowered, body + 1, "}"))
+            add_names_in_tag(cpp->arena, &names, token_name(lowered, body - 1));
+    }
     prepend_header(cpp, "base alignment", helpers);
-    FOR_EACH(class, derived)
-        inherit_from_empty_bases(cpp, *class);
+    for (uint32_t token = 1; token < source_end(cpp); token++) {
+        Class class = class_at(cpp, token);
+        if (class.body &&
+            (!class.name || map_get(&names, name_id(token_name(cpp, class.name))).number))
+            add_alignment(cpp, class);
+    }
 }
 
 // How a struct's tag is spelt in the name of a member that comes from it.
@@ -178,10 +192,9 @@ static uint64_t packing_before(const Source *lowered, uint32_t token) {
 void restore_alignment_of_flattened_bases(Source *lowered) {
     Map alignments = {0};
     for (Range item = {.end = 1}; item.end < source_end(lowered);) {
-        item = declaration_at(lowered, item.end);
-        uint32_t tag = item.first + 1, body = item.first + 2;
-        if (!token_is(lowered, item.first, "struct") || !token_is(lowered, body, "{") ||
-            token_starts_with(lowered, tag, "__SO__"))
+        uint32_t body = struct_body(lowered, item = declaration_at(lowered, item.end));
+        uint32_t tag = item.first + 1;
+        if (!body || token_starts_with(lowered, tag, "__SO__"))
             continue;
         uint32_t attribute = find_attribute(lowered, item, "aligned");
         uint64_t own = attribute ? strtoul(token_start(lowered, attribute + 2), NULL, 10) : 0;

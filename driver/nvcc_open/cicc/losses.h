@@ -13,7 +13,7 @@ void mark_kernel_attributes(Source *cpp);
 void restore_kernel_attributes(Source *lowered);
 
 // base_alignment.c
-void keep_alignment_of_empty_bases(Source *cpp);
+void keep_alignment_of_empty_bases(Source *cpp, const Source *lowered);
 void restore_alignment_of_flattened_bases(Source *lowered);
 
 // wide_integers.c

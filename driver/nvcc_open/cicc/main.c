@@ -1,9 +1,8 @@
 // The stand-in for cicc, nvcc's device compiler. It runs the toolkit's cicc as a C++ front end
 // alone, mends the lowered C that this writes (losses.h), and compiles that with nvopencc.
 //
-// Most files need one run of the front end. A file with 128-bit integers or captured names needs
-// edits that the host code must not see, so it has one run for the host's stub, and another for the
-// device.
+// Most files need one run of the front end. Some need edits that the host code must not see, so the
+// first run writes the host's stub and further ones are for the device alone.
 
 #include "common/support/files.h"
 #include "driver/nvcc_open/cicc/command_line.h"
@@ -114,7 +113,6 @@ static void write_lowered_c(void) {
     Source *cpp = source_read(&arena, request.input_path), *lowered;
     expose_builtin_types(cpp);
     mark_kernel_attributes(cpp);
-    keep_alignment_of_empty_bases(cpp);
     if (lower_for_host(cpp)) {
         replace_wide_integers(cpp);
         lowered = lower_for_device(cpp, "nvopencc puts a class in place of __int128, which cannot "
@@ -122,8 +120,13 @@ static void write_lowered_c(void) {
     } else {
         lowered = source_read(&arena, request.lowered_path);
     }
-    Map shadowed = find_shadowed_names(lowered);
     uint32_t edit_count = cpp->edits.count;
+    keep_alignment_of_empty_bases(cpp, lowered);
+    if (cpp->edits.count > edit_count)
+        lowered = lower_for_device(cpp, "nvopencc cannot tell how the class above is aligned by an "
+                                        "empty base or member; align something with data instead");
+    edit_count = cpp->edits.count;
+    Map shadowed = find_shadowed_names(lowered);
     if (shadowed.count)
         move_shadowed_variables(cpp, &shadowed);
     if (cpp->edits.count > edit_count)
