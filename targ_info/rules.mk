@@ -23,7 +23,5 @@ $(LIB)/$1: $(LIBRARY_SOURCES:%.c=$(BUILD)/objects/%.$2.B) $(LIB)/inline
 	@echo "  MERGE $$@"
 	@$(LIB)/inline -merge $$@ $$(filter %.B,$$^)
 endef
-ifneq ($(and $(wildcard fe/rules.mk),$(wildcard inline/rules.mk)),)
 $(eval $(call device_library,library.B,64))
 $(eval $(call device_library,library32.B,32))
-endif

@@ -64,7 +64,7 @@ static Words ask_for_settings(void) {
 
 // Before CUDA 12.4, nvcc looks for cicc on PATH instead.
 static void redirect_cicc(void) {
-    const char *ours = path_beside_program(&arena, "../lib/nvopencc/nvcc");
+    const char *ours = path_beside_program(&arena, "../lib/nvopencc/stand-in");
     const char *theirs = getenv("CICC_PATH"), *top = getenv("TOP");
     if (access(arena_format(&arena, "%s/cicc", ours), X_OK) != 0)
         fatal("cannot run %s/cicc: %s", ours, strerror(errno));

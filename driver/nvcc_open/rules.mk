@@ -3,10 +3,10 @@
 NVCC_OPEN_SHARED := $(BUILD)/objects/driver/nvcc_open/flags.o $(SUPPORT)
 $(eval $(call program,$(BIN)/nvcc-open,$(BUILD)/objects/driver/nvcc_open/main.o $(NVCC_OPEN_SHARED)))
 CICC_OBJECTS := $(call objects_in,driver/nvcc_open/cicc) $(BUILD)/objects/driver/process.o
-$(eval $(call program,$(LIB)/nvcc/cicc,$(CICC_OBJECTS) $(NVCC_OPEN_SHARED)))
+$(eval $(call program,$(LIB)/stand-in/cicc,$(CICC_OBJECTS) $(NVCC_OPEN_SHARED)))
 
-PRODUCTS += $(LIB)/nvcc/wide_integer.ii
-$(LIB)/nvcc/wide_integer.ii: driver/nvcc_open/cicc/wide_integer.cuh | $(AFTER_DEPS)
+PRODUCTS += $(LIB)/stand-in/wide_integer.ii
+$(LIB)/stand-in/wide_integer.ii: driver/nvcc_open/cicc/wide_integer.cuh | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo "  CPP   $@"
 	@cpp -undef -nostdinc -P $< -o $@
