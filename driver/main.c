@@ -46,7 +46,7 @@ static void exit_unless_successful(Stage stage, int status) {
     int number = WTERMSIG(status);
     if (number == SIGPIPE || number == SIGINT) // The reader or the user has had enough.
         raise(number);
-    if (number == SIGXFSZ || number == SIGXCPU)
+    if (number == SIGXCPU)
         fatal("%s was stopped: %s", stage_name(stage), strsignal(number));
     internal_error("%s was killed by signal %d (%s)%s", stage_name(stage), number,
                    strsignal(number), number == SIGKILL ? ", perhaps for lack of memory" : "");
@@ -89,6 +89,7 @@ int main(int count, char **arguments) {
     report_crashes();
     if (count > 1 && strcmp(arguments[1], "--bisect") == 0)
         return bisect(count - 2, arguments + 2);
+    signal(SIGXFSZ, SIG_IGN); // The stages inherit this, and so report a file that is too large.
     const Request *request = read_request(count, arguments);
     target_architecture(); // Refuses an unknown one before any work is done.
     if (has_trace_flags())

@@ -54,7 +54,7 @@ static bool is_among(const char *word, const char *words) {
     return false;
 }
 
-static bool boolean_value(const char *option, const char *value) {
+bool boolean_value(const char *option, const char *value) {
     if (value && is_among(value, "off false no 0"))
         return false;
     // The original takes any other word for true, and so would a mistyped "off".

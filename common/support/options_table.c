@@ -91,8 +91,7 @@ static void set_alias_rule(const char *value) {
 }
 
 static void turn_inlining_off(const char *value) {
-    (void)value;
-    options.inlining = false;
+    options.inlining = !boolean_value("-INLINE:none", value);
 }
 
 static void hide_warnings(const char *value) {
@@ -107,6 +106,11 @@ static void add_remark_filter(const char *value) {
     if (*value && *value != '=')
         fatal("unknown option --remarks%s", value);
     PUSH(&arena, options.remark_filters, intern(*value ? value + 1 : "all"));
+}
+
+static void remark_on_pressure(const char *value) {
+    if (boolean_value("-CG:dump_fatpoint", value))
+        add_remark_filter("=pressure");
 }
 
 static void set_view(const char *value) {
@@ -130,11 +134,6 @@ static void print_version(const char *value) {
     (void)value;
     puts("nvopencc " NVOPENCC_VERSION);
     exit_after_printing();
-}
-
-static void list_all_options(const char *value) {
-    (void)value;
-    options.list_options = true;
 }
 
 // clang-format off
@@ -224,6 +223,11 @@ const Setting fixed_settings[] = {
     {"CG", "prec_sqrt", "IEEE single-precision square root", BOOLEAN(precise_square_root)},
     {"CG", "fmad", "fuse floating-point multiplications and additions", BOOLEAN(fuse_multiply_add)},
     {"CG", "maxreg", "the most registers that a kernel may use; 0 is no limit", NUMBER(max_registers, 1024)},
+    {"CG", "skip_before", "as in -OPT", NUMBER(skip_before, INT_MAX)},
+    {"CG", "skip_after", "as in -OPT", NUMBER(skip_after, INT_MAX)},
+    {"CG", "skip_equal", "as in -OPT", NUMBER(skip_equal, INT_MAX)},
+    {"CG", "dump_fatpoint", "the same as --remarks=pressure", .apply = remark_on_pressure},
+    {"CG", "dump_maxlivein", "the same", .apply = remark_on_pressure},
 
     {"PHASE", "w", "run WOPT", BOOLEAN(run_wopt)},
     {"PHASE", "c", "run CG, and write PTX", BOOLEAN(run_cg)},
@@ -233,7 +237,7 @@ const Setting fixed_settings[] = {
 
     {"LIST", "source", "write source lines into the PTX, as comments", BOOLEAN(list_source)},
     {"LIST", "options", "print every setting in effect", BOOLEAN(list_options)},
-    {"LIST", "all_options", "the same", .apply = list_all_options},
+    {"LIST", "all_options", "the same", BOOLEAN(list_options)},
     {"LIST", "transformations", "print each optional transformation with its number", BOOLEAN(list_transformations)},
     {0},
 };
@@ -257,11 +261,9 @@ const Group groups[] = {
                 "limit_cprop mem_space_alias conv_analysis wopt_pde const2global optinfo "
                 "dump_ssa_ir dump_wn_ir"},
     {"CG", "the code generator", .has_passes = true,
-     .ignored = "vector_loadstore use_16bit_ops rematerialize_grf rematerialize_addr "
-                "rematerialize_sreg create_unique_defs merge_defs optimize_copies remove_typeconv "
-                "opt_register_pressure cflow auto_as_static put_locals_in_registers gen_ccodes "
-                "oldstyle_params dump_maxlivein dump_fatpoint skip_before skip_after skip_equal "
-                "local_skip_before local_skip_after local_skip_equal skip_local_16bit"},
+     .ignored = "create_unique_defs merge_defs optimize_copies remove_typeconv auto_as_static "
+                "put_locals_in_registers gen_ccodes oldstyle_params local_skip_before "
+                "local_skip_after local_skip_equal skip_local_16bit"},
     {"PHASE", "which phases of be run: those that it names", .ignored = "l"},
     {"LANG", "the source language", .ignored = ""},
     {"LIST", "listings", .ignored = "notes symbols build_date"},

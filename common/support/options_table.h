@@ -68,6 +68,9 @@ void accept_option(const char *format, ...) PRINTF_LIKE(1);
 // Held back until the whole command line is read, since -w may come last.
 void option_warning(const char *format, ...) PRINTF_LIKE(1);
 
+// A missing value is true.
+bool boolean_value(const char *option, const char *value);
+
 // Decimal, 0-octal or 0x-hex. Anything else, or more than `maximum`, is fatal.
 uint32_t option_number(const char *option, const char *text, uint32_t maximum);
 

@@ -28,7 +28,7 @@ static const TracePhase phases[] = {
     {"inl", 17, .summary = "inline"},
     {"irr", 11, .summary = "be's input"},
     {"sem", 8, .synonym = "irb"}, {"wgn", 9, .synonym = "irb"}, {"ali", 24, .synonym = "opt"},
-    {"op2", 26, .synonym = "opt"}, {"op3", 27, .synonym = "opt"}, {"glr", 43, .synonym = "lra"},
+    {"op2", 26, .synonym = "opt"}, {"op3", 27, .synonym = "opt"},
     {"op", UNNUMBERED, .synonym = "opt"}, // As the tutorial spells it.
     PHASE("vho", 36), PHASE("low", 37), PHASE("opt", 25), PHASE("exp", 41), PHASE("ebo", 44),
     PHASE("flw", 47), PHASE("sch", 52), PHASE("gra", 53), PHASE("lra", 54), PHASE("emt", 56),
@@ -38,7 +38,7 @@ static const TracePhase phases[] = {
     PHASE("cmc", 35), PHASE("l90", 38), PHASE("lay", 39), PHASE("cgm", 40), PHASE("loc", 42),
     PHASE("prp", 45), PHASE("gcm", 48), PHASE("lop", 49), PHASE("swp", 50), PHASE("sra", 51),
     PHASE("psg", 55), PHASE("hbf", 57), PHASE("pqs", 58), PHASE("thr", 59), PHASE("tmp", 60),
-    PHASE("isr", 75), PHASE("rpo", 76),
+    PHASE("isr", 75), PHASE("rpo", 76), PHASE("glr", 43),
     {"all", UNNUMBERED, .summary = "every pass that changes something"},
 };
 // clang-format on
@@ -69,7 +69,8 @@ static bool starts_with_name(const char *text, const char *name) {
     if (strncasecmp(text, name, length) != 0)
         return false;
     const char *rest = text + length;
-    return !*rest || *rest == ':' || *rest == ',' || (*rest == 't' && rest[1]);
+    return !*rest || *rest == ':' || *rest == ',' ||
+           (*rest == 't' && rest[1] && strchr("abcdfginprst", rest[1]));
 }
 
 static const TracePhase *read_phase(const char **cursor, const char *flag) {

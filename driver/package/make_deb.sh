@@ -11,11 +11,11 @@ find $root -type f \( -perm -u+x -o -name '*.so*' \) >binaries
 xargs strip --strip-unneeded <binaries
 gzip -9n $root/usr/share/man/man1/*.1
 
+mkdir $root/DEBIAN
 # dpkg-shlibdeps insists on a source package's control file, but reads nothing of it.
 touch debian/control
 libraries=$(xargs dpkg-shlibdeps --warnings=0 -O <binaries | sed 's/^shlibs:Depends=//')
 
-mkdir $root/DEBIAN
 cat >$root/DEBIAN/control <<CONTROL
 Package: nvopencc
 Version: $2

@@ -18,13 +18,15 @@ $(BUILD)/share/doc/nvopencc/%: doc/%
 
 INSTALLED = $(patsubst $(BUILD)/%,%,$(filter $(BIN)/% $(LIB)/%,$(PRODUCTS)) $(MAN_PAGES) $(MANUAL))
 
+copy_installed = for file in $(INSTALLED); do \
+    if [ -x $(BUILD)/$$file ]; then mode=755; else mode=644; fi; \
+    install -D -m $$mode $(BUILD)/$$file $1/$$file || exit; done
+
 # Through the environment, any character may stand in the path.
 install uninstall: export ROOT = $(DESTDIR)$(PREFIX)
 
 install: all $(MAN_PAGES) $(MANUAL) ## install under PREFIX (/usr/local), below DESTDIR if given
-	@for file in $(INSTALLED); do \
-	    if [ -x $(BUILD)/$$file ]; then mode=755; else mode=644; fi; \
-	    install -D -m $$mode $(BUILD)/$$file "$$ROOT/$$file" || exit; done
+	@$(call copy_installed,"$$ROOT")
 	@echo "Installed in $$ROOT"
 
 uninstall: ## remove what install put there
@@ -34,6 +36,5 @@ uninstall: ## remove what install put there
 
 deb: all $(MAN_PAGES) $(MANUAL) ## build a Debian package in build/
 	@rm -rf $(BUILD)/package
-	@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/package/debian/nvopencc PREFIX=/usr \
-	    >/dev/null
+	@$(call copy_installed,$(BUILD)/package/debian/nvopencc/usr)
 	@driver/package/make_deb.sh $(BUILD)/package $(VERSION)
