@@ -120,23 +120,24 @@ static void print_template_operand(FILE *stream, const OP *op, int number) {
 }
 
 // Prints what the text after a percent sign stands for, and returns the rest. Users write special
-// registers such as %smid with one percent sign, so %s and %z count only as whole words.
+// registers such as %smid with one percent sign or two, so %s counts only as a whole word.
 static const char *print_escape(FILE *stream, const OP *op, const char *text) {
     if (isdigit((unsigned char)*text)) {
         char *end;
         print_template_operand(stream, op, (int)strtol(text, &end, 10));
         return end;
     }
+    text += *text == '%';
     if (text[0] == 's' && !isalnum((unsigned char)text[1]) && op->template->address != NO_ADDRESS) {
         print_space(stream, op->access.space);
         return text + 1;
     }
-    if (text[0] == 'z' && text[1] == '.') {
+    if (text[0] == 'z' && text[1] == '.' && op->opcode == TOP_INTRINSIC) {
         put(stream, options.flush_to_zero ? ".ftz" : "");
         return text + 1;
     }
     putc_unlocked('%', stream);
-    return text + (*text == '%');
+    return text;
 }
 
 static void print_template(FILE *stream, const OP *op) {
