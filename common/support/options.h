@@ -12,10 +12,11 @@ typedef VECTOR(Name) NameList;
 typedef struct {
     int optimization_level; // -O
     bool pointers_are_32_bits;
-    bool line_info;            // Write .file and .loc.
-    bool list_source;          // Write source lines into the PTX, as comments.
-    bool debug;                // -g
-    bool gnu89_inline;         // `inline` and `extern inline` mean what they did in GNU C89.
+    bool line_info;    // Write .file and .loc.
+    bool list_source;  // Write source lines into the PTX, as comments.
+    bool debug;        // -g
+    bool gnu89_inline; // `inline` and `extern inline` mean what they did in GNU C89.
+    bool signed_overflow_wraps;
     bool relocatable;          // -rdc: other modules may use or define external names.
     int architecture;          // 75 for compute_75.
     char architecture_variant; // 'a', 'f' or 0.

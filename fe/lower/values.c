@@ -1,5 +1,6 @@
 // Expressions, for their values or only for their effects. A value of a narrow type is always
 // held extended to 32 bits.
+#include "common/support/options.h"
 #include "fe/lower/lower.h"
 #include "targ_info/intrinsics.h"
 
@@ -87,12 +88,18 @@ static Node *lower_reinterpretation(Expression *cast) {
     return load(lower_location(make_part(operand, cast->type, 0)));
 }
 
+static bool can_overflow(Operator opr) {
+    return opr == OPR_ADD || opr == OPR_SUB || opr == OPR_MPY || opr == OPR_NEG;
+}
+
 static Node *lower_arithmetic(Expression *operation) {
     MachineType type = value_type(operation->type);
     Node *left = lower_value(operation->left);
     Node *result = operation->right ? node_binary(lowering.arena, operation->opr, type, left,
                                                   lower_value(operation->right))
                                     : node_unary(lowering.arena, operation->opr, type, left);
+    if (options.signed_overflow_wraps && mtype_is_signed(type) && can_overflow(operation->opr))
+        result->result = mtype_integer(mtype_size(type), false);
     return is_integer(operation->type) ? keep_low_bits(result, type, operation->type->bits)
                                        : result;
 }

@@ -1,0 +1,54 @@
+"""What the hunts share: compiling a C program, running it on ptxsim, and naming the outcome."""
+
+import argparse
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+PASSED, REFUSED, WRONG, CRASHED = "passed", "refused", "wrong", "crashed"
+TIMED_OUT = -1000
+
+
+def argument_parser(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--levels", default="0,2", type=lambda text: text.split(","))
+    parser.add_argument("--jobs", default=os.cpu_count(), type=int)
+    parser.add_argument("--ptxas", action="store_true", help="also assemble each result")
+    parser.add_argument("--flags", default=[], type=str.split, help="more flags for nvopencc")
+    return parser
+
+
+def run(command, seconds=120):
+    try:
+        return subprocess.run(command, capture_output=True, timeout=seconds, errors="replace",
+                              stdin=subprocess.DEVNULL, env=os.environ | {"NVOPENCC_VERIFY": "1"})
+    except subprocess.TimeoutExpired:
+        return subprocess.CompletedProcess(command, TIMED_OUT, "", f"no end in {seconds} s")
+
+
+def complaint(result):
+    lines = result.stderr.strip().splitlines() or [f"status {result.returncode}"]
+    return next((line for line in lines if "error" in line), lines[0])
+
+
+def check_program(source, flags, folder, arguments, expected_output=None):
+    """Returns the outcome at the first level where the program does not pass, and why."""
+    ptx = folder / "program.ptx"
+    for level in arguments.levels:
+        result = run(["nvopencc", "-w", f"-O{level}", *flags, *arguments.flags, source, "-o", ptx])
+        if result.returncode:
+            outcome = REFUSED if result.returncode == 1 and "error" in result.stderr else CRASHED
+            return outcome, f"-O{level}: {complaint(result)}"
+        if arguments.ptxas:
+            result = run(["ptxas", "-O0", "-arch=sm_75", ptx, "-o", folder / "program.cubin"])
+            if result.returncode:
+                return CRASHED, f"-O{level}: {complaint(result)}"
+        result = run(["ptxsim", ptx])
+        if result.returncode or expected_output not in (None, result.stdout):
+            return WRONG, f"-O{level}: {complaint(result)}"
+    return PASSED, ""
+
+
+def in_parallel(function, items, jobs):
+    with ThreadPoolExecutor(jobs) as pool:
+        yield from zip(items, pool.map(function, items))
