@@ -1,0 +1,94 @@
+// Alias analysis, by space, object, restrict and offset. Types say nothing: CUDA code puns them.
+
+#include "be/wopt/memory/origins.h"
+
+// The bytes that an access may touch, from a pointer that it shares with others.
+typedef struct {
+    const Value *base;
+    __int128 first, end;
+} Extent;
+
+enum { WIDEST_INTRINSIC_ACCESS = 1 << 20 };
+
+static Extent extent_of(const Value *access) {
+    if (!is_access(access))
+        return (Extent){operand(access, 0), 0, WIDEST_INTRINSIC_ACCESS};
+    return (Extent){operand(access, 0), access->immediate, access->immediate + access_size(access)};
+}
+
+static Extent widened_to_base(Extent extent) {
+    if (extent.base->opcode != SSA_STEP)
+        return extent;
+    Facts offset = operand(extent.base, 1)->facts;
+    return (Extent){operand(extent.base, 0), extent.first + offset.low, extent.end + offset.high};
+}
+
+static bool are_apart(Extent a, Extent b) {
+    return a.base == b.base && (a.end <= b.first || b.end <= a.first);
+}
+
+static bool extents_are_apart(Extent a, Extent b) {
+    Extent wide_a = widened_to_base(a), wide_b = widened_to_base(b);
+    return are_apart(a, b) || are_apart(wide_a, b) || are_apart(a, wide_b) ||
+           are_apart(wide_a, wide_b);
+}
+
+static Origin access_origin(Origins *origins, const Value *access) {
+    Origin origin = origin_of(origins, operand(access, 0));
+    if (access->access.space != SPACE_GENERIC)
+        origin.space = access->access.space;
+    return origin;
+}
+
+static bool is_local_variable(const MemoryObject *object) {
+    return object->variable && object->variable->space == SPACE_LOCAL;
+}
+
+// Whether only pointers that come from it can reach it.
+static bool is_private(const MemoryObject *object) {
+    return object->is_restrict || is_local_variable(object);
+}
+
+static bool objects_are_apart(const MemoryObject *a, const MemoryObject *b) {
+    if (!a || !b)
+        return (a || b) && is_private(a ? a : b) && !(a ? a : b)->escapes;
+    return a != b && ((a->variable && b->variable) || is_private(a) || is_private(b));
+}
+
+bool may_alias(Origins *origins, const Value *a, const Value *b) {
+    Origin first = access_origin(origins, a), second = access_origin(origins, b);
+    if (first.space && second.space && first.space != second.space)
+        return false;
+    return !objects_are_apart(first.object, second.object) &&
+           !extents_are_apart(extent_of(a), extent_of(b));
+}
+
+// An atomic whose result is used may be taking a lock.
+static bool orders_memory(const Value *instruction) {
+    return instruction->effects & EFFECT_ORDERS_MEMORY ||
+           (instruction->opcode == SSA_INTRINSIC && instruction->effects & EFFECT_WRITES &&
+            instruction->uses);
+}
+
+static bool may_affect(Origins *origins, const Value *instruction, const Value *access,
+                       unsigned effect) {
+    bool has_effect = instruction->effects & effect;
+    if (has_effect && has_address(instruction) && may_alias(origins, instruction, access))
+        return true;
+    if (!orders_memory(instruction) && (!has_effect || has_address(instruction)))
+        return false;
+    // Other threads never see local memory; a call or an asm sees what has escaped.
+    Origin origin = access_origin(origins, access);
+    if (origin.space != SPACE_LOCAL)
+        return true;
+    bool may_be_given_it = instruction->opcode != SSA_INTRINSIC || instruction->operand_count > 0;
+    return may_be_given_it && (!origin.object || origin.object->escapes);
+}
+
+bool may_write(Origins *origins, const Value *instruction, const Value *access) {
+    return may_affect(origins, instruction, access, EFFECT_WRITES);
+}
+
+bool may_read(Origins *origins, const Value *instruction, const Value *access) {
+    return may_affect(origins, instruction, access, EFFECT_READS);
+}

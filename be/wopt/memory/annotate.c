@@ -1,0 +1,135 @@
+// Records on each access what CG needs to know: its alignment, its object, and whether it reads
+// memory that the kernel never changes. First raises the alignment of the arrays that are ours to
+// place, so that neighbouring accesses to them can be merged.
+
+#include "be/wopt/asm_effects.h"
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+
+enum { WIDEST_ACCESS = 16, STATIC_SHARED_LIMIT = 48 << 10 };
+
+typedef struct {
+    SsaFunction *function;
+    Values addresses; // Each variable that the function names, once for each space.
+    bool waits_for_others;
+} Survey;
+
+static bool is_system_call(const Symbol *callee) {
+    static const char *const system_calls[] = {"vprintf", "__assertfail", "malloc", "free"};
+    for (size_t index = 0; index < COUNT_OF(system_calls); index++)
+        if (callee->name == intern(system_calls[index]))
+            return true;
+    return false;
+}
+
+// What another grid or the host writes may be waited for, and must then be read afresh.
+static bool may_wait_for_others(const SsaFunction *function, const Value *value) {
+    if (value->opcode == SSA_CALL)
+        return !value->symbol.index || !is_system_call(symbol_at(function, value));
+    if (value->opcode == SSA_ASM)
+        return asm_may_synchronize(value->node);
+    return value->opcode == SSA_INTRINSIC && value->effects & EFFECT_ORDERS_MEMORY &&
+           !(value->effects & EFFECT_CONVERGENT);
+}
+
+static Survey survey_function(SsaFunction *function) {
+    Survey survey = {.function = function};
+    bool *is_listed = VALUE_ARRAY(function, bool);
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            survey.waits_for_others |= may_wait_for_others(function, value);
+            for (uint32_t index = 0; index < value->operand_count; index++) {
+                Value *input = operand(value, index);
+                if (input->opcode == SSA_ADDRESS && !is_listed[input->id]) {
+                    is_listed[input->id] = true;
+                    PUSH(function->scratch, survey.addresses, input);
+                }
+            }
+        }
+    return survey;
+}
+
+static uint64_t size_of(const SsaFunction *function, const Symbol *symbol) {
+    return type_of(function->module, symbol->type)->size;
+}
+
+// Padding must not push a kernel that just fits over the limit.
+static bool shared_memory_has_room(const Survey *survey) {
+    uint64_t padded = 0;
+    FOR_EACH(address, survey->addresses) {
+        const Symbol *symbol = symbol_at(survey->function, *address);
+        if (symbol->space == SPACE_SHARED)
+            padded += align_up(size_of(survey->function, symbol), WIDEST_ACCESS);
+    }
+    return padded <= STATIC_SHARED_LIMIT;
+}
+
+static void raise_alignments(const Survey *survey) {
+    bool has_room = shared_memory_has_room(survey);
+    FOR_EACH(address, survey->addresses) {
+        Symbol *symbol = symbol_at(survey->function, *address);
+        bool is_ours = symbol->class == CLASS_VARIABLE && symbol->storage != STORAGE_FORMAL &&
+                       symbol->storage < STORAGE_WEAK && symbol->space <= SPACE_LOCAL;
+        bool is_dynamic = symbol->space == SPACE_SHARED && symbol->storage == STORAGE_EXTERN;
+        uint64_t size = is_dynamic ? WIDEST_ACCESS : size_of(survey->function, symbol);
+        // Constant memory has a limit for the whole module, so it gets no padding at all.
+        if (!is_dynamic && (!is_ours || (symbol->space == SPACE_SHARED && !has_room) ||
+                            symbol->space == SPACE_CONSTANT))
+            continue;
+        unsigned wanted = bit_length(MIN(size, WIDEST_ACCESS));
+        if (wanted > symbol->type.log_alignment + 1u)
+            symbol->type.log_alignment = wanted - 1;
+        update_facts(survey->function, *address);
+    }
+}
+
+static void sharpen_alignment(Value *value) {
+    Facts facts = operand(value, 0)->facts;
+    uint64_t alignment = (uint64_t)1
+                         << trailing_zeros(~(facts.zeros | facts.ones) | LARGEST_KNOWN_ALIGNMENT);
+    if (alignment <= value->access.alignment)
+        return;
+    value->access.alignment = alignment;
+    value->access.remainder =
+        (facts.ones + (is_access(value) ? value->immediate : 0)) & (alignment - 1);
+}
+
+// Plain parameters may point into each other and into any variable that the caller can name.
+static uint32_t object_number(const SsaFunction *function, const MemoryObject *object) {
+    enum { MAY_BE_SHARED = 1 };
+    if (!object)
+        return 0;
+    Space space = object->variable ? object->variable->space : SPACE_GENERIC;
+    bool is_apart = object->is_restrict || space == SPACE_LOCAL ||
+                    (function->is_kernel && space == SPACE_SHARED);
+    return is_apart ? MAY_BE_SHARED + object->number : MAY_BE_SHARED;
+}
+
+static bool never_changes(const Survey *survey, const MemoryObject *object) {
+    if (object && object->variable)
+        return object->variable->flags & SYMBOL_READ_ONLY;
+    return object && survey->function->is_kernel && object->is_restrict && !object->escapes &&
+           !object->is_written && !survey->waits_for_others;
+}
+
+bool annotate_accesses(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    Origins *origins = find_origins(function);
+    Survey survey = survey_function(function);
+    raise_alignments(&survey);
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            update_facts(function, value);
+            if (!has_address(value))
+                continue;
+            const MemoryObject *object = origin_of(origins, operand(value, 0)).object;
+            sharpen_alignment(value);
+            Access access = value->access;
+            access.object = object_number(function, object);
+            if (value->opcode == SSA_LOAD && access.space == SPACE_GLOBAL &&
+                !(access.flags & ACCESS_VOLATILE) && never_changes(&survey, object))
+                access.flags |= ACCESS_READ_ONLY;
+            value->access = access;
+        }
+    return true;
+}

@@ -1,0 +1,187 @@
+// Origins flow forwards from the addresses of variables and from pointer parameters, through
+// pointer arithmetic, selects and phis. The search is optimistic, so a pointer that steps round a
+// loop keeps its origin. An object escapes when a pointer into it is used in any other way than to
+// reach memory, to be compared, or to make another pointer that is still known to point into it.
+
+#include "be/wopt/memory/origins.h"
+
+#include "be/wopt/ssa/facts.h"
+#include "common/support/options.h"
+
+static const Origin unknown = {.is_reached = true};
+
+static MemoryObject *object_at(Origins *origins, uint64_t key, MemoryObject description) {
+    MapValue *slot = map_at(origins->function->scratch, &origins->objects, key);
+    if (!slot->pointer) {
+        description.number = ++origins->object_count;
+        slot->pointer = arena_copy(origins->function->scratch, &description, sizeof description);
+    }
+    return slot->pointer;
+}
+
+static Origin variable_origin(Origins *origins, const Value *address) {
+    const Symbol *symbol = symbol_at(origins->function, address);
+    if (symbol->class != CLASS_VARIABLE || symbol->space > SPACE_PARAMETER)
+        return unknown;
+    // All dynamic shared arrays start at the same address.
+    bool is_dynamic = symbol->space == SPACE_SHARED && symbol->storage == STORAGE_EXTERN;
+    uint64_t key = is_dynamic ? 0 : pair_key(address->symbol.index, address->symbol.level);
+    Space space = symbol->flags & SYMBOL_GRID_CONSTANT ? SPACE_PARAMETER : symbol->space;
+    return (Origin){object_at(origins, key, (MemoryObject){.variable = symbol}),
+                    address->access.space ? address->access.space : space, .is_reached = true};
+}
+
+// The host has no other pointers to give a kernel than global ones.
+static Origin parameter_origin(Origins *origins, const Value *load) {
+    SsaFunction *function = origins->function;
+    Origin origin = {.space = function->is_kernel ? SPACE_GLOBAL : SPACE_GENERIC,
+                     .is_reached = true};
+    const Value *address = operand(load, 0);
+    if (address->opcode != SSA_ADDRESS)
+        return origin;
+    TypeRef type = symbol_at(function, address)->type;
+    bool is_restrict = type_of(function->module, type)->kind == KIND_POINTER &&
+                       (type.qualifiers & QUALIFIER_RESTRICT ||
+                        (function->is_kernel && options.restrict_parameters));
+    uint64_t key = pair_key(address->symbol.index, (uint32_t)load->immediate << 2 | 3);
+    origin.object = object_at(origins, key, (MemoryObject){.is_restrict = is_restrict});
+    return origin;
+}
+
+static Origin merge(Origin a, Origin b) {
+    Origin merged = !a.is_reached ? b : a;
+    if (a.is_reached && b.is_reached) {
+        merged.object = a.object == b.object ? a.object : NULL;
+        merged.space = a.space == b.space ? a.space : SPACE_GENERIC;
+    }
+    merged.may_be_null = a.may_be_null || b.may_be_null;
+    return merged;
+}
+
+// An integer this small cannot be a pointer, nor carry one into another space.
+static bool is_small(const Value *value) {
+    return is_constant(value) ? fits_signed(value, 33)
+                              : value->type == INT64 && fits_signed(value, 40);
+}
+
+static bool clears_low_bits(const Value *value) {
+    return has_constant(value, SSA_AND) && constant_of(value) < 0 &&
+           constant_of(value) >= INT16_MIN;
+}
+
+int pointer_operand(Origins *origins, const Value *value) {
+    if (value->opcode == SSA_STEP || clears_low_bits(value))
+        return 0;
+    if (value->type != pointer_type(origins->function) ||
+        (value->opcode != SSA_ADD && value->opcode != SSA_SUBTRACT))
+        return NO_POINTER_OPERAND;
+    if (is_small(operand(value, 1)))
+        return 0;
+    return value->opcode == SSA_ADD && value->type == INT64 && is_small(operand(value, 0))
+               ? 1
+               : NO_POINTER_OPERAND;
+}
+
+static Origin known_origin(Origins *origins, const Value *value) {
+    if (value->opcode == SSA_ADDRESS)
+        return variable_origin(origins, value);
+    if (value->opcode == SSA_UNDEFINED || is_number(value, 0))
+        return (Origin){.may_be_null = is_constant(value)};
+    return value->block && value->id < origins->value_count ? origins->by_value[value->id]
+                                                            : unknown;
+}
+
+static Origin derive_origin(Origins *origins, const Value *value) {
+    Origin origin = {0};
+    switch (value->opcode) {
+    case SSA_PHI:
+    case SSA_SELECT:
+        for (uint32_t index = value->opcode == SSA_SELECT; index < value->operand_count; index++)
+            origin = merge(origin, known_origin(origins, operand(value, index)));
+        return origin;
+    case SSA_TO_GENERIC:
+    case SSA_FROM_GENERIC:
+        origin = known_origin(origins, operand(value, 0));
+        if (!origin.is_reached && !origin.may_be_null)
+            return origin;
+        return (Origin){origin.may_be_null ? NULL : origin.object, value->immediate,
+                        .is_reached = true};
+    case SSA_LOAD:
+        return value->access.space == SPACE_PARAMETER &&
+                       value->type == pointer_type(origins->function)
+                   ? parameter_origin(origins, value)
+                   : unknown;
+    default: break;
+    }
+    int index = pointer_operand(origins, value);
+    if (index == NO_POINTER_OPERAND)
+        return unknown;
+    origin = known_origin(origins, operand(value, index));
+    // To a number that may be zero, the other operand may add a whole address of another object.
+    if (value->opcode != SSA_STEP && origin.may_be_null)
+        return unknown;
+    if (value->opcode != SSA_STEP && !is_constant(operand(value, 1)))
+        origin.object = NULL;
+    return origin;
+}
+
+Origin origin_of(Origins *origins, const Value *pointer) {
+    Origin origin = pointer->block && pointer->id >= origins->value_count
+                        ? derive_origin(origins, pointer)
+                        : known_origin(origins, pointer);
+    return origin.is_reached ? origin : unknown;
+}
+
+static bool same_origin(Origin a, Origin b) {
+    return a.object == b.object && a.space == b.space && a.may_be_null == b.may_be_null &&
+           a.is_reached == b.is_reached;
+}
+
+// Returns whether a phi that was visited earlier needs another look.
+static bool propagate(Origins *origins) {
+    bool is_stale = false;
+    FOR_EACH_BLOCK(block, origins->function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            Origin *known = &origins->by_value[value->id];
+            Origin origin =
+                is_integer(value->type) ? merge(*known, derive_origin(origins, value)) : unknown;
+            if (same_origin(origin, *known))
+                continue;
+            *known = origin;
+            FOR_EACH_USE(use, value)
+                if (use->user->opcode == SSA_PHI && use->user->block->index <= block->index) {
+                    Origin phi = origins->by_value[use->user->id];
+                    is_stale |= !same_origin(phi, merge(phi, origin));
+                }
+        }
+    return is_stale;
+}
+
+static void note_use(Origins *origins, MemoryObject *object, const Value *user, uint32_t index) {
+    if (index == 0 && has_address(user)) {
+        object->is_written |= (user->effects & EFFECT_WRITES) != 0;
+        object->is_read |= user->opcode != SSA_STORE;
+    } else if (user->opcode != SSA_COMPARE) {
+        bool derives = user->opcode == SSA_PHI || user->opcode == SSA_SELECT ||
+                       user->opcode == SSA_TO_GENERIC || user->opcode == SSA_FROM_GENERIC ||
+                       pointer_operand(origins, user) == (int)index;
+        object->escapes |= !derives || origins->by_value[user->id].object != object;
+    }
+}
+
+Origins *find_origins(SsaFunction *function) {
+    need_dominators(function);
+    Origins *origins = NEW(function->scratch, Origins);
+    *origins =
+        (Origins){function, VALUE_ARRAY(function, Origin), .value_count = function->value_count};
+    while (propagate(origins)) {
+    }
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            for (uint32_t index = 0; index < value->operand_count; index++) {
+                MemoryObject *object = known_origin(origins, operand(value, index)).object;
+                if (object)
+                    note_use(origins, object, value, index);
+            }
+    return origins;
+}

@@ -1,0 +1,59 @@
+// Where each pointer points: its memory space and, if it is known, its object.
+// Space inference and alias analysis both read this.
+#pragma once
+
+#include "be/wopt/ssa/ssa.h"
+
+// A variable, or whatever a pointer parameter points to.
+typedef struct {
+    const Symbol *variable; // Null for a parameter's target.
+    uint32_t number;        // From 1.
+    bool is_restrict;
+    bool escapes;    // Some pointer of unknown origin may point into it.
+    bool is_written; // Through a pointer of known origin.
+    bool is_read;
+} MemoryObject;
+
+typedef struct {
+    MemoryObject *object; // Null if unknown.
+    Space space;          // SPACE_GENERIC if unknown.
+    bool may_be_null;
+    bool is_reached; // False if the value is only ever null or undefined.
+} Origin;
+
+typedef struct {
+    SsaFunction *function;
+    Origin *by_value;
+    uint32_t value_count;
+    Map objects;
+    uint32_t object_count;
+} Origins;
+
+// Lasts for the running pass. Needs the dominators.
+Origins *find_origins(SsaFunction *function);
+
+// Also answers for values made since, though less sharply.
+Origin origin_of(Origins *origins, const Value *pointer);
+
+// Which operand of a value that is computed from one pointer is that pointer.
+enum { NO_POINTER_OPERAND = -1 };
+int pointer_operand(Origins *origins, const Value *value);
+
+// Whether two loads, stores or intrinsics with addresses can touch the same byte.
+bool may_alias(Origins *origins, const Value *a, const Value *b);
+
+// Whether an instruction can change, or depend on, the bytes that a load or store touches.
+bool may_write(Origins *origins, const Value *instruction, const Value *access);
+bool may_read(Origins *origins, const Value *instruction, const Value *access);
+
+static inline bool touches_memory(const Value *value) {
+    return value->effects & (EFFECT_READS | EFFECT_WRITES | EFFECT_ORDERS_MEMORY);
+}
+
+static inline int64_t access_size(const Value *access) {
+    return mtype_size(access->memory_type);
+}
+
+static inline bool is_plain_access(const Value *value) {
+    return is_access(value) && !(value->effects & EFFECT_VOLATILE);
+}

@@ -1,0 +1,211 @@
+// Takes local variables out of memory, aggregates included.
+//
+// A variable qualifies when its address is used only to load and store at constant offsets. Its
+// bytes are cut at the edges of every access, whatever their types, and each slice becomes a
+// variable in SSA form. An access that spans slices is put together or taken apart with shifts,
+// which the bit rules then mostly undo. A formal's slices start as loads from the parameter.
+// Promoting a pointer often frees what it pointed to, so the pass goes on until nothing qualifies.
+
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Value *instruction;
+    int64_t offset;
+} Reference;
+
+// A slice narrower than its register is kept extended, as a load of `type` would give it.
+typedef struct {
+    int64_t offset;
+    MachineType type;
+    bool is_loaded;
+    uint32_t variable;
+} Slice;
+
+typedef struct {
+    SsaFunction *function;
+    VECTOR(Reference) accesses, pointers;
+    VECTOR(int64_t) edges;
+    VECTOR(Slice) slices;
+} Promoter;
+
+static bool collect_accesses(Promoter *promoter, Value *address) {
+    Arena *scratch = promoter->function->scratch;
+    promoter->accesses.count = promoter->pointers.count = 0;
+    PUSH(scratch, promoter->pointers, (Reference){address, 0});
+    while (promoter->pointers.count) {
+        Reference pointer = POP(promoter->pointers);
+        FOR_EACH_USE(use, pointer.instruction) {
+            Value *user = use->user;
+            bool is_step = (has_constant(user, SSA_STEP) || has_constant(user, SSA_ADD)) &&
+                           fits_signed(operand(user, 1), 32);
+            if (is_step)
+                PUSH(scratch, promoter->pointers,
+                     (Reference){user, pointer.offset + constant_of(user)});
+            else if (is_plain_access(user) && use_index(use) == 0)
+                PUSH(scratch, promoter->accesses,
+                     (Reference){user, pointer.offset + user->immediate});
+            else
+                return false;
+        }
+    }
+    return promoter->accesses.count > 0;
+}
+
+static int compare_offsets(const void *a, const void *b) {
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+// An edge is an offset, doubled, and one more if an access starts there. So ends sort first.
+static void cut_into_slices(Promoter *promoter) {
+    Arena *scratch = promoter->function->scratch;
+    promoter->edges.count = promoter->slices.count = 0;
+    FOR_EACH(access, promoter->accesses) {
+        PUSH(scratch, promoter->edges, access->offset * 2 + 1);
+        PUSH(scratch, promoter->edges, (access->offset + access_size(access->instruction)) * 2);
+    }
+    qsort(promoter->edges.items, promoter->edges.count, sizeof(int64_t), compare_offsets);
+    int open_accesses = 0;
+    for (uint32_t index = 0; index + 1 < promoter->edges.count; index++) {
+        int64_t offset = promoter->edges.items[index] >> 1,
+                end = promoter->edges.items[index + 1] >> 1;
+        open_accesses += promoter->edges.items[index] & 1 ? 1 : -1;
+        while (open_accesses && offset < end) {
+            unsigned size = 1u << (bit_length(end - offset) - 1);
+            PUSH(scratch, promoter->slices, (Slice){offset, .type = mtype_integer(size, false)});
+            offset += size;
+        }
+    }
+}
+
+static Slice *slice_at(const Promoter *promoter, int64_t offset) {
+    _Static_assert(offsetof(Slice, offset) == 0, "slices are searched by their first member");
+    return bsearch(&offset, promoter->slices.items, promoter->slices.count, sizeof(Slice),
+                   compare_offsets);
+}
+
+static int64_t slice_size(const Slice *slice) {
+    return mtype_size(slice->type);
+}
+
+// Copies move floats as integers, so a float or a sign that any access shows is the truth.
+static void choose_types(Promoter *promoter) {
+    FOR_EACH(access, promoter->accesses) {
+        const Value *instruction = access->instruction;
+        Slice *slice = slice_at(promoter, access->offset);
+        MachineType type = instruction->memory_type;
+        if (slice_size(slice) == access_size(instruction) &&
+            (mtype_is_float(type) || mtype_is_signed(type)))
+            slice->type = type;
+        for (int64_t done = 0; done < access_size(instruction); done += slice_size(slice++))
+            slice->is_loaded |= instruction->opcode == SSA_LOAD;
+    }
+    FOR_EACH(slice, promoter->slices)
+        slice->variable = new_variable(promoter->function, value_type_of(slice->type));
+}
+
+static ValueType integer_like(ValueType type) {
+    return type_bits(type) == 32 ? INT32 : INT64;
+}
+
+// Reads the low bytes of some bits as a load of `type` would.
+static Value *as_loaded(Builder *builder, MachineType type, Value *bits) {
+    ValueType result = value_type_of(type);
+    bits = build_resize(builder, integer_like(result), bits, false);
+    bits = build_extension(builder, bits, 8 * mtype_size(type), mtype_is_signed(type));
+    return build_bits_as(builder, result, bits);
+}
+
+static Value *as_bits(Builder *builder, Value *value) {
+    return build_bits_as(builder, integer_like(value->type), value);
+}
+
+static Value *load_from_slices(Builder *builder, const Slice *slice, Value *load) {
+    Value *whole = NULL;
+    for (int64_t done = 0; done < access_size(load); done += slice_size(slice++)) {
+        Value *part = get_variable(builder->function, slice->variable, load->block, load);
+        if (slice->type == load->memory_type)
+            return part;
+        part = build_extension(builder, as_bits(builder, part), 8 * slice_size(slice), false);
+        part = build_resize(builder, integer_like(load->type), part, false);
+        part = build_with_constant(builder, SSA_SHIFT_LEFT, part, 8 * done);
+        whole = whole ? build_binary(builder, SSA_OR, whole, part) : part;
+    }
+    return as_loaded(builder, load->memory_type, whole);
+}
+
+static void store_to_slices(Builder *builder, const Slice *slice, Value *store) {
+    for (int64_t done = 0; done < access_size(store); done += slice_size(slice++)) {
+        if (!slice->is_loaded)
+            continue;
+        Value *part = operand(store, 1);
+        if (part->opcode == SSA_UNDEFINED) {
+            part = undefined(builder->function, value_type_of(slice->type));
+        } else if (slice->type != store->memory_type || slice_size(slice) < 4) {
+            part = build_with_constant(builder, SSA_UNSIGNED_SHIFT_RIGHT, as_bits(builder, part),
+                                       8 * done);
+            part = as_loaded(builder, slice->type, part);
+        }
+        set_variable(builder->function, slice->variable, part, store->block, store);
+    }
+}
+
+static void load_parameter(Promoter *promoter, const Value *address) {
+    SsaFunction *function = promoter->function;
+    const Symbol *formal = symbol_at(function, address);
+    Builder builder = builder_before(function, function->blocks.items[0]->first);
+    builder.position = formal->position;
+    Value *parameter = address_of(function, address->symbol, SPACE_PARAMETER);
+    FOR_EACH(slice, promoter->slices) {
+        if (!slice->is_loaded || slice->offset < 0 ||
+            slice->offset + slice_size(slice) >
+                (int64_t)type_of(function->module, formal->type)->size)
+            continue;
+        Access access = access_at(aligned_access(type_alignment(formal->type)), slice->offset);
+        access.space = SPACE_PARAMETER;
+        Value *initial = build_load(&builder, slice->type, parameter, slice->offset, access);
+        set_variable(function, slice->variable, initial, builder.block, builder.before);
+    }
+}
+
+static bool promote(Promoter *promoter, Value *address) {
+    SsaFunction *function = promoter->function;
+    if (!collect_accesses(promoter, address) || !transformation_allowed("promoting a variable"))
+        return false;
+    cut_into_slices(promoter);
+    choose_types(promoter);
+    TRACE("%s goes to %u registers", symbol_at(function, address)->name, promoter->slices.count);
+    if (symbol_at(function, address)->storage == STORAGE_FORMAL)
+        load_parameter(promoter, address);
+    FOR_EACH(access, promoter->accesses) {
+        Value *instruction = access->instruction;
+        Builder builder = builder_before(function, instruction);
+        const Slice *slice = slice_at(promoter, access->offset);
+        if (instruction->opcode == SSA_LOAD)
+            replace_uses(instruction, load_from_slices(&builder, slice, instruction));
+        else
+            store_to_slices(&builder, slice, instruction);
+        erase_value(instruction);
+    }
+    return true;
+}
+
+bool promote_variables(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    Promoter promoter = {.function = function};
+    for (bool changed = false;; changed = true) {
+        need_dominators(function);
+        bool promoted = false;
+        for (uint32_t index = 1; index < function->whirl->locals.count; index++) {
+            Value *address = existing_address(function, local_symbol(index), SPACE_GENERIC);
+            if (address && address->uses)
+                promoted |= promote(&promoter, address);
+        }
+        if (!promoted)
+            return changed;
+        resolve_variables(function);
+    }
+}

@@ -1,0 +1,190 @@
+// Memory-space inference: gives each access whose pointer has one possible space that space.
+//
+// A global address needs no change. For the other spaces the pointer's arithmetic is done again,
+// phis and selects included, on 32-bit addresses within the space. Comparisons and differences of
+// such pointers use those too, so the generic arithmetic usually dies; it stays, as written, for
+// any use that lets the pointer escape. A kernel's aggregate parameter that is only read is read in
+// place, even at variable offsets.
+
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+
+typedef struct {
+    SsaFunction *function;
+    Origins *origins;
+    Value **specific; // By id: the same pointer within its space.
+    Values waiting, unfilled_phis;
+} Rewriter;
+
+static Space space_of(Rewriter *rewriter, const Value *pointer) {
+    Origin origin = origin_of(rewriter->origins, pointer);
+    const MemoryObject *object = origin.object;
+    bool is_unchanged_formal = rewriter->function->is_kernel && object && object->variable &&
+                               object->variable->storage == STORAGE_FORMAL && !object->escapes &&
+                               !object->is_written;
+    return is_unchanged_formal ? SPACE_PARAMETER : origin.space;
+}
+
+static bool has_own_addresses(Space space) {
+    return space != SPACE_GENERIC && space != SPACE_GLOBAL;
+}
+
+// Null if it is still to be made.
+static Value *known_specific(Rewriter *rewriter, Value *pointer, Space space) {
+    switch (pointer->opcode) {
+    case SSA_ADDRESS: return address_of(rewriter->function, pointer->symbol, space);
+    case SSA_CONSTANT: return constant(rewriter->function, INT32, 0); // Null is never followed.
+    case SSA_UNDEFINED: return undefined(rewriter->function, INT32);
+    case SSA_TO_GENERIC: return operand(pointer, 0);
+    default: return rewriter->specific[pointer->id];
+    }
+}
+
+static bool is_pointer_input(Rewriter *rewriter, const Value *pointer, uint32_t index) {
+    return pointer->opcode == SSA_SELECT
+               ? index > 0
+               : pointer_operand(rewriter->origins, pointer) == (int)index;
+}
+
+// Null if it had to put the pointers that it comes from on the waiting list.
+static Value *make_specific(Rewriter *rewriter, Value *pointer, Space space) {
+    SsaFunction *function = rewriter->function;
+    if (pointer->opcode == SSA_PHI) {
+        PUSH(function->scratch, rewriter->unfilled_phis, pointer);
+        return new_phi(function, pointer->block, INT32);
+    }
+    Value *inputs[3] = {0};
+    uint32_t waiting_before = rewriter->waiting.count;
+    for (uint32_t index = 0; index < pointer->operand_count; index++)
+        if (is_pointer_input(rewriter, pointer, index) &&
+            !(inputs[index] = known_specific(rewriter, operand(pointer, index), space)))
+            PUSH(function->scratch, rewriter->waiting, operand(pointer, index));
+    if (rewriter->waiting.count > waiting_before)
+        return NULL;
+    Builder builder = builder_before(function, pointer);
+    if (pointer->opcode == SSA_SELECT)
+        return build_select(&builder, operand(pointer, 0), inputs[1], inputs[2]);
+    uint32_t base = inputs[0] ? 0 : 1;
+    return build_binary(&builder, pointer->opcode, inputs[base],
+                        build_resize(&builder, INT32, operand(pointer, !base), false));
+}
+
+static Value *specific_but_for_phis(Rewriter *rewriter, Value *pointer, Space space) {
+    PUSH(rewriter->function->scratch, rewriter->waiting, pointer);
+    while (rewriter->waiting.count) {
+        Value *next = LAST(rewriter->waiting);
+        if (known_specific(rewriter, next, space) ||
+            (rewriter->specific[next->id] = make_specific(rewriter, next, space)))
+            rewriter->waiting.count--;
+    }
+    return known_specific(rewriter, pointer, space);
+}
+
+static Value *specific(Rewriter *rewriter, Value *pointer, Space space) {
+    Value *result = specific_but_for_phis(rewriter, pointer, space);
+    while (rewriter->unfilled_phis.count) {
+        Value *phi = POP(rewriter->unfilled_phis);
+        for (uint32_t index = 0; index < phi->operand_count; index++)
+            add_operand(rewriter->function, rewriter->specific[phi->id],
+                        specific_but_for_phis(rewriter, operand(phi, index), space));
+    }
+    return result;
+}
+
+// PTX has no atomics on local memory, and no stores to constant memory or kernel parameters.
+static bool can_access(const Value *access, Space space) {
+    if (space == SPACE_GLOBAL || space == SPACE_SHARED)
+        return true;
+    return access->opcode == SSA_LOAD || (access->opcode == SSA_STORE && space == SPACE_LOCAL);
+}
+
+static bool rewrite_access(Rewriter *rewriter, Value *value) {
+    Access access = value->access;
+    Space space = access.space ? SPACE_GENERIC : space_of(rewriter, operand(value, 0));
+    if (!space || !can_access(value, space) || !transformation_allowed("inferring a space"))
+        return false;
+    if (has_own_addresses(space))
+        change_operand(value, 0, specific(rewriter, operand(value, 0), space));
+    value->access.space = access.space = space;
+    if (is_access(value))
+        set_access(value, access);
+    return true;
+}
+
+// The space of a pointer that is certainly not null, if the space has addresses of its own.
+static Space space_of_nonnull(Rewriter *rewriter, const Value *pointer) {
+    if (pointer->id >= rewriter->origins->value_count || pointer->opcode == SSA_FROM_GENERIC ||
+        pointer->type != pointer_type(rewriter->function))
+        return SPACE_GENERIC;
+    Space space = space_of(rewriter, pointer);
+    return has_own_addresses(space) && !origin_of(rewriter->origins, pointer).may_be_null
+               ? space
+               : SPACE_GENERIC;
+}
+
+// Signed, so that a pointer just before an array at address 0 still compares below it.
+static Value *relate_pointers(Rewriter *rewriter, Value *value) {
+    Space space = space_of_nonnull(rewriter, operand(value, 0));
+    if (!space || space != space_of_nonnull(rewriter, operand(value, 1)) ||
+        operand(value, 0)->type == INT32)
+        return NULL;
+    Value *left = specific(rewriter, operand(value, 0), space);
+    Value *right = specific(rewriter, operand(value, 1), space);
+    Builder builder = builder_before(rewriter->function, value);
+    if (value->opcode == SSA_COMPARE)
+        return build_compare(&builder, value->immediate & ~UNSIGNED, left, right);
+    return build_resize(&builder, value->type, build_binary(&builder, SSA_SUBTRACT, left, right),
+                        true);
+}
+
+static Value *answer_space_test(Rewriter *rewriter, const Value *test) {
+    static const Space tested[INTRINSIC_COUNT] = {[INTRINSIC_IS_GLOBAL] = SPACE_GLOBAL,
+                                                  [INTRINSIC_IS_SHARED] = SPACE_SHARED,
+                                                  [INTRINSIC_IS_CONSTANT] = SPACE_CONSTANT,
+                                                  [INTRINSIC_IS_LOCAL] = SPACE_LOCAL};
+    if (!tested[test->immediate])
+        return NULL;
+    Origin origin = origin_of(rewriter->origins, operand(test, 0));
+    // A parameter's window lies within the global one.
+    if (!origin.space || origin.space == SPACE_PARAMETER || origin.may_be_null)
+        return NULL;
+    return constant(rewriter->function, BOOL, origin.space == tested[test->immediate] ? -1 : 0);
+}
+
+static Value *replacement_for(Rewriter *rewriter, Value *value) {
+    switch (value->opcode) {
+    case SSA_COMPARE:
+    case SSA_SUBTRACT: return relate_pointers(rewriter, value);
+    case SSA_INTRINSIC: return answer_space_test(rewriter, value);
+    case SSA_FROM_GENERIC:
+        return space_of_nonnull(rewriter, operand(value, 0)) == value->immediate
+                   ? specific(rewriter, operand(value, 0), value->immediate)
+                   : NULL;
+    default: return NULL;
+    }
+}
+
+typedef struct {
+    Value *old, *replacement;
+} Replacement;
+
+bool infer_spaces(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    Rewriter rewriter = {function, find_origins(function),
+                         .specific = VALUE_ARRAY(function, Value *)};
+    // Replacing waits, so that the walk meets only values whose origins are known.
+    VECTOR(Replacement) replacements = {0};
+    bool changed = false;
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            if (value->id >= rewriter.origins->value_count)
+                continue;
+            changed |= has_address(value) && rewrite_access(&rewriter, value);
+            Value *replacement = replacement_for(&rewriter, value);
+            if (replacement)
+                PUSH(function->scratch, replacements, (Replacement){value, replacement});
+        }
+    FOR_EACH_BACKWARD(pair, replacements)
+        replace_uses(pair->old, pair->replacement);
+    return changed || replacements.count;
+}

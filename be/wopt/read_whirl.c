@@ -1,0 +1,350 @@
+// Middle WHIRL to SSA. Trees become instructions, folded as they are made; pseudo-registers become
+// variables, which are then resolved. Variables in memory stay there, for promotion to take out.
+
+#include "be/wopt/asm_effects.h"
+#include "be/wopt/passes.h"
+
+typedef struct {
+    Value *value; // What it holds in `block`, if that is the current one.
+    Block *block;
+    Value *set; // Its last SET there.
+    uint32_t variable_plus_one;
+} Preg;
+
+typedef struct {
+    Builder builder;
+    Block **labelled;
+    Preg *pregs;
+    Value *call; // Whose results the next statements may read.
+    uint32_t source_order;
+} Reader;
+
+static Value *read_expression(Reader *reader, const Node *node);
+
+static Value *as_test(Builder *builder, Value *value) {
+    return value->type == BOOL
+               ? value
+               : build_compare(builder, UNEQUAL, value, constant_like(builder, value, 0));
+}
+
+static Value *as_type(Builder *builder, MachineType wanted, Value *value) {
+    ValueType type = value_type_of(wanted);
+    if (value->type != BOOL || type == BOOL)
+        return value;
+    return build_select(builder, value, constant(builder->function, type, 1),
+                        constant(builder->function, type, 0));
+}
+
+static Value *read_test(Reader *reader, const Node *node) {
+    static const Relation relations[] = {EQUAL,        UNEQUAL, LESS,
+                                         LESS | EQUAL, GREATER, GREATER | EQUAL};
+    if (node->opr == OPR_LNOT)
+        return build_not(&reader->builder, read_test(reader, kid(node, 0)));
+    if (!operator_is_comparison(node->opr))
+        return as_test(&reader->builder, read_expression(reader, node));
+    Relation relation = relations[node->opr - OPR_EQ];
+    if (mtype_is_float(node->descriptor))
+        relation |= node->opr == OPR_NE ? UNORDERED : 0;
+    else if (!mtype_is_signed(node->descriptor))
+        relation |= UNSIGNED;
+    Value *left = read_expression(reader, kid(node, 0));
+    return build_compare(&reader->builder, relation, left, read_expression(reader, kid(node, 1)));
+}
+
+static Preg *preg_of(Reader *reader, const Node *node) {
+    Preg *preg = &reader->pregs[node->value];
+    if (!preg->variable_plus_one)
+        preg->variable_plus_one =
+            1 + new_variable(reader->builder.function, value_type_of(node->descriptor));
+    if (preg->block != reader->builder.block)
+        *preg =
+            (Preg){.block = reader->builder.block, .variable_plus_one = preg->variable_plus_one};
+    return preg;
+}
+
+static Value *read_preg(Reader *reader, const Node *node) {
+    Preg *preg = preg_of(reader, node);
+    if (!preg->value)
+        preg->value =
+            get_variable(reader->builder.function, preg->variable_plus_one - 1, preg->block, NULL);
+    return preg->value;
+}
+
+static void write_preg(Reader *reader, const Node *node, Value *value) {
+    Preg *preg = preg_of(reader, node);
+    preg->value = value;
+    if (preg->set)
+        erase_value(preg->set);
+    set_variable(reader->builder.function, preg->variable_plus_one - 1, value, preg->block, NULL);
+    preg->set = preg->block->last;
+}
+
+static Value *read_result(Reader *reader, const Node *node) {
+    Builder *builder = &reader->builder;
+    if (reader->call->opcode != SSA_CALL && reader->call->opcode != SSA_ASM)
+        return as_type(builder, node->result, reader->call);
+    Value *result = new_value(builder->function, SSA_RESULT, value_type_of(node->result), 1);
+    result->immediate = node->field;
+    result->memory_type = node->descriptor;
+    add_operand(builder->function, result, reader->call);
+    return build(builder, result);
+}
+
+static Value *read_address(Reader *reader, const Node *access, uint32_t address_kid) {
+    return access->kids.count > address_kid
+               ? read_expression(reader, kid(access, address_kid))
+               : address_of(reader->builder.function, access->symbol, SPACE_GENERIC);
+}
+
+// Spaces and objects are found again, for direct and indirect accesses alike.
+static Access generic_access(const Node *node) {
+    Access access = node->access;
+    access.space = SPACE_GENERIC;
+    access.object = 0;
+    return access;
+}
+
+static Value *read_intrinsic(Reader *reader, const Node *node) {
+    Builder *builder = &reader->builder;
+    const Intrinsic *row = intrinsic_of(builder->function->module, node->symbol);
+    Value **operands = NEW_ARRAY(builder->function->scratch, Value *, node->kids.count);
+    for (uint32_t index = 0; index < node->kids.count; index++) {
+        const Node *argument = kid(kid(node, index), 0);
+        operands[index] = row->signature[index + 2] == 'b' ? read_test(reader, argument)
+                                                           : read_expression(reader, argument);
+    }
+    ValueType type = row->signature[0] == 'b' ? BOOL : value_type_of(node->result);
+    return build_intrinsic(builder, intrinsic_id(row), type, node->kids.count, operands);
+}
+
+static Value *read_conversion(Builder *builder, const Node *node, Value *input) {
+    ValueType type = value_type_of(node->result);
+    if (node->opr != OPR_CVT) {
+        SsaOpcode opcode = is_float(type)                  ? SSA_FLOAT_ROUND
+                           : mtype_is_signed(node->result) ? SSA_FLOAT_TO_SIGNED
+                                                           : SSA_FLOAT_TO_UNSIGNED;
+        return build_unary(builder, opcode, type, input, node->opr);
+    }
+    bool is_signed = mtype_is_signed(node->descriptor);
+    if (is_integer(type))
+        return build_resize(builder, type, as_type(builder, node->result, input), is_signed);
+    if (is_float(input->type))
+        return input->type == type ? input : build_unary(builder, SSA_FLOAT_RESIZE, type, input, 0);
+    return build_unary(builder, is_signed ? SSA_SIGNED_TO_FLOAT : SSA_UNSIGNED_TO_FLOAT, type,
+                       input, 0);
+}
+
+static Value *read_unary(Builder *builder, const Node *node, Value *input) {
+    ValueType type = value_type_of(node->result);
+    bool is_signed = mtype_is_signed(node->result);
+    switch (node->opr) {
+    case OPR_TO_GENERIC:
+        return build_unary(builder, SSA_TO_GENERIC, type, input, node->access.space);
+    case OPR_FROM_GENERIC:
+        return build_unary(builder, SSA_FROM_GENERIC, type, input, node->access.space);
+    case OPR_CVTL: return build_extension(builder, input, node->value, is_signed);
+    case OPR_TAS: return build_bits_as(builder, type, input);
+    case OPR_SQRT: return build_unary(builder, SSA_SQUARE_ROOT, type, input, 0);
+    case OPR_BNOT: return build_not(builder, input);
+    case OPR_ABS:
+        return build_unary(builder, is_float(type) ? SSA_FLOAT_ABSOLUTE : SSA_ABSOLUTE, type, input,
+                           0);
+    case OPR_NEG:
+        if (is_float(type))
+            return build_unary(builder, SSA_FLOAT_NEGATE, type, input, 0);
+        return build_arithmetic(builder, SSA_SUBTRACT, constant_like(builder, input, 0), input,
+                                is_signed);
+    case OPR_EXTRACT_BITS:
+        input = build_with_constant(builder, SSA_UNSIGNED_SHIFT_RIGHT, input, node->value);
+        return build_extension(builder, input, node->field, is_signed);
+    default: return read_conversion(builder, node, input);
+    }
+}
+
+static Value *read_binary(Builder *builder, const Node *node, Value *left, Value *right) {
+    static const struct {
+        SsaOpcode if_signed, if_unsigned, if_float;
+    } opcodes[OPERATOR_COUNT] = {
+#define BINARY(name, ...) [OPR_##name] = {__VA_ARGS__},
+#include "be/wopt/binary_operators.def"
+#undef BINARY
+    };
+    if (node->opr == OPR_COMPOSE_BITS) {
+        uint64_t mask = low_mask(node->field) << node->value;
+        Value *field =
+            build_with_constant(builder, SSA_SHIFT_LEFT,
+                                build_extension(builder, right, node->field, false), node->value);
+        return build_binary(builder, SSA_OR, build_with_constant(builder, SSA_AND, left, ~mask),
+                            field);
+    }
+    if (node->flags & NODE_POINTER_STEP)
+        return build_binary(builder, SSA_STEP, left, right);
+    if (mtype_is_float(node->result))
+        return build_binary(builder, opcodes[node->opr].if_float, left, right);
+    if (!mtype_is_signed(node->result))
+        return build_binary(builder, opcodes[node->opr].if_unsigned, left, right);
+    bool may_promise = node->opr == OPR_ADD || node->opr == OPR_SUB || node->opr == OPR_MPY;
+    return build_arithmetic(builder, opcodes[node->opr].if_signed, left, right, may_promise);
+}
+
+static Value *read_expression(Reader *reader, const Node *node) {
+    Builder *builder = &reader->builder;
+    if (operator_is_comparison(node->opr) || node->opr == OPR_LNOT)
+        return as_type(builder, node->result, read_test(reader, node));
+    switch (node->opr) {
+    case OPR_INTCONST:
+    case OPR_CONST: return constant(builder->function, value_type_of(node->result), node->value);
+    case OPR_UNDEFINED: return undefined(builder->function, value_type_of(node->result));
+    case OPR_LDA:
+        return build_with_constant(builder, SSA_STEP, read_address(reader, node, 0), node->value);
+    case OPR_LDID:
+        if (names_preg(node))
+            return reads_return_value(node) ? read_result(reader, node) : read_preg(reader, node);
+        // fall through
+    case OPR_ILOAD:
+        return build_load(builder, node->descriptor, read_address(reader, node, 0), node->value,
+                          generic_access(node));
+    case OPR_INTRINSIC_OP: return as_type(builder, node->result, read_intrinsic(reader, node));
+    case OPR_SELECT: {
+        Value *test = read_test(reader, kid(node, 0)), *yes = read_expression(reader, kid(node, 1));
+        return build_select(builder, test, yes, read_expression(reader, kid(node, 2)));
+    }
+    case OPR_PARM:
+    case OPR_ASM_INPUT: return read_expression(reader, kid(node, 0));
+    default: break;
+    }
+    Value *first = read_expression(reader, kid(node, 0));
+    return node->kids.count == 1
+               ? read_unary(builder, node, first)
+               : read_binary(builder, node, first, read_expression(reader, kid(node, 1)));
+}
+
+// A call, asm or return: its operands are its kids' values, and the rest stays in the tree.
+static Value *read_with_node(Reader *reader, const Node *node, SsaOpcode opcode, unsigned effects) {
+    SsaFunction *function = reader->builder.function;
+    Value *value = new_value(function, opcode, NO_VALUE, node->kids.count);
+    FOR_EACH(part, node->kids)
+        if ((*part)->opr != OPR_ASM_OUTPUT)
+            add_operand(function, value, read_expression(reader, *part));
+    value->node = node;
+    value->symbol = node->symbol;
+    value->effects = effects;
+    return build(&reader->builder, value);
+}
+
+static Block *labelled_block(Reader *reader, int64_t label) {
+    if (!reader->labelled[label])
+        reader->labelled[label] = new_block(reader->builder.function, 0);
+    return reader->labelled[label];
+}
+
+static void start_block(Reader *reader, Block *block) {
+    block->source_order = ++reader->source_order;
+    reader->builder.block = block;
+}
+
+static void stop_after(Reader *reader, bool never_returns) {
+    if (!never_returns)
+        return;
+    end_unreachable(reader->builder.function, reader->builder.block);
+    reader->builder.block = NULL;
+}
+
+static void read_branch(Reader *reader, const Node *node) {
+    SsaFunction *function = reader->builder.function;
+    Value *test = read_test(reader, kid(node, 0));
+    Block *block = reader->builder.block, *target = labelled_block(reader, node->value);
+    Block *next = new_block(function, 0);
+    bool when = node->opr == OPR_TRUEBR;
+    if (is_constant(test))
+        end_with_jump(function, block, (test->immediate != 0) == when ? target : next);
+    else
+        end_with_branch(function, block, test, when ? target : next, when ? next : target);
+    block->last->position = node->position;
+    start_block(reader, next);
+}
+
+static void read_call(Reader *reader, const Node *node) {
+    const Module *module = reader->builder.function->module;
+    if (node->opr == OPR_INTRINSIC_CALL) {
+        reader->call = read_intrinsic(reader, node);
+        stop_after(reader, reader->call->effects & EFFECT_NO_RETURN);
+        return;
+    }
+    reader->call = read_with_node(reader, node, SSA_CALL, EFFECTS_BARRIER);
+    stop_after(reader, node->opr == OPR_CALL &&
+                           symbol_of(module, NULL, node->symbol)->flags & SYMBOL_NO_RETURN);
+}
+
+static void read_statement(Reader *reader, const Node *node) {
+    Builder *builder = &reader->builder;
+    switch (node->opr) {
+    case OPR_GOTO:
+        end_with_jump(builder->function, builder->block, labelled_block(reader, node->value));
+        builder->block = NULL;
+        break;
+    case OPR_TRUEBR:
+    case OPR_FALSEBR: read_branch(reader, node); break;
+    case OPR_RETURN:
+    case OPR_RETURN_VAL:
+        read_with_node(reader, node, SSA_RETURN, 0);
+        builder->block = NULL;
+        break;
+    case OPR_UNREACHABLE: stop_after(reader, true); break;
+    case OPR_PRAGMA:
+        if (node->field == PRAGMA_UNROLL)
+            builder->block->unroll = (int32_t)node->value;
+        break;
+    case OPR_ASM_STMT:
+        reader->call = read_with_node(reader, node, SSA_ASM, asm_effects(node));
+        break;
+    case OPR_STID:
+    case OPR_ISTORE: {
+        Value *stored = read_expression(reader, kid(node, 0));
+        if (node->opr == OPR_STID && names_preg(node))
+            write_preg(reader, node, stored);
+        else
+            build_store(builder, node->descriptor, read_address(reader, node, 1), node->value,
+                        generic_access(node), stored);
+        break;
+    }
+    default: read_call(reader, node); break;
+    }
+}
+
+static void read_code(Reader *reader, const Node *code) {
+    Builder *builder = &reader->builder;
+    FOR_EACH(statement, code->kids) {
+        if ((*statement)->position.line)
+            builder->position = (*statement)->position;
+        if ((*statement)->opr == OPR_LABEL) {
+            Block *block = labelled_block(reader, (*statement)->value);
+            if (builder->block)
+                end_with_jump(builder->function, builder->block, block);
+            start_block(reader, block);
+        } else if (builder->block) {
+            read_statement(reader, *statement);
+        }
+    }
+    if (builder->block)
+        build(builder, new_value(builder->function, SSA_RETURN, NO_VALUE, 0));
+}
+
+bool read_whirl(Compilation *compilation) {
+    Function *whirl = compilation->function;
+    SsaFunction *function = compilation->ssa = NEW(&compilation->arena, SsaFunction);
+    function->arena = &compilation->arena;
+    function->scratch = &compilation->scratch;
+    function->module = compilation->module;
+    function->whirl = whirl;
+    function->is_kernel = symbol_of(function->module, NULL, whirl->symbol)->flags & SYMBOL_KERNEL;
+    Reader reader = {
+        .builder = {.function = function, .position = whirl->entry->position},
+        .labelled = NEW_ARRAY(function->scratch, Block *, whirl->last_label + 1),
+        .pregs = NEW_ARRAY(function->scratch, Preg, whirl->last_preg + 1),
+    };
+    start_block(&reader, new_block(function, 0));
+    read_code(&reader, *function_code(whirl));
+    resolve_variables(function);
+    return true;
+}

@@ -1,0 +1,203 @@
+// Integer sums, products and quotients. A subtraction of a constant becomes an addition, and a
+// product by a power of two a shift.
+
+#include "be/wopt/rules/rules.h"
+
+static bool fits(ValueType type, __int128 number) {
+    return number >= no_facts(type).low && number <= no_facts(type).high;
+}
+
+static Value *negated_number(const Value *value) {
+    return value->opcode == SSA_SUBTRACT && is_number(operand(value, 0), 0) ? operand(value, 1)
+                                                                            : NULL;
+}
+
+// Whether the value is its operand 0 times a constant.
+static bool is_scaled(const Value *value, int64_t *factor) {
+    if (has_constant(value, SSA_MULTIPLY))
+        *factor = constant_of(value);
+    else if (has_constant(value, SSA_SHIFT_LEFT) &&
+             (uint64_t)constant_of(value) < type_bits(value->type) - 1)
+        *factor = (int64_t)1 << constant_of(value);
+    else
+        return false;
+    return true;
+}
+
+static Value *subtract_constant(Builder *builder, Value *value) {
+    if (!is_constant(operand(value, 1)))
+        return NULL;
+    __int128 addend = -(__int128)constant_of(value);
+    return build_arithmetic(builder, SSA_ADD, operand(value, 0),
+                            constant_like(builder, value, (int64_t)addend),
+                            value->no_signed_wrap && fits(value->type, addend));
+}
+
+// (x + a) + b, and (a - x) + b.
+static Value *gather_addends(Builder *builder, Value *value) {
+    Value *inner = operand(value, 0);
+    bool is_difference = inner->opcode == SSA_SUBTRACT && is_constant(operand(inner, 0));
+    if (!is_constant(operand(value, 1)) || !(is_difference || has_constant(inner, SSA_ADD)))
+        return NULL;
+    __int128 total = (__int128)operand(inner, !is_difference)->immediate + constant_of(value);
+    Value *addend = constant_like(builder, value, (int64_t)total);
+    bool no_wrap = (value->no_signed_wrap || inner->no_signed_wrap) && never_wraps_signed(value) &&
+                   never_wraps_signed(inner) && fits(value->type, total);
+    return build_arithmetic(builder, inner->opcode, is_difference ? addend : operand(inner, 0),
+                            is_difference ? operand(inner, 1) : addend, no_wrap);
+}
+
+// x + -y, and (x - y) + y.
+static Value *add_difference(Builder *builder, Value *value) {
+    for (uint32_t index = 0; index < 2; index++) {
+        Value *difference = operand(value, index), *other = operand(value, !index);
+        if (difference->opcode == SSA_SUBTRACT && operand(difference, 1) == other)
+            return operand(difference, 0);
+        if (negated_number(difference))
+            return build_arithmetic(builder, SSA_SUBTRACT, other, operand(difference, 1),
+                                    value->no_signed_wrap && difference->no_signed_wrap);
+    }
+    return NULL;
+}
+
+static bool is_sum(const Value *value) {
+    return value->opcode == SSA_ADD || value->opcode == SSA_STEP;
+}
+
+// (x + y) - x, x - (x + y), (x + y) - (x + z), x - (x - y) and x - -y.
+static Value *subtract_common_term(Builder *builder, Value *value) {
+    Value *left = operand(value, 0), *right = operand(value, 1);
+    if (right->opcode == SSA_SUBTRACT && operand(right, 0) == left)
+        return operand(right, 1);
+    if (negated_number(right))
+        return build_binary(builder, SSA_ADD, left, operand(right, 1));
+    for (uint32_t index = 0; index < 2; index++) {
+        if (is_sum(left) && operand(left, index) == right)
+            return operand(left, !index);
+        if (is_sum(right) && operand(right, index) == left)
+            return build_negation(builder, operand(right, !index));
+        for (uint32_t other = 0; other < 2 && is_sum(left) && is_sum(right); other++)
+            if (operand(left, index) == operand(right, other))
+                return build_binary(builder, SSA_SUBTRACT, operand(left, !index),
+                                    operand(right, !other));
+    }
+    return NULL;
+}
+
+// x * a + x * b, where either factor may be 1.
+static Value *add_multiples(Builder *builder, Value *value) {
+    Value *bases[2];
+    int64_t factors[2];
+    bool no_wrap = value->no_signed_wrap;
+    for (uint32_t index = 0; index < 2; index++) {
+        Value *term = bases[index] = operand(value, index);
+        factors[index] = 1;
+        if (term != operand(value, !index) && is_scaled(term, &factors[index])) {
+            bases[index] = operand(term, 0);
+            no_wrap &= term->no_signed_wrap;
+        }
+    }
+    if (bases[0] != bases[1])
+        return NULL;
+    __int128 total = factors[0] + (value->opcode == SSA_ADD ? 1 : -1) * (__int128)factors[1];
+    return build_arithmetic(builder, SSA_MULTIPLY, bases[0],
+                            constant_like(builder, value, (int64_t)total),
+                            no_wrap && fits(value->type, total));
+}
+
+static Value *gather_factors(Builder *builder, Value *value) {
+    Value *inner = operand(value, 0);
+    int64_t outer_factor, inner_factor;
+    if (!is_scaled(value, &outer_factor) || !is_scaled(inner, &inner_factor))
+        return NULL;
+    __int128 total = (__int128)outer_factor * inner_factor;
+    return build_arithmetic(
+        builder, SSA_MULTIPLY, operand(inner, 0), constant_like(builder, value, (int64_t)total),
+        value->no_signed_wrap && never_wraps_signed(inner) && fits(value->type, total));
+}
+
+static Value *multiply_to_shift(Builder *builder, Value *value) {
+    Value *factor = operand(value, 1);
+    if (is_number(factor, -1))
+        return build_arithmetic(builder, SSA_SUBTRACT, constant_like(builder, value, 0),
+                                operand(value, 0), value->no_signed_wrap);
+    if (!is_constant(factor) || !is_power_of_two(unsigned_value(factor)))
+        return NULL;
+    Value *count = constant(builder->function, INT32, trailing_zeros(factor->immediate));
+    return build_arithmetic(builder, SSA_SHIFT_LEFT, operand(value, 0), count,
+                            value->no_signed_wrap && factor->immediate > 0);
+}
+
+// Unsigned division is the cheaper, and signed extremes are the more common.
+static Value *sign_is_known(Builder *builder, Value *value) {
+    static const SsaOpcode preferred[] = {
+        [SSA_SIGNED_DIVIDE] = SSA_UNSIGNED_DIVIDE,
+        [SSA_SIGNED_REMAINDER] = SSA_UNSIGNED_REMAINDER,
+        [SSA_UNSIGNED_MINIMUM] = SSA_SIGNED_MINIMUM,
+        [SSA_UNSIGNED_MAXIMUM] = SSA_SIGNED_MAXIMUM,
+    };
+    if (!is_nonnegative(operand(value, 0)) || !is_nonnegative(operand(value, 1)))
+        return NULL;
+    return build_binary(builder, preferred[value->opcode], operand(value, 0), operand(value, 1));
+}
+
+static Value *divide_by_power_of_two(Builder *builder, Value *value) {
+    Value *dividend = operand(value, 0), *divisor = operand(value, 1), *count;
+    if (is_constant(divisor) && is_power_of_two(unsigned_value(divisor)))
+        count = constant(builder->function, INT32, trailing_zeros(divisor->immediate));
+    else if (divisor->opcode == SSA_SHIFT_LEFT && is_number(operand(divisor, 0), 1))
+        count = operand(divisor, 1);
+    else
+        return NULL;
+    if (value->opcode == SSA_UNSIGNED_DIVIDE)
+        return build_binary(builder, SSA_UNSIGNED_SHIFT_RIGHT, dividend, count);
+    return build_binary(builder, SSA_AND, dividend,
+                        build_with_constant(builder, SSA_ADD, divisor, -1));
+}
+
+// Such as the difference of two pointers over the size of their elements.
+static Value *divide_exactly(Builder *builder, Value *value) {
+    Value *dividend = operand(value, 0);
+    if (!is_constant(operand(value, 1)) || constant_of(value) <= 0)
+        return NULL;
+    int64_t divisor = constant_of(value), factor;
+    bool wants_quotient =
+        value->opcode == SSA_SIGNED_DIVIDE || value->opcode == SSA_UNSIGNED_DIVIDE;
+    bool is_signed = value->opcode == SSA_SIGNED_DIVIDE || value->opcode == SSA_SIGNED_REMAINDER;
+    if (is_scaled(dividend, &factor) && factor > 0 && factor % divisor == 0 &&
+        (is_signed ? never_wraps_signed(dividend) : never_wraps_unsigned(dividend)))
+        return build_with_constant(builder, SSA_MULTIPLY, operand(dividend, 0),
+                                   wants_quotient ? factor / divisor : 0);
+    if (!is_signed || !is_power_of_two(divisor) || (possible_bits(dividend) & (divisor - 1)))
+        return NULL;
+    return wants_quotient ? build_with_constant(builder, SSA_SIGNED_SHIFT_RIGHT, dividend,
+                                                trailing_zeros(divisor))
+                          : constant_like(builder, value, 0);
+}
+
+static Value *remainder_of_smaller(Builder *builder, Value *value) {
+    (void)builder;
+    Value *dividend = operand(value, 0);
+    return possible_outcomes(dividend, operand(value, 1), true) == LESS ? dividend : NULL;
+}
+
+const Rule arithmetic_rules[] = {
+    {"subtract-constant", subtract_constant, {SSA_SUBTRACT}},
+    {"gather-addends", gather_addends, {SSA_ADD}},
+    {"add-difference", add_difference, {SSA_ADD}},
+    {"subtract-common-term", subtract_common_term, {SSA_SUBTRACT}},
+    {"add-multiples", add_multiples, {SSA_ADD, SSA_SUBTRACT}},
+    {"gather-factors", gather_factors, {SSA_MULTIPLY, SSA_SHIFT_LEFT}},
+    {"multiply-to-shift", multiply_to_shift, {SSA_MULTIPLY}},
+    {"sign-is-known",
+     sign_is_known,
+     {SSA_SIGNED_DIVIDE, SSA_SIGNED_REMAINDER, SSA_UNSIGNED_MINIMUM, SSA_UNSIGNED_MAXIMUM}},
+    {"divide-by-power-of-two",
+     divide_by_power_of_two,
+     {SSA_UNSIGNED_DIVIDE, SSA_UNSIGNED_REMAINDER}},
+    {"divide-exactly",
+     divide_exactly,
+     {SSA_SIGNED_DIVIDE, SSA_SIGNED_REMAINDER, SSA_UNSIGNED_DIVIDE, SSA_UNSIGNED_REMAINDER}},
+    {"remainder-of-smaller", remainder_of_smaller, {SSA_UNSIGNED_REMAINDER}},
+    {0},
+};

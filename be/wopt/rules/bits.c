@@ -1,0 +1,224 @@
+// Masks and shifts. Bit-fields, unions and memcpy all come down to these, so most of the rules
+// undo the taking apart and putting together of a value.
+
+#include "be/wopt/rules/rules.h"
+
+#include "targ_info/architectures.h"
+
+enum { SEARCH_LIMIT = 8 };
+
+// Some bits of `source`, moved left by `shift` (right if it is negative), and zero elsewhere.
+typedef struct {
+    Value *source;
+    int shift;
+    uint64_t mask;
+} Slice;
+
+static bool shifts_by_constant(const Value *value, SsaOpcode opcode) {
+    return has_constant(value, opcode) && (uint64_t)constant_of(value) < type_bits(value->type);
+}
+
+static Slice slice_of(Value *value, unsigned budget) {
+    uint64_t width = low_mask(type_bits(value->type));
+    bool is_left = shifts_by_constant(value, SSA_SHIFT_LEFT);
+    bool is_right = shifts_by_constant(value, SSA_UNSIGNED_SHIFT_RIGHT);
+    bool is_mask = has_constant(value, SSA_AND);
+    bool is_resize = value->opcode == SSA_ZERO_EXTEND || value->opcode == SSA_TRUNCATE;
+    if (!budget || !(is_left || is_right || is_mask || is_resize))
+        return (Slice){value, 0, width};
+    Slice slice = slice_of(operand(value, 0), budget - 1);
+    int amount = is_left || is_right ? (int)constant_of(value) : 0;
+    slice.shift += is_left ? amount : -amount;
+    slice.mask = (is_left ? slice.mask << amount : slice.mask >> amount) & width;
+    if (is_mask)
+        slice.mask &= constant_of(value);
+    return slice;
+}
+
+static Value *build_slice(Builder *builder, ValueType type, Slice slice) {
+    Value *value = slice.source;
+    if (slice.shift < 0)
+        value = build_with_constant(builder, SSA_UNSIGNED_SHIFT_RIGHT, value, -slice.shift);
+    value = build_resize(builder, type, value, false);
+    if (slice.shift > 0)
+        value = build_with_constant(builder, SSA_SHIFT_LEFT, value, slice.shift);
+    return build_with_constant(builder, SSA_AND, value, (int64_t)slice.mask);
+}
+
+static Value *join_slices(Builder *builder, Value *value) {
+    Slice left = slice_of(operand(value, 0), SEARCH_LIMIT);
+    Slice right = slice_of(operand(value, 1), SEARCH_LIMIT);
+    if (left.source != right.source || left.shift != right.shift)
+        return NULL;
+    left.mask |= right.mask;
+    return build_slice(builder, value->type, left);
+}
+
+// Shifts there and back are a mask.
+static Value *slice_in_place(Builder *builder, Value *value) {
+    Slice slice = slice_of(value, SEARCH_LIMIT);
+    if (slice.shift || slice.source == value || slice.source == operand(value, 0) ||
+        slice.source->type != value->type)
+        return NULL;
+    return build_slice(builder, value->type, slice);
+}
+
+// The one operand that decides the demanded bits, or null.
+static Value *deciding_operand(const Value *value, uint64_t demanded) {
+    if (value->opcode == SSA_EXTEND_LOW_BITS)
+        return demanded & ~low_mask(value->immediate) ? NULL : operand(value, 0);
+    if (value->opcode == SSA_ADD)
+        demanded = low_mask(bit_length(demanded)); // Carries come from below.
+    else if (value->opcode != SSA_AND && value->opcode != SSA_OR && value->opcode != SSA_XOR)
+        return NULL;
+    for (uint32_t index = 0; index < 2; index++) {
+        Facts other = operand(value, !index)->facts;
+        if (!(demanded & ~(value->opcode == SSA_AND ? other.ones : other.zeros)))
+            return operand(value, index);
+    }
+    return NULL;
+}
+
+Value *strip_undemanded(Value *value, uint64_t demanded) {
+    demanded &= low_mask(type_bits(value->type));
+    Value *inner;
+    for (unsigned step = 0; step < SEARCH_LIMIT && (inner = deciding_operand(value, demanded));
+         step++)
+        value = inner;
+    return value;
+}
+
+static uint64_t demanded_of_first_operand(const Value *value) {
+    switch (value->opcode) {
+    case SSA_AND: return possible_bits(operand(value, 1));
+    case SSA_TRUNCATE: return low_mask(32);
+    case SSA_EXTEND_LOW_BITS: return low_mask(value->immediate);
+    default: break;
+    }
+    if (!shifts_by_constant(value, value->opcode) || value->no_signed_wrap)
+        return UINT64_MAX;
+    return value->opcode == SSA_SHIFT_LEFT ? low_mask(type_bits(value->type) - constant_of(value))
+                                           : ~low_mask(constant_of(value));
+}
+
+static Value *skip_undemanded(Builder *builder, Value *value) {
+    (void)builder;
+    uint64_t demanded = demanded_of_first_operand(value);
+    return with_operand(value, 0, strip_undemanded(operand(value, 0), demanded));
+}
+
+// (x & a) & b, and likewise for OR, XOR and the extremes.
+static Value *gather_constants(Builder *builder, Value *value) {
+    Value *inner = operand(value, 0);
+    if (!is_constant(operand(value, 1)) || !has_constant(inner, value->opcode))
+        return NULL;
+    Value *both = build_binary(builder, value->opcode, operand(inner, 1), operand(value, 1));
+    return build_binary(builder, value->opcode, operand(inner, 0), both);
+}
+
+static Value *gather_right_shifts(Builder *builder, Value *value) {
+    Value *inner = operand(value, 0);
+    if (!shifts_by_constant(value, value->opcode) || !shifts_by_constant(inner, value->opcode))
+        return NULL;
+    return build_with_constant(builder, value->opcode, operand(inner, 0),
+                               constant_of(value) + constant_of(inner));
+}
+
+static Value *shift_everything_out(Builder *builder, Value *value) {
+    unsigned bits = type_bits(value->type);
+    if (unsigned_range(operand(value, 1)).low < bits)
+        return NULL;
+    return value->opcode == SSA_SIGNED_SHIFT_RIGHT
+               ? build_with_constant(builder, value->opcode, operand(value, 0), bits - 1)
+               : constant_like(builder, value, 0);
+}
+
+static Value *shift_in_zeros(Builder *builder, Value *value) {
+    if (!is_nonnegative(operand(value, 0)))
+        return NULL;
+    return build_binary(builder, SSA_UNSIGNED_SHIFT_RIGHT, operand(value, 0), operand(value, 1));
+}
+
+static Value *shifts_extend(Builder *builder, Value *value) {
+    Value *inner = operand(value, 0);
+    if (!shifts_by_constant(inner, SSA_SHIFT_LEFT) || operand(inner, 1) != operand(value, 1))
+        return NULL;
+    if (never_wraps_signed(inner))
+        return operand(inner, 0);
+    return build_extension(builder, operand(inner, 0), type_bits(value->type) - constant_of(inner),
+                           true);
+}
+
+// x & (x | y), x | (x & y), x & (x & y), x ^ (x ^ y), and x with its own complement.
+static Value *absorb(Builder *builder, Value *value) {
+    for (uint32_t index = 0; index < 2; index++) {
+        Value *whole = operand(value, index), *part = operand(value, !index);
+        if (negated_operand(whole) == part)
+            return constant_like(builder, value, value->opcode == SSA_AND ? 0 : -1);
+        if (whole->opcode < SSA_AND || whole->opcode > SSA_XOR ||
+            (operand(whole, 0) != part && operand(whole, 1) != part))
+            continue;
+        if (whole->opcode == SSA_XOR && value->opcode == SSA_XOR)
+            return operand(whole, operand(whole, 0) == part);
+        if (whole->opcode != SSA_XOR && value->opcode != SSA_XOR)
+            return whole->opcode == value->opcode ? whole : part;
+    }
+    return NULL;
+}
+
+// Whether two shift counts always add up to 32, or are both 0 once masked.
+static bool counts_complement(Value *count, Value *other, bool is_rotation) {
+    if (is_constant(count) && is_constant(other))
+        return count->immediate > 0 && other->immediate > 0 &&
+               count->immediate + other->immediate == 32;
+    if (!is_rotation || !fits_unsigned(count, 5))
+        return false;
+    bool is_masked = has_constant(other, SSA_AND) && constant_of(other) == 31;
+    Value *difference = is_masked ? operand(other, 0) : other;
+    if (difference->opcode != SSA_SUBTRACT ||
+        strip_undemanded(operand(difference, 1), 31) != strip_undemanded(count, 31))
+        return false;
+    return is_masked
+               ? is_constant(operand(difference, 0)) && !(operand(difference, 0)->immediate & 31)
+               : is_number(operand(difference, 0), 32) && operand(difference, 1) == count;
+}
+
+static Value *funnel_shift(Builder *builder, Value *value) {
+    Value *left = operand(value, 0), *right = operand(value, 1);
+    if (left->opcode != SSA_SHIFT_LEFT)
+        SWAP(left, right);
+    if (value->type != INT32 || left->opcode != SSA_SHIFT_LEFT ||
+        right->opcode != SSA_UNSIGNED_SHIFT_RIGHT || !target_has(HAS_FUNNEL_SHIFT))
+        return NULL;
+    Value *low = operand(right, 0), *high = operand(left, 0);
+    if (counts_complement(operand(left, 1), operand(right, 1), low == high))
+        return build_intrinsic(builder, INTRINSIC_FUNNEL_SHIFT_LEFT, INT32, 3,
+                               (Value *[]){low, high, operand(left, 1)});
+    if (counts_complement(operand(right, 1), operand(left, 1), low == high))
+        return build_intrinsic(builder, INTRINSIC_FUNNEL_SHIFT_RIGHT, INT32, 3,
+                               (Value *[]){low, high, operand(right, 1)});
+    return NULL;
+}
+
+const Rule bit_rules[] = {
+    {"shift-everything-out",
+     shift_everything_out,
+     {SSA_SHIFT_LEFT, SSA_SIGNED_SHIFT_RIGHT, SSA_UNSIGNED_SHIFT_RIGHT}},
+    {"gather-constants",
+     gather_constants,
+     {SSA_AND, SSA_OR, SSA_XOR, SSA_SIGNED_MINIMUM, SSA_SIGNED_MAXIMUM}},
+    {"gather-right-shifts",
+     gather_right_shifts,
+     {SSA_SIGNED_SHIFT_RIGHT, SSA_UNSIGNED_SHIFT_RIGHT}},
+    {"skip-undemanded",
+     skip_undemanded,
+     {SSA_AND, SSA_TRUNCATE, SSA_EXTEND_LOW_BITS, SSA_SHIFT_LEFT, SSA_SIGNED_SHIFT_RIGHT,
+      SSA_UNSIGNED_SHIFT_RIGHT}},
+    {"join-slices", join_slices, {SSA_OR}},
+    {"slice-in-place", slice_in_place, {SSA_SHIFT_LEFT, SSA_UNSIGNED_SHIFT_RIGHT, SSA_TRUNCATE}},
+    {"shift-in-zeros", shift_in_zeros, {SSA_SIGNED_SHIFT_RIGHT}},
+    {"shifts-extend", shifts_extend, {SSA_SIGNED_SHIFT_RIGHT}},
+    {"absorb", absorb, {SSA_AND, SSA_OR, SSA_XOR}},
+    {"funnel-shift", funnel_shift, {SSA_OR}},
+    {0},
+};

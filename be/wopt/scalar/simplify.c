@@ -1,0 +1,150 @@
+// Constant and copy propagation, folding and value numbering, in one walk.
+//
+// Blocks are visited after their dominators, so an instruction's operands are already in their
+// final form. Each instruction gets fresh facts, then the rewrite rules, then a look for an equal
+// value that dominates it. A branch that turns out to go one way loses its other edge at once, and
+// the blocks behind that edge are dropped as they are reached, so constants flow on through the
+// phis below. Removing an edge only adds dominance, so the old tree stays true throughout.
+
+#include "be/wopt/passes.h"
+#include "be/wopt/rules/rules.h"
+#include "be/wopt/scalar/conditions.h"
+
+enum { PHI_WEB_LIMIT = 16, EQUAL_USES_LIMIT = 64 };
+
+// The one value that enters a set of phis that feed each other, or null.
+static Value *only_web_input(Value *phi) {
+    Value *web[PHI_WEB_LIMIT] = {phi}, *only = NULL;
+    for (unsigned count = 1, next = 0; next < count; next++)
+        for (uint32_t index = 0; index < web[next]->operand_count; index++) {
+            Value *input = operand(web[next], index);
+            unsigned place = 0;
+            while (place < count && web[place] != input)
+                place++;
+            if (place < count || input == only)
+                continue;
+            bool is_inside = input->opcode == SSA_PHI && dominates(phi->block, input->block);
+            if (is_inside ? count == PHI_WEB_LIMIT : only != NULL)
+                return NULL;
+            *(is_inside ? &web[count++] : &only) = input;
+        }
+    return only;
+}
+
+static Value *test_decided(Builder *builder, const Value *test) {
+    Truth truth = is_constant(test) ? MAY_HOLD : truth_in(builder->block, test);
+    return truth == MAY_HOLD ? NULL : constant(builder->function, BOOL, truth == HOLDS ? -1 : 0);
+}
+
+// Uses the branches that lead here. Returns as improve() does.
+static Value *improve_in_context(Builder *builder, Value *value) {
+    if (value->opcode == SSA_COMPARE)
+        return test_decided(builder, value);
+    for (uint32_t index = 0; index < value->operand_count; index++) {
+        Value *input = operand(value, index);
+        Value *decided = input->type == BOOL && input->block != value->block
+                             ? test_decided(builder, input)
+                             : NULL;
+        if (decided)
+            return with_operand(value, index, decided);
+    }
+    return NULL;
+}
+
+static Value *improve_instruction(Builder *builder, Value *value) {
+    Value *better;
+    if (value->opcode != SSA_PHI)
+        better = improve_in_context(builder, value);
+    else if (!(better = only_phi_input(builder->function, value)))
+        better = only_web_input(value);
+    return better ? better : improve(builder, value);
+}
+
+static bool simplify_instruction(Builder *builder, Value *value) {
+    if (!value->uses && can_remove(value)) {
+        erase_with_operands(value);
+        return false;
+    }
+    build_before(builder, value);
+    bool changed = false;
+    Value *better;
+    while ((better = improve_instruction(builder, value)) == value)
+        changed = true;
+    if (better)
+        replace_value(value, better);
+    return changed || better;
+}
+
+static bool simplify_branch(SsaFunction *function, Block *block) {
+    Value *test = operand(block->last, 0);
+    if (negated_operand(test)) {
+        change_operand(block->last, 0, negated_operand(test));
+        SWAP(block->successors[0], block->successors[1]);
+        return true;
+    }
+    if (!is_constant(test) && test->opcode != SSA_UNDEFINED)
+        return false;
+    // An undefined test leaves by the later block, which is out of a loop.
+    bool takes_second =
+        is_constant(test) ? test->immediate == 0
+                          : block->successors[1]->source_order > block->successors[0]->source_order;
+    TRACE("b%u always goes to b%u", block->id, block->successors[takes_second]->id);
+    keep_only_edge(function, block, block->successors[takes_second]);
+    return true;
+}
+
+// Behind `x == 5`, x is 5. Phis keep the register that they would otherwise have to fill.
+static bool propagate_equality(const Block *block) {
+    const Block *from = only_predecessor(block);
+    const Value *test = from && from->successor_count == 2 ? operand(from->last, 0) : NULL;
+    if (!test || !has_constant(test, SSA_COMPARE) || !is_integer(operand(test, 0)->type) ||
+        test->immediate != (from->successors[0] == block ? EQUAL : UNEQUAL))
+        return false;
+    bool changed = false;
+    unsigned seen = 0;
+    FOR_EACH_USE(use, operand(test, 0)) {
+        if (++seen > EQUAL_USES_LIMIT || is_constant(operand(test, 0)))
+            break;
+        if (use->user->opcode != SSA_PHI && dominates(block, use->user->block)) {
+            change_operand(use->user, use_index(use), operand(test, 1));
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+typedef enum { REACHED, NOT_REACHED, REACHED_FROM_LATER } Reach;
+
+static Reach reach_of(const Block *block) {
+    Reach reach = block->index ? NOT_REACHED : REACHED;
+    FOR_EACH_BLOCK(predecessor, block->predecessors) {
+        if (predecessor->index < block->index)
+            return REACHED;
+        if (!is_back_edge(predecessor, block))
+            reach = REACHED_FROM_LATER;
+    }
+    return reach;
+}
+
+bool simplify(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_dominators(function);
+    Builder builder = {.function = function, .numbering = &(Numbering){0}};
+    bool changed = false;
+    FOR_EACH_BLOCK(block, function->blocks) {
+        Reach reach = reach_of(block);
+        if (reach == REACHED_FROM_LATER) // An irreducible loop lost an entry: the order is stale.
+            break;
+        if (reach == NOT_REACHED) {
+            remove_block(function, block);
+            continue;
+        }
+        changed |= propagate_equality(block);
+        FOR_EACH_INSTRUCTION(value, block)
+            changed |= simplify_instruction(&builder, value);
+        if (block->successor_count == 2)
+            changed |= simplify_branch(function, block);
+    }
+    need_dominators(function);
+    return changed;
+}

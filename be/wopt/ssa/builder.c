@@ -1,0 +1,230 @@
+#include "be/wopt/ssa/builder.h"
+
+#include "be/wopt/rules/rules.h"
+
+// Rules build with rules. Past this depth an instruction is left for the next simplification.
+enum { RULE_DEPTH_LIMIT = 12 };
+
+static uint64_t hash_value(const Value *value) {
+    uint64_t hash = hash_mix(value->opcode << 8 | value->type, value->immediate);
+    if (value->opcode == SSA_PHI)
+        hash = hash_mix(hash, value->block->id);
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        hash = hash_mix(hash, operand(value, index)->id);
+    return hash;
+}
+
+static bool same_asm(const Node *a, const Node *b) {
+    if (a->text != b->text || a->kids.count != b->kids.count)
+        return false;
+    for (uint32_t index = 0; index < a->kids.count; index++)
+        if (kid(a, index)->text != kid(b, index)->text)
+            return false;
+    return true;
+}
+
+// A promise not to wrap is part of a value's identity, since facts may have been drawn from it.
+static bool compute_the_same(const Value *a, const Value *b) {
+    if (a->opcode != b->opcode || a->type != b->type || a->immediate != b->immediate ||
+        a->operand_count != b->operand_count || a->no_signed_wrap != b->no_signed_wrap ||
+        a->memory_type != b->memory_type)
+        return false;
+    for (uint32_t index = 0; index < a->operand_count; index++)
+        if (operand(a, index) != operand(b, index))
+            return false;
+    if (a->opcode == SSA_ASM)
+        return same_asm(a->node, b->node);
+    return a->opcode == SSA_PHI ? a->block == b->block : a->access.space == b->access.space;
+}
+
+static Value **numbering_slot(const Numbering *numbering, const Value *value) {
+    for (uint64_t index = hash_value(value);; index++) {
+        Value **slot = &numbering->slots[index & (numbering->capacity - 1)];
+        if (!*slot || compute_the_same(*slot, value))
+            return slot;
+    }
+}
+
+static void grow_numbering(Arena *arena, Numbering *numbering) {
+    Numbering old = *numbering;
+    *numbering = (Numbering){.capacity = MAX(old.capacity * 4, 256)};
+    numbering->slots = NEW_ARRAY(arena, Value *, numbering->capacity);
+    for (uint32_t index = 0; index < old.capacity; index++)
+        if (old.slots[index] && old.slots[index]->block) {
+            *numbering_slot(numbering, old.slots[index]) = old.slots[index];
+            numbering->count++;
+        }
+}
+
+Value *number_value(Builder *builder, Value *value) {
+    Numbering *numbering = builder->numbering;
+    if (!numbering || !(is_pure(value) || value->opcode == SSA_PHI))
+        return NULL;
+    if (numbering->count * 2 >= numbering->capacity)
+        grow_numbering(builder->function->scratch, numbering);
+    Value **slot = numbering_slot(numbering, value);
+    if (*slot && *slot != value && dominates((*slot)->block, value->block))
+        return *slot;
+    // The walk never returns to the subtree of a value that fails to dominate.
+    numbering->count += !*slot;
+    *slot = value;
+    return NULL;
+}
+
+// Constants go to the right, and otherwise the older value goes left.
+static void order_operands(Value *value) {
+    if (!has_trait(value, COMMUTES) && value->opcode != SSA_COMPARE)
+        return;
+    Value *left = operand(value, 0), *right = operand(value, 1);
+    if (is_constant(right) || !(is_constant(left) || left->id > right->id))
+        return;
+    change_operand(value, 0, right);
+    change_operand(value, 1, left);
+    if (value->opcode == SSA_COMPARE)
+        value->immediate = mirrored(value->immediate);
+}
+
+Value *improve(Builder *builder, Value *value) {
+    order_operands(value);
+    update_facts(builder->function, value);
+    bool is_known = value->type != NO_VALUE && value->facts.low == value->facts.high;
+    if (is_known && can_remove(value))
+        return constant(builder->function, value->type, value->facts.low);
+    Value *better = NULL;
+    if (builder->depth < RULE_DEPTH_LIMIT) {
+        builder->depth++;
+        better = apply_rules(builder, value);
+        builder->depth--;
+    }
+    return better ? better : number_value(builder, value);
+}
+
+Value *build(Builder *builder, Value *value) {
+    Value *before = builder->before, *better;
+    value->position = builder->position;
+    insert_value(value, builder->block, before);
+    builder->before = value;
+    while ((better = improve(builder, value)) == value) {
+    }
+    builder->before = before;
+    if (!better)
+        return value;
+    erase_value(value);
+    return better;
+}
+
+static Value *assemble(Builder *builder, SsaOpcode opcode, ValueType type, uint32_t count,
+                       Value *const *operands) {
+    Value *value = new_value(builder->function, opcode, type, count);
+    for (uint32_t index = 0; index < count; index++)
+        add_operand(builder->function, value, operands[index]);
+    return value;
+}
+
+Value *build_unary(Builder *builder, SsaOpcode opcode, ValueType type, Value *input,
+                   int64_t immediate) {
+    Value *value = assemble(builder, opcode, type, 1, &input);
+    value->immediate = immediate;
+    return build(builder, value);
+}
+
+Value *build_arithmetic(Builder *builder, SsaOpcode opcode, Value *left, Value *right,
+                        bool no_signed_wrap) {
+    Value *value = assemble(builder, opcode, left->type, 2, (Value *[]){left, right});
+    value->no_signed_wrap = no_signed_wrap;
+    return build(builder, value);
+}
+
+Value *build_binary(Builder *builder, SsaOpcode opcode, Value *left, Value *right) {
+    return build_arithmetic(builder, opcode, left, right, false);
+}
+
+Value *build_with_constant(Builder *builder, SsaOpcode opcode, Value *left, int64_t right) {
+    ValueType type = is_shift(opcode) ? INT32 : left->type;
+    return build_binary(builder, opcode, left, constant(builder->function, type, right));
+}
+
+Value *build_compare(Builder *builder, Relation relation, Value *left, Value *right) {
+    Value *value = assemble(builder, SSA_COMPARE, BOOL, 2, (Value *[]){left, right});
+    bool has_order = !(relation & LESS) != !(relation & GREATER);
+    value->immediate = has_order ? relation : relation & ~UNSIGNED;
+    return build(builder, value);
+}
+
+Value *build_select(Builder *builder, Value *test, Value *yes, Value *no) {
+    return build(builder, assemble(builder, SSA_SELECT, yes->type, 3, (Value *[]){test, yes, no}));
+}
+
+Value *build_intrinsic(Builder *builder, IntrinsicId id, ValueType type, uint32_t count,
+                       Value *const *operands) {
+    Value *value = assemble(builder, SSA_INTRINSIC, type, count, operands);
+    value->immediate = id;
+    value->effects = intrinsics[id].effects;
+    value->access = aligned_access(1);
+    return build(builder, value);
+}
+
+Value *build_like(Builder *builder, const Value *model, Value *const *operands) {
+    Value *value = new_value_like(builder->function, model);
+    for (uint32_t index = 0; index < model->operand_count; index++)
+        add_operand(builder->function, value, operands[index]);
+    return build(builder, value);
+}
+
+Value *build_not(Builder *builder, Value *input) {
+    return build_with_constant(builder, SSA_XOR, input, -1);
+}
+
+Value *build_negation(Builder *builder, Value *input) {
+    return build_binary(builder, SSA_SUBTRACT, constant_like(builder, input, 0), input);
+}
+
+Value *build_resize(Builder *builder, ValueType type, Value *input, bool is_signed) {
+    if (input->type == type)
+        return input;
+    SsaOpcode opcode = type == INT32 ? SSA_TRUNCATE : is_signed ? SSA_SIGN_EXTEND : SSA_ZERO_EXTEND;
+    return build_unary(builder, opcode, type, input, 0);
+}
+
+Value *build_bits_as(Builder *builder, ValueType type, Value *input) {
+    return input->type == type ? input : build_unary(builder, SSA_BIT_CAST, type, input, 0);
+}
+
+Value *build_extension(Builder *builder, Value *input, unsigned bits, bool is_signed) {
+    if (bits >= type_bits(input->type))
+        return input;
+    return is_signed ? build_unary(builder, SSA_EXTEND_LOW_BITS, input->type, input, bits)
+                     : build_with_constant(builder, SSA_AND, input, (int64_t)low_mask(bits));
+}
+
+void set_access(Value *value, Access access) {
+    value->access = access;
+    bool never_changes = access.flags & ACCESS_READ_ONLY || access.space == SPACE_PARAMETER ||
+                         access.space == SPACE_CONSTANT;
+    value->effects = value->opcode == SSA_STORE ? EFFECT_WRITES : never_changes ? 0 : EFFECT_READS;
+    if (access.flags & ACCESS_VOLATILE)
+        value->effects |= EFFECT_VOLATILE;
+}
+
+static Value *build_access(Builder *builder, Value *value, MachineType type, int64_t offset,
+                           Access access) {
+    // Only a narrow load has a sign, and equal accesses should look equal.
+    bool has_sign = value->opcode == SSA_LOAD && mtype_size(type) < 4;
+    value->memory_type =
+        mtype_is_integer(type) && !has_sign ? mtype_integer(mtype_size(type), false) : type;
+    value->immediate = offset;
+    set_access(value, access);
+    return build(builder, value);
+}
+
+Value *build_load(Builder *builder, MachineType type, Value *address, int64_t offset,
+                  Access access) {
+    Value *load = assemble(builder, SSA_LOAD, value_type_of(type), 1, &address);
+    return build_access(builder, load, type, offset, access);
+}
+
+void build_store(Builder *builder, MachineType type, Value *address, int64_t offset, Access access,
+                 Value *stored) {
+    Value *store = assemble(builder, SSA_STORE, NO_VALUE, 2, (Value *[]){address, stored});
+    build_access(builder, store, type, offset, access);
+}

@@ -1,0 +1,61 @@
+// Known bits and ranges. Each value carries its own, worked out from its operands'.
+#pragma once
+
+#include "be/wopt/ssa/ssa.h"
+
+static inline Facts no_facts(ValueType type) {
+    int64_t high = (int64_t)low_mask(type_bits(type) - 1);
+    return (Facts){.low = -high - 1, .high = high};
+}
+
+static inline Facts constant_facts(ValueType type, int64_t number) {
+    uint64_t mask = low_mask(type_bits(type));
+    return (Facts){~(uint64_t)number & mask, (uint64_t)number & mask, number, number};
+}
+
+// What follows from the facts that the operands have now.
+Facts derive_facts(const SsaFunction *function, const Value *value);
+
+static inline void update_facts(const SsaFunction *function, Value *value) {
+    value->facts = derive_facts(function, value);
+}
+
+static inline bool is_nonnegative(const Value *value) {
+    return value->facts.low >= 0;
+}
+
+// The bits that may be set.
+static inline uint64_t possible_bits(const Value *value) {
+    return ~value->facts.zeros & low_mask(type_bits(value->type));
+}
+
+// Whether extending the value's low `bits` bits would give the value again.
+static inline bool fits_signed(const Value *value, unsigned bits) {
+    int64_t limit = (int64_t)low_mask(bits - 1);
+    return value->facts.low >= -limit - 1 && value->facts.high <= limit;
+}
+
+static inline bool fits_unsigned(const Value *value, unsigned bits) {
+    return !(possible_bits(value) & ~low_mask(bits));
+}
+
+typedef struct {
+    uint64_t low, high;
+} UnsignedRange;
+
+UnsignedRange unsigned_range(const Value *value);
+
+// Whether an add, subtract, multiply or left shift gives the mathematical result.
+bool never_wraps_signed(const Value *value);
+bool never_wraps_unsigned(const Value *value);
+
+// The outcomes that comparing two integers can have.
+Relation possible_outcomes(const Value *left, const Value *right, bool is_unsigned);
+
+// If the phi's input from a latch is the phi plus something, that sum; else null.
+Value *phi_increment(const Value *phi, uint32_t index);
+
+// What such a sum adds.
+static inline Value *increment_step(const Value *sum, const Value *phi) {
+    return operand(sum, operand(sum, 0) == phi);
+}

@@ -1,0 +1,320 @@
+// WOPT's form of a function: blocks of flat instructions in SSA, each knowing its uses.
+#pragma once
+
+#include "be/pass.h"
+#include "targ_info/intrinsics.h"
+
+typedef struct Value Value;
+typedef struct Block Block;
+typedef struct Loop Loop;
+typedef VECTOR(Value *) Values;
+typedef VECTOR(Block *) Blocks;
+
+typedef enum __attribute__((packed)) { NO_VALUE, BOOL, INT32, INT64, FLOAT32, FLOAT64 } ValueType;
+
+enum { PURE = 1, COMMUTES = 2, SLOW = 4, ENDS_BLOCK = 8 };
+
+typedef enum __attribute__((packed)) {
+#define OPCODE(name, ...) SSA_##name,
+#include "be/wopt/ssa/opcodes.def"
+#undef OPCODE
+    SSA_OPCODE_COUNT
+} SsaOpcode;
+
+// A comparison holds when the outcome is one of those in its relation.
+typedef enum {
+    LESS = 1,
+    EQUAL = 2,
+    GREATER = 4,
+    UNORDERED = 8,
+    UNSIGNED = 16, // Never set beside EQUAL or UNEQUAL alone.
+    UNEQUAL = LESS | GREATER,
+    ANY_ORDER = LESS | EQUAL | GREATER,
+} Relation;
+
+// What holds for an integer or predicate wherever it is used: bits, and a signed range.
+typedef struct {
+    uint64_t zeros, ones;
+    int64_t low, high;
+} Facts;
+
+typedef struct Use {
+    Value *value, *user;
+    struct Use *next, **link; // The other uses of the same value.
+} Use;
+
+struct Value {
+    SsaOpcode opcode;
+    ValueType type;
+    MachineType memory_type; // Of a load, store or call result.
+    uint8_t effects;         // EFFECT_ flags, as an intrinsic's.
+    bool no_signed_wrap;     // Of an add, subtract, multiply or left shift, where it matters.
+    uint32_t id;             // Dense: it indexes side arrays.
+    uint32_t operand_count, operand_capacity;
+    Use *operands, *uses;
+    Block *block;
+    Value *previous, *next;
+    int64_t immediate;
+    union {
+        Access access;
+        const Node *node;
+    };
+    SymbolRef symbol;
+    Position position;
+    Facts facts;
+};
+
+struct Block {
+    uint32_t id;
+    uint32_t source_order; // Breaks ties in the layout.
+    int32_t unroll;        // A loop header's pragma, or 0.
+    bool is_removed;
+    Value *first, *last;
+    Blocks predecessors;
+    Block *successors[2]; // Never the same block twice.
+    uint32_t successor_count;
+
+    // From need_dominators(). A block dominates those from its own index to `last_dominated`.
+    Block *dominator;
+    uint32_t index, last_dominated;
+    Loop *loop; // From need_loops(): the innermost, or null.
+};
+
+typedef struct SsaFunction {
+    Arena *arena, *scratch; // For the function's life, and the running pass's.
+    Module *module;
+    Function *whirl;
+    bool is_kernel;
+    // The entry comes first and has no predecessor. After need_dominators(), all are reachable, and
+    // each comes after its dominator and after every predecessor but a loop's latch.
+    Blocks blocks;
+    uint32_t value_count, block_count; // Bounds on ids.
+    Map constants[FLOAT64 + 1], addresses;
+    Value *undefined[FLOAT64 + 1];
+    VECTOR(ValueType) variables; // Those that GET and SET name.
+
+    bool has_dominators, has_loops; // Any change to an edge clears both.
+    VECTOR(Loop *) loops;           // Inner loops before outer ones.
+} SsaFunction;
+
+// The loop's body may erase or move the current instruction, and erase earlier ones.
+#define FOR_EACH_INSTRUCTION(value, block)                                                         \
+    for (Value *value = (block)->first, *value##_next; value && (value##_next = value->next, 1);   \
+         value = value##_next)
+#define FOR_EACH_INSTRUCTION_BACKWARD(value, block)                                                \
+    for (Value *value = (block)->last, *value##_next;                                              \
+         value && (value##_next = value->previous, 1); value = value##_next)
+#define FOR_EACH_PHI(phi, block)                                                                   \
+    for (Value *phi = (block)->first, *phi##_next;                                                 \
+         phi && phi->opcode == SSA_PHI && (phi##_next = phi->next, 1); phi = phi##_next)
+#define FOR_EACH_USE(use, used)                                                                    \
+    for (Use *use = (used)->uses, *use##_next; use && (use##_next = use->next, 1); use = use##_next)
+// Blocks that are added meanwhile are visited too. The outer loop only declares the variable.
+#define FOR_EACH_BLOCK(block, list)                                                                \
+    for (Block * block, **block##_place = NULL; !block##_place; block##_place = &block)            \
+        for (uint32_t block##_at = 0;                                                              \
+             block##_at < (list).count && (block = (list).items[block##_at], 1); block##_at++)
+
+// A side array for the running pass, indexed by id.
+#define VALUE_ARRAY(function, Type) NEW_ARRAY((function)->scratch, Type, (function)->value_count)
+#define BLOCK_ARRAY(function, Type) NEW_ARRAY((function)->scratch, Type, (function)->block_count)
+
+// Types.
+
+static inline unsigned type_bits(ValueType type) {
+    return type == BOOL ? 1 : type == INT32 || type == FLOAT32 ? 32 : 64;
+}
+
+static inline bool is_integer(ValueType type) {
+    return type == INT32 || type == INT64;
+}
+
+static inline bool is_float(ValueType type) {
+    return type >= FLOAT32;
+}
+
+ValueType value_type_of(MachineType type);
+MachineType machine_type_of(ValueType type, bool is_signed);
+
+static inline ValueType pointer_type(const SsaFunction *function) {
+    return value_type_of(function->module->pointer_type);
+}
+
+// Values.
+
+static inline bool has_trait(const Value *value, unsigned trait) {
+    static const uint8_t traits[] = {
+#define OPCODE(name, text, traits) traits,
+#include "be/wopt/ssa/opcodes.def"
+#undef OPCODE
+    };
+    return traits[value->opcode] & trait;
+}
+
+static inline Value *operand(const Value *value, uint32_t index) {
+    return value->operands[index].value;
+}
+
+static inline uint32_t use_index(const Use *use) {
+    return (uint32_t)(use - use->user->operands);
+}
+
+// Where a use happens: a phi's operand is used at the end of its predecessor.
+static inline Block *use_block(const Use *use) {
+    Block *block = use->user->block;
+    return use->user->opcode == SSA_PHI ? block->predecessors.items[use_index(use)] : block;
+}
+
+static inline bool has_one_use(const Value *value) {
+    return value->uses && !value->uses->next;
+}
+
+static inline bool is_constant(const Value *value) {
+    return value->opcode == SSA_CONSTANT;
+}
+
+static inline bool is_number(const Value *value, int64_t number) {
+    return is_constant(value) && value->immediate == number;
+}
+
+// Whether the value is `something OPCODE constant`.
+static inline bool has_constant(const Value *value, SsaOpcode opcode) {
+    return value->opcode == opcode && is_constant(operand(value, 1));
+}
+
+// The constant of a value that has one.
+static inline int64_t constant_of(const Value *value) {
+    return operand(value, 1)->immediate;
+}
+
+static inline uint64_t unsigned_value(const Value *constant) {
+    return (uint64_t)constant->immediate & low_mask(type_bits(constant->type));
+}
+
+static inline bool is_access(const Value *value) {
+    return value->opcode == SSA_LOAD || value->opcode == SSA_STORE;
+}
+
+// Whether operand 0 is an address that `access` describes.
+bool has_address(const Value *value);
+
+// Whether equal operands give an equal result, and nothing else happens.
+static inline bool is_pure(const Value *value) {
+    return has_trait(value, PURE) ||
+           (value->opcode >= SSA_LOAD && value->opcode <= SSA_ASM && !value->effects);
+}
+
+// Whether it can run where the program would not have run it.
+bool can_speculate(const Value *value);
+bool can_remove(const Value *value);
+// Roughly, in machine instructions.
+unsigned value_cost(const Value *value);
+
+static inline Place place_of(const SsaFunction *function, const Value *value) {
+    return module_place(function->module, value->position);
+}
+
+static inline Symbol *symbol_at(const SsaFunction *function, const Value *address) {
+    return symbol_of(function->module, function->whirl, address->symbol);
+}
+
+Value *constant(SsaFunction *function, ValueType type, int64_t bits);
+Value *undefined(SsaFunction *function, ValueType type);
+// A global variable has only its generic address. The second returns null for a new one.
+Value *address_of(SsaFunction *function, SymbolRef symbol, Space space);
+Value *existing_address(const SsaFunction *function, SymbolRef symbol, Space space);
+
+// The new value stands nowhere yet, and has room for `operand_count` operands.
+Value *new_value(SsaFunction *function, SsaOpcode opcode, ValueType type, uint32_t operand_count);
+Value *new_phi(SsaFunction *function, Block *block, ValueType type);
+// The same operation, with no operands yet.
+Value *new_value_like(SsaFunction *function, const Value *original);
+void add_operand(SsaFunction *function, Value *user, Value *value);
+void change_operand(Value *user, uint32_t index, Value *value);
+void remove_operand(Value *user, uint32_t index); // The last takes its place.
+
+// A null `before` means the end of the block.
+void insert_value(Value *value, Block *block, Value *before);
+void move_value(Value *value, Block *block, Value *before);
+Value *first_non_phi(const Block *block);
+
+void replace_uses(Value *old, Value *replacement);
+void erase_value(Value *value); // It must have no uses.
+// Both also erase the operands that nothing else uses, phis apart.
+void erase_with_operands(Value *value);
+void replace_value(Value *old, Value *replacement);
+
+// Blocks and edges.
+
+Block *new_block(SsaFunction *function, uint32_t source_order);
+uint32_t predecessor_index(const Block *block, const Block *predecessor);
+
+static inline Value *phi_input(const Value *phi, const Block *predecessor) {
+    return operand(phi, predecessor_index(phi->block, predecessor));
+}
+
+static inline Block *only_predecessor(const Block *block) {
+    return block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+}
+
+static inline Block *other_successor(const Block *block, const Block *successor) {
+    return block->successors[block->successors[0] == successor];
+}
+
+// Whoever adds an edge then adds an operand to each phi of its target.
+void link_blocks(SsaFunction *function, Block *from, Block *to);
+void redirect_edge(SsaFunction *function, Block *from, Block *old_target, Block *target);
+void end_with_jump(SsaFunction *function, Block *block, Block *target);
+void end_with_branch(SsaFunction *function, Block *block, Value *test, Block *yes, Block *no);
+void end_unreachable(SsaFunction *function, Block *block);
+// Gives the target's phis, for its newest predecessor, what they get from `model`.
+void copy_phi_inputs(SsaFunction *function, Block *target, const Block *model);
+
+// Takes away the block's last instruction and its edges.
+void remove_ending(SsaFunction *function, Block *block);
+// Turns a branch into a jump to one of its targets.
+void keep_only_edge(SsaFunction *function, Block *block, Block *kept);
+// Any remaining use of its values becomes undefined.
+void remove_block(SsaFunction *function, Block *block);
+// Moves a block to the end of its only predecessor, which has no other successor.
+void merge_into_predecessor(SsaFunction *function, Block *block);
+
+// Each returns the new block.
+Block *split_edge(SsaFunction *function, Block *from, Block *to);
+Block *split_predecessors(SsaFunction *function, Block *block, Blocks moved);
+Block *split_block(SsaFunction *function, Value *first_moved); // Leaves the old one unended.
+
+// Makes two empty arms before an instruction, which then opens their join.
+typedef struct {
+    Block *yes, *no, *join;
+} Diamond;
+Diamond insert_diamond(SsaFunction *function, Value *test, Value *before);
+Value *join_values(SsaFunction *function, Diamond diamond, Value *yes, Value *no);
+
+// Dominators (dominators.c). Also drops unreachable blocks and orders the rest.
+void need_dominators(SsaFunction *function);
+Block *common_dominator(Block *a, const Block *b);
+
+static inline bool dominates(const Block *a, const Block *b) {
+    return a->index <= b->index && b->index <= a->last_dominated;
+}
+
+// Whether an edge that leaves `from` goes back to a loop's header.
+static inline bool is_back_edge(const Block *from, const Block *to) {
+    return dominates(to, from);
+}
+
+bool is_loop_header(const Block *block);
+
+// Variables (variables.c): the way to write a value that has several definitions.
+uint32_t new_variable(SsaFunction *function, ValueType type);
+Value *get_variable(SsaFunction *function, uint32_t variable, Block *block, Value *before);
+void set_variable(SsaFunction *function, uint32_t variable, Value *value, Block *block,
+                  Value *before);
+// Replaces every GET and SET by phis. A variable starts out undefined.
+void resolve_variables(SsaFunction *function);
+// The one value that a phi merges, apart from itself and undefined ones, or null.
+Value *only_phi_input(SsaFunction *function, const Value *phi);
+
+void print_ssa(FILE *stream, const Compilation *compilation);
+void verify_ssa(Compilation *compilation);

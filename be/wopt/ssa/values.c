@@ -1,0 +1,238 @@
+// Making, linking and erasing instructions.
+
+#include "be/wopt/ssa/facts.h"
+
+ValueType value_type_of(MachineType type) {
+    switch (type) {
+    case MTYPE_B: return BOOL;
+    case MTYPE_I8:
+    case MTYPE_U8: return INT64;
+    case MTYPE_F4: return FLOAT32;
+    case MTYPE_F8: return FLOAT64;
+    default: return mtype_is_integer(type) ? INT32 : NO_VALUE;
+    }
+}
+
+MachineType machine_type_of(ValueType type, bool is_signed) {
+    switch (type) {
+    case NO_VALUE: return MTYPE_V;
+    case BOOL: return MTYPE_B;
+    case FLOAT32: return MTYPE_F4;
+    case FLOAT64: return MTYPE_F8;
+    default: return mtype_integer(type_bits(type) / 8, is_signed);
+    }
+}
+
+bool has_address(const Value *value) {
+    return is_access(value) ||
+           (value->opcode == SSA_INTRINSIC && intrinsics[value->immediate].signature[2] == 'a');
+}
+
+static bool reads_inside_variable(const Value *load) {
+    // The offset is not checked: reading a parameter or constant bank never faults.
+    return operand(load, 0)->opcode == SSA_ADDRESS &&
+           (load->access.space == SPACE_PARAMETER || load->access.space == SPACE_CONSTANT);
+}
+
+bool can_speculate(const Value *value) {
+    return is_pure(value) && (!has_address(value) || reads_inside_variable(value));
+}
+
+bool can_remove(const Value *value) {
+    return !(value->effects & ~(EFFECT_READS | EFFECT_CONVERGENT)) && value->opcode != SSA_SET &&
+           !has_trait(value, ENDS_BLOCK);
+}
+
+unsigned value_cost(const Value *value) {
+    enum { CALL_COST = 10, SLOW_COST = 10 };
+    switch (value->opcode) {
+    case SSA_PHI:
+    case SSA_GET:
+    case SSA_SET:
+    case SSA_RESULT:
+    case SSA_JUMP:
+    case SSA_TRUNCATE:
+    case SSA_SIGN_EXTEND: // It is usually part of a widening multiply.
+    case SSA_ZERO_EXTEND:
+    case SSA_BIT_CAST:
+    case SSA_FLOAT_NEGATE:
+    case SSA_FLOAT_ABSOLUTE: return 0;
+    case SSA_LOAD: return !reads_inside_variable(value);
+    case SSA_INTRINSIC: return (unsigned)intrinsics[value->immediate].cost;
+    case SSA_CALL: return CALL_COST;
+    default: break;
+    }
+    if (!has_trait(value, SLOW))
+        return 1;
+    bool by_constant = is_integer(value->type) && is_constant(operand(value, 1));
+    return (by_constant ? 3 : SLOW_COST) * type_bits(value->type) / 32;
+}
+
+Value *new_value(SsaFunction *function, SsaOpcode opcode, ValueType type, uint32_t operand_count) {
+    Value *value = arena_allocate(function->arena, sizeof(Value) + operand_count * sizeof(Use));
+    value->opcode = opcode;
+    value->type = type;
+    value->id = function->value_count++;
+    value->operands = (Use *)(value + 1);
+    value->operand_capacity = operand_count;
+    value->facts = no_facts(type);
+    return value;
+}
+
+Value *new_phi(SsaFunction *function, Block *block, ValueType type) {
+    Value *phi = new_value(function, SSA_PHI, type, block->predecessors.count);
+    insert_value(phi, block, block->first);
+    return phi;
+}
+
+Value *new_value_like(SsaFunction *function, const Value *original) {
+    Value *copy = new_value(function, original->opcode, original->type, original->operand_count);
+    copy->memory_type = original->memory_type;
+    copy->effects = original->effects;
+    copy->no_signed_wrap = original->no_signed_wrap;
+    copy->immediate = original->immediate;
+    copy->access = original->access; // Or the node, which is as large.
+    copy->symbol = original->symbol;
+    copy->position = original->position;
+    return copy;
+}
+
+_Static_assert(sizeof(Access) >= sizeof(Node *), "copying an Access must copy the whole union");
+
+Value *constant(SsaFunction *function, ValueType type, int64_t bits) {
+    bits = sign_extend((uint64_t)bits, type_bits(type));
+    MapValue *slot = map_at(function->arena, &function->constants[type], (uint64_t)bits);
+    if (!slot->pointer) {
+        Value *value = slot->pointer = new_value(function, SSA_CONSTANT, type, 0);
+        value->immediate = bits;
+        value->facts = constant_facts(type, bits);
+    }
+    return slot->pointer;
+}
+
+Value *undefined(SsaFunction *function, ValueType type) {
+    if (!function->undefined[type])
+        function->undefined[type] = new_value(function, SSA_UNDEFINED, type, 0);
+    return function->undefined[type];
+}
+
+static uint64_t address_key(SymbolRef symbol, Space space) {
+    return pair_key(symbol.index, symbol.level * SPACE_COUNT + space);
+}
+
+Value *existing_address(const SsaFunction *function, SymbolRef symbol, Space space) {
+    return map_get(&function->addresses, address_key(symbol, space)).pointer;
+}
+
+Value *address_of(SsaFunction *function, SymbolRef symbol, Space space) {
+    MapValue *slot = map_at(function->arena, &function->addresses, address_key(symbol, space));
+    if (!slot->pointer) {
+        ValueType type = space == SPACE_GENERIC ? pointer_type(function) : INT32;
+        Value *value = slot->pointer = new_value(function, SSA_ADDRESS, type, 0);
+        value->symbol = symbol;
+        value->access.space = space;
+        update_facts(function, value);
+    }
+    return slot->pointer;
+}
+
+static void link_use(Use *use, Value *user, Value *value) {
+    *use = (Use){.value = value, .user = user, .next = value->uses, .link = &value->uses};
+    if (use->next)
+        use->next->link = &use->next;
+    value->uses = use;
+}
+
+static void unlink_use(Use *use) {
+    *use->link = use->next;
+    if (use->next)
+        use->next->link = use->link;
+}
+
+void add_operand(SsaFunction *function, Value *user, Value *value) {
+    if (user->operand_count == user->operand_capacity) {
+        user->operand_capacity = user->operand_capacity * 2 + 2;
+        Use *moved = NEW_ARRAY(function->arena, Use, user->operand_capacity);
+        for (uint32_t index = 0; index < user->operand_count; index++) {
+            unlink_use(&user->operands[index]);
+            link_use(&moved[index], user, operand(user, index));
+        }
+        user->operands = moved;
+    }
+    link_use(&user->operands[user->operand_count++], user, value);
+}
+
+void change_operand(Value *user, uint32_t index, Value *value) {
+    unlink_use(&user->operands[index]);
+    link_use(&user->operands[index], user, value);
+}
+
+void remove_operand(Value *user, uint32_t index) {
+    uint32_t last = --user->operand_count;
+    change_operand(user, index, operand(user, last));
+    unlink_use(&user->operands[last]);
+}
+
+void insert_value(Value *value, Block *block, Value *before) {
+    value->block = block;
+    value->next = before;
+    value->previous = before ? before->previous : block->last;
+    *(value->previous ? &value->previous->next : &block->first) = value;
+    *(before ? &before->previous : &block->last) = value;
+}
+
+static void take_from_block(Value *value) {
+    *(value->previous ? &value->previous->next : &value->block->first) = value->next;
+    *(value->next ? &value->next->previous : &value->block->last) = value->previous;
+    value->block = NULL;
+}
+
+void move_value(Value *value, Block *block, Value *before) {
+    take_from_block(value);
+    insert_value(value, block, before);
+}
+
+Value *first_non_phi(const Block *block) {
+    Value *value = block->first;
+    while (value && value->opcode == SSA_PHI)
+        value = value->next;
+    return value;
+}
+
+void replace_uses(Value *old, Value *replacement) {
+    ASSERT(old != replacement && old->type == replacement->type, "v%u cannot replace v%u",
+           replacement->id, old->id);
+    while (old->uses)
+        change_operand(old->uses->user, use_index(old->uses), replacement);
+}
+
+void erase_value(Value *value) {
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        unlink_use(&value->operands[index]);
+    ASSERT(!value->uses, "v%u is erased while v%u uses it", value->id, value->uses->user->id);
+    take_from_block(value);
+    value->opcode = SSA_ERASED;
+}
+
+void erase_with_operands(Value *value) {
+    bool is_phi = value->opcode == SSA_PHI; // Its operands may stand after it.
+    // Erased values wait their turn in a list through `previous`, which they no longer need.
+    erase_value(value);
+    for (value->previous = NULL; value && !is_phi;) {
+        Value *waiting = value->previous;
+        for (uint32_t index = 0; index < value->operand_count; index++) {
+            Value *input = operand(value, index);
+            if (input->block && !input->uses && input->opcode != SSA_PHI && can_remove(input)) {
+                erase_value(input);
+                input->previous = waiting;
+                waiting = input;
+            }
+        }
+        value = waiting;
+    }
+}
+
+void replace_value(Value *old, Value *replacement) {
+    replace_uses(old, replacement);
+    erase_with_operands(old);
+}
