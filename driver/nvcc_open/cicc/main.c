@@ -9,6 +9,7 @@
 #include "driver/nvcc_open/cicc/losses.h"
 #include "driver/process.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -25,6 +26,7 @@ static const char *scratch_path(const char *name) {
 
 static void make_scratch_folder(void) {
     scratch_folder = make_temporary_folder();
+    setenv("TMPDIR", scratch_folder, true);
     edited_path = scratch_path("edited.ii");
     empty_ptx_path = scratch_path("empty.ptx");
     messages_path = scratch_path("messages");
@@ -52,6 +54,15 @@ typedef struct {
     bool for_device_only; // It reuses the first run's module id, whose warnings were shown.
 } FrontEndRun;
 
+// A cicc that fails leaves a file of its own in TMPDIR, which is why that is our folder.
+static void doom_leftovers(void) {
+    struct dirent **entries;
+    int count = scandir(scratch_folder, &entries, NULL, NULL);
+    for (int index = 0; index < count; free(entries[index++]))
+        if (entries[index]->d_type != DT_DIR)
+            scratch_path(entries[index]->d_name);
+}
+
 // Returns whether it succeeded. Its messages are left in a file.
 static bool run_front_end(const Source *cpp, FrontEndRun settings) {
     source_write(cpp, edited_path);
@@ -74,6 +85,7 @@ static bool run_front_end(const Source *cpp, FrontEndRun settings) {
     command_add(&command, "%s", edited_path);
     add_option(&command, "-o", empty_ptx_path);
     int status = exit_status_of(&command);
+    doom_leftovers();
     fclose(command.standard_error);
     return status == 0;
 }
