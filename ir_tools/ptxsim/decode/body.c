@@ -52,9 +52,9 @@ static const Form *choose_form(Decoder *decoder, Name mnemonic) {
     if (strncmp(mnemonic, "mov.b", 5) != 0)
         return find_form(mnemonic);
     Lexer ahead = decoder->lexer;
-    const char *opcode = looking_at(&ahead, "{") ? "mov/unpack" : "mov";
+    const char *opcode = vector_length(decoder, &ahead) ? "mov/unpack" : "mov";
     advance(&ahead);
-    if (accept(&ahead, ",") && looking_at(&ahead, "{"))
+    if (accept(&ahead, ",") && vector_length(decoder, &ahead))
         opcode = "mov/pack";
     return find_form(intern(arena_format(&decoder->scratch, "%s%s", opcode, mnemonic + 3)));
 }

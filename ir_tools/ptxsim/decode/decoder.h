@@ -84,7 +84,7 @@ Operand read_row(Decoder *decoder, uint32_t row);
 Operand parse_source(Decoder *decoder, const Type *type, bool may_be_wider);
 Operand parse_result(Decoder *decoder, const Type *type, bool may_be_wider);
 void parse_scalars(Decoder *decoder, const Type *type, bool is_result, bool may_be_wider);
-bool parse_vector_register(Decoder *decoder, bool is_result, uint32_t *count);
+void parse_vector_register(Decoder *decoder, bool is_result);
 void parse_address(Decoder *decoder);
 void parse_call(Decoder *decoder);
 Passed passed_in(const Decoder *decoder, const Binding *binding);
@@ -92,6 +92,7 @@ Passed passed_in(const Decoder *decoder, const Binding *binding);
 // signature.c: all of the instruction's operands, as its syntax has them.
 void parse_operands(Decoder *decoder);
 LabelUse parse_label(Decoder *decoder);
+uint32_t vector_length(Decoder *decoder, const Lexer *lexer); // Zero for a scalar.
 
 // body.c: appends a step that the text does not spell out.
 Instruction *add_step(Decoder *decoder, Handler *run, Operand result, Operand first,

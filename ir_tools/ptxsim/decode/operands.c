@@ -169,18 +169,11 @@ void parse_scalars(Decoder *decoder, const Type *type, bool is_result, bool may_
     PUSH(&decoder->scratch, decoder->operands, use_row(decoder, row + !is_sink, is_result));
 }
 
-// If a whole vector register comes next, appends its elements.
-bool parse_vector_register(Decoder *decoder, bool is_result, uint32_t *count) {
-    Lexer *lexer = &decoder->lexer;
-    const Binding *binding = lexer->kind == TOKEN_WORD ? find_binding(decoder, lexer->text) : NULL;
-    if (!binding || binding->kind != BINDING_REGISTER || binding->declaration.vector_size == 1)
-        return false;
-    advance(lexer);
-    *count = binding->declaration.vector_size;
-    for (uint32_t element = 0; element < *count; element++)
+void parse_vector_register(Decoder *decoder, bool is_result) {
+    const Binding *binding = find_binding(decoder, expect_word(&decoder->lexer));
+    for (uint32_t element = 0; element < binding->declaration.vector_size; element++)
         PUSH(&decoder->scratch, decoder->operands,
              use_row(decoder, binding->place + element, is_result));
-    return true;
 }
 
 static Address parse_named_address(Decoder *decoder, Space space) {

@@ -92,12 +92,21 @@ static uint32_t count_ahead(Lexer lexer, int counted_depth) {
     return count;
 }
 
+uint32_t vector_length(Decoder *decoder, const Lexer *lexer) {
+    if (looking_at(lexer, "{"))
+        return count_ahead(*lexer, 1);
+    const Binding *binding = lexer->kind == TOKEN_WORD ? find_binding(decoder, lexer->text) : NULL;
+    bool is_vector =
+        binding && binding->kind == BINDING_REGISTER && binding->declaration.vector_size > 1;
+    return is_vector ? binding->declaration.vector_size : 0;
+}
+
 // mov packs and unpacks lists whose items' size follows from their number.
-static const Type *item_type(const Decoder *decoder, const Expected *expected) {
+static const Type *item_type(Decoder *decoder, const Expected *expected) {
     if (expected->type)
         return expected->type;
     char name[16];
-    uint32_t count = count_ahead(decoder->lexer, 1);
+    uint32_t count = vector_length(decoder, &decoder->lexer);
     snprintf(name, sizeof name, "b%u", decoder->instruction.form->types[0].bits / count);
     if ((count != 2 && count != 4) || !find_type(name))
         syntax_error(&decoder->lexer, "'%s' cannot have %u parts", decoder->instruction.mnemonic,
@@ -107,11 +116,13 @@ static const Type *item_type(const Decoder *decoder, const Expected *expected) {
 
 static uint32_t parse_list(Decoder *decoder, const Expected *expected) {
     Lexer *lexer = &decoder->lexer;
-    uint32_t count = 0;
-    if (parse_vector_register(decoder, expected->is_result, &count))
-        return count;
     const Type *type = item_type(decoder, expected);
     bool has_braces = accept(lexer, "{");
+    uint32_t count = has_braces ? 0 : vector_length(decoder, lexer);
+    if (count) {
+        parse_vector_register(decoder, expected->is_result);
+        return count;
+    }
     do {
         parse_scalars(decoder, type, expected->is_result, expected->may_be_wider);
     } while (++count < MAX_LIST && has_braces && accept(lexer, ","));
