@@ -7,13 +7,30 @@
 
 bool read_whirl(Compilation *compilation);
 bool write_whirl(Compilation *compilation);
+bool explain_costs(Compilation *compilation);
 
 // scalar/
 bool simplify(Compilation *compilation);
 bool remove_dead_code(Compilation *compilation);
 bool clean_control_flow(Compilation *compilation);
+bool convert_ifs(Compilation *compilation);
+bool thread_jumps(Compilation *compilation);
+bool sink_instructions(Compilation *compilation);
+bool cheapen_divisions(Compilation *compilation);
+bool bypass_wide_divisions(Compilation *compilation);
+
+// loops/
+bool rotate_loops(Compilation *compilation);
+bool remove_dead_loops(Compilation *compilation);
+bool unroll_loops_fully(Compilation *compilation);
+bool unroll_loops_partly(Compilation *compilation);
+bool hoist_invariants(Compilation *compilation);
+bool keep_locations_in_registers(Compilation *compilation);
 
 // memory/
+bool split_choices(Compilation *compilation);
+bool remove_redundant_loads(Compilation *compilation);
+bool remove_dead_stores(Compilation *compilation);
 bool promote_variables(Compilation *compilation);
 bool infer_spaces(Compilation *compilation);
 bool annotate_accesses(Compilation *compilation);

@@ -5,18 +5,44 @@
 #define PASS(name, run, flags, summary)                                                            \
     { name, run, "opt", flags, summary }
 
+#define CLEAN_UP(flags)                                                                            \
+    PASS("simplify", simplify, flags, "propagate, fold and number values"),                        \
+        PASS("dead_code", remove_dead_code, flags, "remove unused instructions"),                  \
+        PASS("control_flow", clean_control_flow, flags, "join blocks and bypass empty ones")
+
 static const Pass passes[] = {
     PASS("read_whirl", read_whirl, PASS_REQUIRED, "WHIRL to SSA"),
 
+    // These feed each other: unrolling makes offsets constant, which lets variables be promoted,
+    // which makes more counts and addresses known.
     PASS("promote", promote_variables, PASS_REPEATS, "split local variables into registers"),
-    PASS("simplify", simplify, PASS_REPEATS, "propagate, fold and number values"),
-    PASS("dead_code", remove_dead_code, PASS_REPEATS, "remove unused instructions"),
-    PASS("control_flow", clean_control_flow, PASS_REPEATS, "join blocks and bypass empty ones"),
+    CLEAN_UP(PASS_REPEATS),
+    PASS("choices", split_choices, PASS_REPEATS, "branch on pointers that choose between locals"),
+    PASS("loads", remove_redundant_loads, PASS_REPEATS, "remove redundant loads"),
+    PASS("rotate", rotate_loops, PASS_REPEATS, "move loops' tests to the bottom"),
+    CLEAN_UP(PASS_REPEATS),
+    PASS("if_convert", convert_ifs, PASS_REPEATS, "turn short branches into selects"),
+    PASS("thread_jumps", thread_jumps, PASS_REPEATS, "skip branches that an edge decides"),
+    PASS("dead_stores", remove_dead_stores, PASS_REPEATS, "remove stores that nothing reads"),
+    PASS("dead_loops", remove_dead_loops, PASS_REPEATS, "remove loops that have no effect"),
+    PASS("unroll_fully", unroll_loops_fully, PASS_REPEATS, "replace counted loops by their trips"),
 
+    // From here on a local variable may have addresses that promotion does not look for.
     PASS("spaces", infer_spaces, 0, "infer memory spaces"),
-    PASS("simplify", simplify, 0, NULL),
-    PASS("dead_code", remove_dead_code, 0, NULL),
+    PASS("spaces", infer_spaces, 0, NULL), // For pointers in parameters that are now read in place.
+    CLEAN_UP(0),
+    PASS("hoist", hoist_invariants, 0, "move invariant code out of loops"),
+    PASS("keep_in_register", keep_locations_in_registers, 0, "move stores out of loops"),
+    PASS("division", cheapen_divisions, 0, "divide by constants with multiplications"),
+    PASS("unroll_partly", unroll_loops_partly, 0, "do several trips of a loop at once"),
+    CLEAN_UP(0),
+    PASS("loads", remove_redundant_loads, 0, NULL),
+    PASS("hoist", hoist_invariants, 0, NULL),
+    PASS("division_bypass", bypass_wide_divisions, 0, "divide in 32 bits when the operands fit"),
+    CLEAN_UP(0),
+    PASS("sink", sink_instructions, 0, "move instructions down to their uses"),
     PASS("annotate", annotate_accesses, 0, "record alignment, objects and read-only loads"),
+    PASS("explain", explain_costs, PASS_REQUIRED, "remark on local memory and generic accesses"),
 
     PASS("write_whirl", write_whirl, PASS_REQUIRED, "SSA to low WHIRL"),
 };

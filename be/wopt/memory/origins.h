@@ -57,3 +57,8 @@ static inline int64_t access_size(const Value *access) {
 static inline bool is_plain_access(const Value *value) {
     return is_access(value) && !(value->effects & EFFECT_VOLATILE);
 }
+
+// Equal for accesses that start in the same aligned eight bytes from the same base.
+static inline uint64_t word_key(const Value *access) {
+    return pair_key(operand(access, 0)->id, (uint32_t)(access->immediate >> 3));
+}

@@ -107,34 +107,18 @@ static void choose_types(Promoter *promoter) {
         slice->variable = new_variable(promoter->function, value_type_of(slice->type));
 }
 
-static ValueType integer_like(ValueType type) {
-    return type_bits(type) == 32 ? INT32 : INT64;
-}
-
-// Reads the low bytes of some bits as a load of `type` would.
-static Value *as_loaded(Builder *builder, MachineType type, Value *bits) {
-    ValueType result = value_type_of(type);
-    bits = build_resize(builder, integer_like(result), bits, false);
-    bits = build_extension(builder, bits, 8 * mtype_size(type), mtype_is_signed(type));
-    return build_bits_as(builder, result, bits);
-}
-
-static Value *as_bits(Builder *builder, Value *value) {
-    return build_bits_as(builder, integer_like(value->type), value);
-}
-
 static Value *load_from_slices(Builder *builder, const Slice *slice, Value *load) {
     Value *whole = NULL;
     for (int64_t done = 0; done < access_size(load); done += slice_size(slice++)) {
         Value *part = get_variable(builder->function, slice->variable, load->block, load);
         if (slice->type == load->memory_type)
             return part;
-        part = build_extension(builder, as_bits(builder, part), 8 * slice_size(slice), false);
+        part = build_bytes_of(builder, part, 0, mtype_integer(slice_size(slice), false));
         part = build_resize(builder, integer_like(load->type), part, false);
         part = build_with_constant(builder, SSA_SHIFT_LEFT, part, 8 * done);
         whole = whole ? build_binary(builder, SSA_OR, whole, part) : part;
     }
-    return as_loaded(builder, load->memory_type, whole);
+    return build_bytes_of(builder, whole, 0, load->memory_type);
 }
 
 static void store_to_slices(Builder *builder, const Slice *slice, Value *store) {
@@ -142,13 +126,10 @@ static void store_to_slices(Builder *builder, const Slice *slice, Value *store) 
         if (!slice->is_loaded)
             continue;
         Value *part = operand(store, 1);
-        if (part->opcode == SSA_UNDEFINED) {
+        if (part->opcode == SSA_UNDEFINED)
             part = undefined(builder->function, value_type_of(slice->type));
-        } else if (slice->type != store->memory_type || slice_size(slice) < 4) {
-            part = build_with_constant(builder, SSA_UNSIGNED_SHIFT_RIGHT, as_bits(builder, part),
-                                       8 * done);
-            part = as_loaded(builder, slice->type, part);
-        }
+        else if (slice->type != store->memory_type || slice_size(slice) < 4)
+            part = build_bytes_of(builder, part, done, slice->type);
         set_variable(builder->function, slice->variable, part, store->block, store);
     }
 }

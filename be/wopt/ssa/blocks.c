@@ -10,6 +10,7 @@ Block *new_block(SsaFunction *function, uint32_t source_order) {
     Block *block = NEW(function->arena, Block);
     block->id = function->block_count++;
     block->source_order = source_order;
+    block->index = UINT32_MAX; // Until it is ordered, it neither dominates nor is dominated.
     PUSH(function->arena, function->blocks, block);
     forget_shape(function);
     return block;

@@ -197,6 +197,16 @@ Value *build_extension(Builder *builder, Value *input, unsigned bits, bool is_si
                      : build_with_constant(builder, SSA_AND, input, (int64_t)low_mask(bits));
 }
 
+Value *build_bytes_of(Builder *builder, Value *whole, int64_t offset, MachineType type) {
+    ValueType result = value_type_of(type);
+    Value *bits = build_bits_as(builder, integer_like(whole->type), whole);
+    if (offset)
+        bits = build_with_constant(builder, SSA_UNSIGNED_SHIFT_RIGHT, bits, 8 * offset);
+    bits = build_resize(builder, integer_like(result), bits, false);
+    bits = build_extension(builder, bits, 8 * mtype_size(type), mtype_is_signed(type));
+    return build_bits_as(builder, result, bits);
+}
+
 void set_access(Value *value, Access access) {
     value->access = access;
     bool never_changes = access.flags & ACCESS_READ_ONLY || access.space == SPACE_PARAMETER ||

@@ -61,6 +61,8 @@ Value *build_resize(Builder *builder, ValueType type, Value *input, bool is_sign
 Value *build_bits_as(Builder *builder, ValueType type, Value *input);
 // Keeps the low `bits` bits, and extends them.
 Value *build_extension(Builder *builder, Value *input, unsigned bits, bool is_signed);
+// What loading a `type` from `offset` bytes into the stored value would give.
+Value *build_bytes_of(Builder *builder, Value *whole, int64_t offset, MachineType type);
 
 Value *build_load(Builder *builder, MachineType type, Value *address, int64_t offset,
                   Access access);

@@ -133,6 +133,10 @@ static inline bool is_float(ValueType type) {
     return type >= FLOAT32;
 }
 
+static inline ValueType integer_like(ValueType type) {
+    return type_bits(type) == 32 ? INT32 : INT64;
+}
+
 ValueType value_type_of(MachineType type);
 MachineType machine_type_of(ValueType type, bool is_signed);
 

@@ -1,0 +1,115 @@
+// Copies blocks, for unrolling, rotation and jump threading.
+
+#include "be/wopt/loops/loops.h"
+
+Value *copy_of(const Copier *copier, Value *original) {
+    Value *copy = original->block ? map_get(&copier->values, original->id).pointer : NULL;
+    return copy ? copy : original;
+}
+
+Block *copy_of_block(const Copier *copier, const Block *original) {
+    return map_get(&copier->blocks, original->id).pointer;
+}
+
+void set_copy(Copier *copier, const Value *original, Value *copy) {
+    map_at(copier->function->scratch, &copier->values, original->id)->pointer = copy;
+}
+
+// The region is the loop if there is one, or else the value's block.
+static void detach(SsaFunction *function, Value *value, const Loop *loop) {
+    uint32_t variable = UINT32_MAX;
+    FOR_EACH_USE(use, value) {
+        Value *user = use->user;
+        Block *block = use_block(use);
+        if (loop ? loop_contains(loop, block) : block == value->block)
+            continue;
+        if (user->opcode == SSA_RESULT) { // A call has no value of its own to put in a variable.
+            move_value(user, value->block, value->next);
+            detach(function, user, loop);
+            continue;
+        }
+        if (variable == UINT32_MAX)
+            variable = new_variable(function, value->type);
+        Value *before = user->opcode == SSA_PHI ? block->last : user;
+        change_operand(user, use_index(use), get_variable(function, variable, block, before));
+    }
+    if (variable != UINT32_MAX)
+        set_variable(function, variable, value, value->block,
+                     value->opcode == SSA_PHI ? first_non_phi(value->block) : value->next);
+}
+
+void detach_loop_results(SsaFunction *function, const Loop *loop) {
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            detach(function, value, loop);
+}
+
+void detach_block_results(SsaFunction *function, Block *block) {
+    FOR_EACH_INSTRUCTION(value, block)
+        detach(function, value, NULL);
+}
+
+// Phis are left empty, for the edges to fill.
+static Block *copy_instructions(Copier *copier, const Block *block, bool with_phis) {
+    SsaFunction *function = copier->function;
+    Block *copy = new_block(function, block->source_order);
+    copy->unroll = with_phis ? block->unroll : 0;
+    map_at(function->scratch, &copier->blocks, block->id)->pointer = copy;
+    for (Value *value = with_phis ? block->first : first_non_phi(block); value;
+         value = value->next) {
+        Value *twin = new_value_like(function, value);
+        for (uint32_t index = 0; index < value->operand_count && value->opcode != SSA_PHI; index++)
+            add_operand(function, twin, copy_of(copier, operand(value, index)));
+        insert_value(twin, copy, NULL);
+        set_copy(copier, value, twin);
+    }
+    return copy;
+}
+
+// `target` is the successor, or its copy.
+static void copy_edge(Copier *copier, const Block *block, const Block *successor, Block *target) {
+    uint32_t index = predecessor_index(successor, block);
+    link_blocks(copier->function, copy_of_block(copier, block), target);
+    FOR_EACH_PHI(phi, successor)
+        add_operand(copier->function, target == successor ? phi : copy_of(copier, phi),
+                    copy_of(copier, operand(phi, index)));
+}
+
+Block *copy_trip(Copier *copier, const Loop *loop, Block *entry) {
+    SsaFunction *function = copier->function;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        copy_instructions(copier, block, block != loop->header);
+    end_with_jump(function, entry, copy_of_block(copier, loop->header));
+    Block *next = new_block(function, loop->header->source_order);
+    FOR_EACH_BLOCK(block, loop->blocks)
+        for (uint32_t index = 0; index < block->successor_count; index++) {
+            Block *successor = block->successors[index];
+            Block *copy = copy_of_block(copier, successor);
+            if (block == loop->latch && successor == loop->header)
+                link_blocks(function, copy_of_block(copier, block), next);
+            else
+                copy_edge(copier, block, successor, copy ? copy : successor);
+        }
+    return next;
+}
+
+void advance_trip(Copier *copier, const Loop *loop) {
+    // All at once, since one phi may feed another.
+    Values next = {0};
+    FOR_EACH_PHI(phi, loop->header)
+        PUSH(copier->function->scratch, next, copy_of(copier, phi_input(phi, loop->latch)));
+    uint32_t index = 0;
+    FOR_EACH_PHI(phi, loop->header)
+        set_copy(copier, phi, next.items[index++]);
+}
+
+Block *copy_block_for(SsaFunction *function, Block *block, Block *predecessor) {
+    Copier copier = {.function = function};
+    FOR_EACH_PHI(phi, block)
+        set_copy(&copier, phi, phi_input(phi, predecessor));
+    Block *copy = copy_instructions(&copier, block, false);
+    for (uint32_t index = 0; index < block->successor_count; index++)
+        copy_edge(&copier, block, block->successors[index], block->successors[index]);
+    redirect_edge(function, predecessor, block, copy);
+    return copy;
+}

@@ -1,0 +1,34 @@
+// Removes a loop that has no effect and whose values nothing uses. C and C++ let a compiler assume
+// that such a loop ends, provided it has a test at all.
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/passes.h"
+
+static bool has_results(const Loop *loop) {
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            FOR_EACH_USE(use, value)
+                if (!loop_contains(loop, use->user->block))
+                    return true;
+    return false;
+}
+
+bool remove_dead_loops(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    bool changed = false;
+    FOR_EACH(entry, function->loops) {
+        Loop *loop = *entry;
+        Block *exiting = loop->has_inner_loop ? NULL : only_exiting_block(loop);
+        if (!exiting || loop_effects(loop) & ~EFFECT_READS || has_results(loop) ||
+            !transformation_allowed("removing a loop"))
+            continue;
+        REMARK(REMARK_PASSED, loop_place(function, loop), "loop removed: it has no effect");
+        Block *exit = exit_from(loop, exiting);
+        redirect_edge(function, loop->preheader, loop->header, exit);
+        copy_phi_inputs(function, exit, exiting);
+        changed = true;
+    }
+    need_dominators(function);
+    return changed;
+}

@@ -1,0 +1,101 @@
+// Moves invariant instructions out of loops, innermost first.
+//
+// Pure instructions go to the preheader. So does a load that nothing in the loop can overwrite, if
+// the loop always performs it. Each hoisted value holds registers for the whole loop, so cheap ones
+// move only while the pressure stays within the function's occupancy step.
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+#include "be/wopt/scalar/pressure.h"
+
+enum { WRITER_LIMIT = 128, WORTH_A_REGISTER = 4 };
+
+typedef struct {
+    SsaFunction *function;
+    Origins *origins;
+    Pressure pressure;
+    const Loop *loop;
+    Values writers;
+    int room; // Registers that the loop can still take.
+} Hoister;
+
+static bool operands_are_invariant(const Loop *loop, const Value *value) {
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        if (!is_invariant(loop, operand(value, index)))
+            return false;
+    return true;
+}
+
+static bool can_hoist_load(Hoister *hoister, const Value *load) {
+    if (load->opcode != SSA_LOAD || !is_plain_access(load) ||
+        !always_runs(hoister->loop, load->block))
+        return false;
+    if (!load->effects)
+        return true;
+    if (hoister->writers.count > WRITER_LIMIT)
+        return false;
+    FOR_EACH(writer, hoister->writers)
+        if (may_write(hoister->origins, *writer, load))
+            return false;
+    return true;
+}
+
+// An operand that nothing else uses gives its registers to the result.
+static int added_registers(const Value *value) {
+    int added = registers_of(value);
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        added -= has_one_use(operand(value, index)) ? registers_of(operand(value, index)) : 0;
+    return added;
+}
+
+static bool hoist(Hoister *hoister, Value *value) {
+    const Loop *loop = hoister->loop;
+    if (!operands_are_invariant(loop, value) ||
+        !(can_speculate(value) || can_hoist_load(hoister, value)))
+        return false;
+    bool runs_every_trip = dominates(value->block, loop->latch);
+    bool is_dear = value->opcode == SSA_LOAD || value_cost(value) >= WORTH_A_REGISTER;
+    int added = added_registers(value);
+    if (added > MAX(hoister->room, 0) && !(is_dear && runs_every_trip)) {
+        TRACE("v%u stays in the loop at b%u: no register is free", value->id, loop->header->id);
+        return false;
+    }
+    if (!transformation_allowed("hoisting from a loop"))
+        return false;
+    hoister->room -= added;
+    move_value(value, loop->preheader, loop->preheader->last);
+    return true;
+}
+
+static bool hoist_from(Hoister *hoister, const Loop *loop) {
+    hoister->loop = loop;
+    hoister->writers.count = 0;
+    int busiest = 0;
+    FOR_EACH_BLOCK(block, loop->blocks) {
+        busiest = MAX(busiest, hoister->pressure.by_block[block->id]);
+        FOR_EACH_INSTRUCTION(value, block)
+            if (value->effects & (EFFECT_WRITES | EFFECT_ORDERS_MEMORY))
+                PUSH(hoister->function->scratch, hoister->writers, value);
+    }
+    hoister->room = hoister->pressure.limit - busiest;
+    bool changed = false;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        if (block->loop == loop)
+            FOR_EACH_INSTRUCTION(value, block)
+                changed |= hoist(hoister, value);
+    hoister->pressure.by_block[loop->header->id] = hoister->pressure.limit - hoister->room;
+    return changed;
+}
+
+bool hoist_invariants(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    if (!function->loops.count)
+        return false;
+    Hoister hoister = {function, find_origins(function), .pressure = estimate_pressure(function)};
+    bool changed = false;
+    FOR_EACH(loop, function->loops)
+        changed |= hoist_from(&hoister, *loop);
+    return changed;
+}

@@ -1,0 +1,98 @@
+// Keeps a memory location in a register for the length of a loop, as in `c[i] += a[k] * b[k]`.
+//
+// The loop must always store to the location, at an invariant address, and touch it in no other way
+// than by loads and stores of just those bytes. It is then loaded before the loop and stored on
+// each way out, so no thread writes memory that it would not have written.
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+
+enum { ACCESS_LIMIT = 256 };
+
+static bool is_same_location(const Value *access, const Value *store) {
+    return is_plain_access(access) && operand(access, 0) == operand(store, 0) &&
+           access->immediate == store->immediate && access->memory_type == store->memory_type;
+}
+
+static bool has_location_to_itself(Origins *origins, Values accesses, const Value *store) {
+    FOR_EACH(access, accesses)
+        if ((*access)->block && !is_same_location(*access, store) &&
+            (may_write(origins, *access, store) || may_read(origins, *access, store)))
+            return false;
+    return true;
+}
+
+static void store_on_exits(SsaFunction *function, const Loop *loop, const Value *store,
+                           uint32_t variable) {
+    FOR_EACH_BLOCK(block, loop->blocks) {
+        Block *exit = exit_from(loop, block);
+        if (!exit)
+            continue;
+        if (exit->index != UINT32_MAX) // A new block is one that an earlier store made.
+            exit = split_edge(function, block, exit);
+        Builder builder = builder_before(function, exit->last);
+        builder.position = store->position;
+        build_store(&builder, store->memory_type, operand(store, 0), store->immediate,
+                    store->access, get_variable(function, variable, exit, exit->last));
+    }
+}
+
+static void keep_in_register(SsaFunction *function, const Loop *loop, Values accesses,
+                             Value *store) {
+    REMARK(REMARK_PASSED, place_of(function, store), "store moved out of its loop");
+    uint32_t variable = new_variable(function, operand(store, 1)->type);
+    Builder builder = builder_before(function, loop->preheader->last);
+    builder.position = store->position;
+    Value *first = build_load(&builder, store->memory_type, operand(store, 0), store->immediate,
+                              store->access);
+    set_variable(function, variable, first, builder.block, builder.before);
+    store_on_exits(function, loop, store, variable);
+    FOR_EACH(entry, accesses) {
+        Value *access = *entry;
+        if (!is_same_location(access, store))
+            continue;
+        build_before(&builder, access);
+        if (access->opcode == SSA_LOAD)
+            replace_uses(access, get_variable(function, variable, access->block, access));
+        else
+            set_variable(
+                function, variable,
+                build_extension(&builder, operand(access, 1), 8 * access_size(access), false),
+                access->block, access);
+        erase_value(access);
+    }
+}
+
+static bool keep_locations_of(SsaFunction *function, Origins *origins, const Loop *loop) {
+    Values accesses = {0};
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (touches_memory(value))
+                PUSH(function->scratch, accesses, value);
+    bool changed = false;
+    FOR_EACH(entry, accesses) {
+        Value *store = *entry;
+        if (accesses.count > ACCESS_LIMIT || store->opcode != SSA_STORE ||
+            !is_plain_access(store) || !is_invariant(loop, operand(store, 0)) ||
+            !always_runs(loop, store->block) || !has_location_to_itself(origins, accesses, store) ||
+            !transformation_allowed("keeping a location in a register"))
+            continue;
+        keep_in_register(function, loop, accesses, store);
+        mark_outer_loops_stale(loop);
+        changed = true;
+    }
+    return changed;
+}
+
+bool keep_locations_in_registers(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    Origins *origins = function->loops.count ? find_origins(function) : NULL;
+    bool changed = false;
+    FOR_EACH(loop, function->loops)
+        changed |= !(*loop)->is_stale && keep_locations_of(function, origins, *loop);
+    function->has_loops &= !changed;
+    resolve_variables(function);
+    return changed;
+}

@@ -1,0 +1,122 @@
+// Headers are visited last to first, so inner loops are found before the loops around them. Each
+// loop takes the blocks that reach its latch without passing its header.
+
+#include "be/wopt/loops/loops.h"
+
+static Blocks predecessors_that(SsaFunction *function, const Block *header, bool come_back) {
+    Blocks chosen = {0};
+    FOR_EACH_BLOCK(predecessor, header->predecessors)
+        if (is_back_edge(predecessor, header) == come_back)
+            PUSH(function->scratch, chosen, predecessor);
+    return chosen;
+}
+
+static void add_preheaders_and_latches(SsaFunction *function) {
+    for (uint32_t index = 0, count = function->blocks.count; index < count; index++) {
+        Block *header = function->blocks.items[index];
+        if (!is_loop_header(header))
+            continue;
+        Blocks entries = predecessors_that(function, header, false);
+        Blocks latches = predecessors_that(function, header, true);
+        if (entries.count > 1 || entries.items[0]->successor_count > 1)
+            split_predecessors(function, header, entries);
+        if (latches.count > 1)
+            split_predecessors(function, header, latches)->source_order =
+                LAST(latches)->source_order;
+    }
+}
+
+static Loop *outermost(Loop *loop) {
+    while (loop->parent)
+        loop = loop->parent;
+    return loop;
+}
+
+static void discover(SsaFunction *function, Block *header) {
+    Loop *loop = header->loop = NEW(function->arena, Loop);
+    bool latch_is_second = is_back_edge(header->predecessors.items[1], header);
+    loop->header = header;
+    loop->latch = header->predecessors.items[latch_is_second];
+    loop->preheader = header->predecessors.items[!latch_is_second];
+    PUSH(function->arena, function->loops, loop);
+    Blocks waiting = {0};
+    PUSH(function->scratch, waiting, loop->latch);
+    while (waiting.count) {
+        Block *block = POP(waiting);
+        Loop *inner = block->loop ? outermost(block->loop) : NULL;
+        if (!inner) {
+            block->loop = loop;
+            FOR_EACH_BLOCK(predecessor, block->predecessors)
+                PUSH(function->scratch, waiting, predecessor);
+        } else if (inner != loop) {
+            inner->parent = loop;
+            loop->has_inner_loop = true;
+            PUSH(function->scratch, waiting, inner->preheader);
+        }
+    }
+}
+
+void need_loops(SsaFunction *function) {
+    if (function->has_loops)
+        return;
+    need_dominators(function);
+    add_preheaders_and_latches(function);
+    need_dominators(function);
+    function->loops.count = 0;
+    FOR_EACH_BLOCK(block, function->blocks)
+        block->loop = NULL;
+    FOR_EACH_BACKWARD(block, function->blocks)
+        if (is_loop_header(*block))
+            discover(function, *block);
+    FOR_EACH_BACKWARD(loop, function->loops)
+        (*loop)->depth = (*loop)->parent ? (*loop)->parent->depth + 1 : 1;
+    FOR_EACH_BLOCK(block, function->blocks)
+        for (Loop *loop = block->loop; loop; loop = loop->parent)
+            PUSH(function->arena, loop->blocks, block);
+    function->has_loops = true;
+}
+
+Block *exit_from(const Loop *loop, const Block *block) {
+    for (uint32_t index = 0; index < 2 && block->successor_count == 2; index++)
+        if (!loop_contains(loop, block->successors[index]))
+            return block->successors[index];
+    return NULL;
+}
+
+Block *only_exiting_block(const Loop *loop) {
+    Block *only = NULL;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        if (exit_from(loop, block)) {
+            if (only)
+                return NULL;
+            only = block;
+        }
+    return only;
+}
+
+bool always_runs(const Loop *loop, const Block *block) {
+    if (!dominates(block, loop->latch))
+        return false;
+    FOR_EACH_BLOCK(other, loop->blocks)
+        if (!dominates(block, other) && exit_from(loop, other))
+            return false;
+    return true;
+}
+
+unsigned loop_effects(const Loop *loop) {
+    unsigned effects = 0;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            effects |= value->effects;
+    return effects;
+}
+
+Place loop_place(const SsaFunction *function, const Loop *loop) {
+    const Block *testing = exit_from(loop, loop->latch) ? loop->latch : loop->header;
+    return place_of(function, testing->last);
+}
+
+void mark_outer_loops_stale(const Loop *loop) {
+    for (Loop *outer = loop->parent; outer; outer = outer->parent)
+        outer->is_stale = true;
+}

@@ -1,0 +1,64 @@
+// Natural loops, and the copying of their blocks. A cycle with several entries is no loop here.
+#pragma once
+
+#include "be/wopt/ssa/ssa.h"
+
+struct Loop {
+    Block *header;
+    Block *preheader; // The only way in, which leads nowhere else.
+    Block *latch;     // The only way back.
+    Loop *parent;
+    Blocks blocks; // In the function's order, inner loops' included.
+    uint32_t depth;
+    bool has_inner_loop;
+    bool is_stale; // A loop inside it has gained blocks that `blocks` lacks.
+};
+
+// Finds the loops, after giving each a preheader and a single latch.
+void need_loops(SsaFunction *function);
+
+static inline bool loop_contains(const Loop *loop, const Block *block) {
+    const Loop *inner = block->loop;
+    while (inner && inner->depth > loop->depth)
+        inner = inner->parent;
+    return inner == loop;
+}
+
+static inline bool is_invariant(const Loop *loop, const Value *value) {
+    return !value->block || !loop_contains(loop, value->block);
+}
+
+// The block's successor outside the loop, or null.
+Block *exit_from(const Loop *loop, const Block *block);
+// The one block that leaves the loop, or null.
+Block *only_exiting_block(const Loop *loop);
+// Whether the block has run by the time the loop is left or goes round.
+bool always_runs(const Loop *loop, const Block *block);
+// The effects of all its instructions.
+unsigned loop_effects(const Loop *loop);
+Place loop_place(const SsaFunction *function, const Loop *loop);
+void mark_outer_loops_stale(const Loop *loop);
+
+// Copying (copy.c). Copies refer to copies, and to the originals of whatever was not copied.
+typedef struct {
+    SsaFunction *function;
+    Map values, blocks;
+} Copier;
+
+Value *copy_of(const Copier *copier, Value *original);
+Block *copy_of_block(const Copier *copier, const Block *original);
+void set_copy(Copier *copier, const Value *original, Value *copy);
+
+// Each sends the values that are used elsewhere through variables, so that copies can define them
+// too. The caller resolves the variables when it has finished.
+void detach_loop_results(SsaFunction *function, const Loop *loop);
+void detach_block_results(SsaFunction *function, Block *block);
+
+// Copies one trip. The header's phis must have been given copies. The copy is entered from `entry`,
+// a block that has not ended, and goes back to the new such block that is returned.
+Block *copy_trip(Copier *copier, const Loop *loop, Block *entry);
+// Gives the header's phis the values that the last trip copied leaves them.
+void advance_trip(Copier *copier, const Loop *loop);
+
+// Gives one predecessor its own copy of a detached block, and returns the copy.
+Block *copy_block_for(SsaFunction *function, Block *block, Block *predecessor);

@@ -1,0 +1,48 @@
+// Moves a loop's test from its top to its bottom, by giving the way in its own copy of the header.
+// A trip then takes one branch, and the body is known to run, so loads can be hoisted from it.
+// A header that holds a convergent operation is never copied.
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/passes.h"
+
+enum { HEADER_COST_LIMIT = 24 };
+
+static bool should_rotate(const Loop *loop) {
+    const Block *header = loop->header;
+    if (!exit_from(loop, header) || exit_from(loop, loop->latch))
+        return false;
+    unsigned cost = 0;
+    FOR_EACH_INSTRUCTION(value, header) {
+        if (value->effects & EFFECT_CONVERGENT)
+            return false;
+        cost += value_cost(value);
+    }
+    return cost <= HEADER_COST_LIMIT;
+}
+
+typedef struct {
+    const Loop *loop;
+    Block *body;
+} Rotation;
+
+bool rotate_loops(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    VECTOR(Rotation) rotations = {0};
+    FOR_EACH(loop, function->loops) {
+        Block *header = (*loop)->header;
+        if (should_rotate(*loop) && transformation_allowed("rotating a loop"))
+            PUSH(function->scratch, rotations,
+                 (Rotation){*loop, other_successor(header, exit_from(*loop, header))});
+    }
+    FOR_EACH(rotation, rotations) {
+        Block *header = rotation->loop->header;
+        TRACE("the loop at b%u now starts at b%u", header->id, rotation->body->id);
+        detach_block_results(function, header);
+        copy_block_for(function, header, rotation->loop->preheader);
+        rotation->body->unroll = header->unroll;
+        header->unroll = 0;
+    }
+    resolve_variables(function);
+    return rotations.count > 0;
+}

@@ -1,0 +1,179 @@
+// A counter whose bound lies a constant distance from its start has a formula. For any other loop
+// the exit tests are run on facts instead of numbers, trip after trip, until one must leave: that
+// covers shifts, products, several counters, and starts that are only known to lie in a range.
+
+#include "be/wopt/loops/trips.h"
+
+#include "be/wopt/scalar/conditions.h"
+#include "be/wopt/ssa/evaluate.h"
+#include "be/wopt/ssa/facts.h"
+
+enum { SLICE_LIMIT = 48, EXIT_LIMIT = 4 };
+
+bool find_induction(const Loop *loop, Value *phi, Induction *induction) {
+    if (phi->opcode != SSA_PHI || phi->block != loop->header)
+        return false;
+    Value *next = phi_increment(phi, predecessor_index(loop->header, loop->latch));
+    if (next)
+        *induction =
+            (Induction){phi, phi_input(phi, loop->preheader), next, increment_step(next, phi)};
+    return next && is_invariant(loop, induction->step);
+}
+
+static bool is_next_of_induction(const Loop *loop, Value *value, Induction *induction) {
+    for (uint32_t index = 0; index < 2 && (value->opcode == SSA_ADD || value->opcode == SSA_STEP);
+         index++)
+        if (find_induction(loop, operand(value, index), induction) && induction->next == value)
+            return true;
+    return false;
+}
+
+bool find_counter(const Loop *loop, Counter *counter) {
+    const Value *test = exit_from(loop, loop->latch) ? operand(loop->latch->last, 0) : NULL;
+    if (!test || test->opcode != SSA_COMPARE)
+        return false;
+    bool is_second = is_invariant(loop, operand(test, 0));
+    counter->bound = operand(test, !is_second);
+    if (!is_invariant(loop, counter->bound) ||
+        !is_next_of_induction(loop, operand(test, is_second), &counter->induction) ||
+        !is_constant(counter->induction.step) || !fits_signed(counter->induction.step, 24))
+        return false;
+    Relation relation = is_second ? mirrored(test->immediate) : (Relation)test->immediate;
+    counter->relation = loop->latch->successors[0] == loop->header
+                            ? relation
+                            : negated(relation, counter->bound->type);
+    int64_t step = counter->induction.step->immediate;
+    return step && (counter->relation == UNEQUAL ||
+                    (counter->relation & UNEQUAL) == (step > 0 ? LESS : GREATER));
+}
+
+static const Value *without_constant(const Value *value, __int128 *added) {
+    bool is_sum = has_constant(value, SSA_ADD) || has_constant(value, SSA_STEP);
+    *added = is_constant(value) ? value->immediate : is_sum ? constant_of(value) : 0;
+    return is_constant(value) ? NULL : is_sum ? operand(value, 0) : value;
+}
+
+static uint64_t count_by_formula(const Counter *counter) {
+    __int128 from, to;
+    const Induction *induction = &counter->induction;
+    const Value *base = without_constant(induction->start, &from);
+    if (base != without_constant(counter->bound, &to))
+        return 0;
+    int64_t step = induction->step->immediate;
+    __int128 distance = step > 0 ? to - from : from - to, stride = step > 0 ? step : -step;
+    if (distance <= 0 || distance > INT32_MAX / 2)
+        return 0;
+    // A counter that lands on its bound stops there, whatever wraps.
+    if (distance % stride == 0 && !(counter->relation & EQUAL))
+        return (uint64_t)(distance / stride);
+    bool keeps_order =
+        base ? induction->next->opcode == SSA_STEP ||
+                   (induction->next->no_signed_wrap && !(counter->relation & UNSIGNED) &&
+                    (induction->start == base || induction->start->no_signed_wrap) &&
+                    (counter->bound == base || counter->bound->no_signed_wrap))
+             : MIN(from, to - stride) >= (counter->relation & UNSIGNED ? 0 : INT32_MIN) &&
+                   MAX(from, to + stride) <= INT32_MAX;
+    return keeps_order && counter->relation != UNEQUAL ? (uint64_t)(distance / stride) + 1 : 0;
+}
+
+uint64_t constant_trips(const Counter *counter) {
+    const Value *start = counter->induction.start, *bound = counter->bound;
+    if (!is_constant(start) || !is_constant(bound) ||
+        (counter->relation & UNSIGNED && (start->immediate < 0) != (bound->immediate < 0)))
+        return 0;
+    return count_by_formula(counter);
+}
+
+// What the exit tests depend on: the header's phis, and pure instructions with operands first.
+typedef struct {
+    const Loop *loop;
+    Value *values[SLICE_LIMIT];
+    unsigned count;
+    const Block *exits[EXIT_LIMIT];
+    unsigned exit_count;
+} Slice;
+
+static bool is_header_phi(const Loop *loop, const Value *value) {
+    return value->opcode == SSA_PHI && value->block == loop->header;
+}
+
+// What is left out keeps the facts that hold on every trip.
+static void add_to_slice(Slice *slice, Value *value, unsigned depth) {
+    bool is_phi = is_header_phi(slice->loop, value);
+    if (!depth || !value->block || value->block->loop != slice->loop || !(is_phi || is_pure(value)))
+        return;
+    for (unsigned index = 0; index < slice->count; index++)
+        if (slice->values[index] == value)
+            return;
+    for (uint32_t index = 0; index < value->operand_count && !is_phi; index++)
+        add_to_slice(slice, operand(value, index), depth - 1);
+    if (slice->count < SLICE_LIMIT)
+        slice->values[slice->count++] = value;
+}
+
+static void find_slice(Slice *slice) {
+    enum { DEPTH_LIMIT = 8 };
+    const Loop *loop = slice->loop;
+    FOR_EACH_BACKWARD(block, loop->blocks)
+        if ((*block)->loop == loop && exit_from(loop, *block) && dominates(*block, loop->latch) &&
+            slice->exit_count < EXIT_LIMIT) {
+            slice->exits[slice->exit_count++] = *block;
+            add_to_slice(slice, operand((*block)->last, 0), DEPTH_LIMIT);
+        }
+    for (unsigned index = 0; index < slice->count; index++)
+        if (is_header_phi(loop, slice->values[index]))
+            add_to_slice(slice, phi_input(slice->values[index], loop->latch), DEPTH_LIMIT);
+}
+
+// A value may stand before an operand that the limits kept out at first, so each trip starts from
+// the facts that always hold.
+static void run_trip(const SsaFunction *function, const Slice *slice, const Facts *general,
+                     bool is_first) {
+    const Loop *loop = slice->loop;
+    Facts start[SLICE_LIMIT];
+    for (unsigned index = 0; index < slice->count; index++) {
+        const Value *value = slice->values[index];
+        start[index] = !is_header_phi(loop, value) ? general[index]
+                       : is_first ? facts_in(loop->preheader, phi_input(value, loop->preheader))
+                                  : phi_input(value, loop->latch)->facts;
+    }
+    for (unsigned index = 0; index < slice->count; index++)
+        slice->values[index]->facts = start[index];
+    for (unsigned index = 0; index < slice->count; index++)
+        if (!is_header_phi(loop, slice->values[index]))
+            update_facts(function, slice->values[index]);
+}
+
+static Trips run_trips(const SsaFunction *function, const Slice *slice, const Facts *general,
+                       uint64_t limit, uint64_t inexact_limit) {
+    unsigned exact_exits = low_mask(slice->exit_count);
+    for (uint64_t count = 1; count <= (exact_exits ? limit : inexact_limit); count++) {
+        run_trip(function, slice, general, count == 1);
+        for (unsigned index = 0; index < slice->exit_count; index++) {
+            const Block *block = slice->exits[index];
+            Facts test = operand(block->last, 0)->facts;
+            if (test.low != test.high)
+                exact_exits &= ~(1u << index);
+            else if (block->successors[test.low == 0] == exit_from(slice->loop, block))
+                return (Trips){count, exact_exits >> index & 1};
+        }
+    }
+    return (Trips){0};
+}
+
+Trips count_trips(SsaFunction *function, const Loop *loop, uint64_t limit, uint64_t inexact_limit) {
+    Counter counter;
+    uint64_t count = find_counter(loop, &counter) ? count_by_formula(&counter) : 0;
+    if (count && (count <= limit || only_exiting_block(loop)))
+        return (Trips){count, true};
+    Slice slice = {.loop = loop};
+    find_slice(&slice);
+    Facts general[SLICE_LIMIT];
+    for (unsigned index = 0; index < slice.count; index++)
+        general[index] = slice.values[index]->facts;
+    Trips trips =
+        slice.exit_count ? run_trips(function, &slice, general, limit, inexact_limit) : (Trips){0};
+    for (unsigned index = 0; index < slice.count; index++)
+        slice.values[index]->facts = general[index];
+    return trips;
+}

@@ -1,0 +1,165 @@
+// Replaces a loop whose trips can be counted by that many copies of its body.
+//
+// Each copy keeps its exit tests for simplification to fold, so a mere upper bound on the trips
+// will do. The size that counts is what should be left after that folding. A loop that indexes a
+// local array with its counter may grow much more, since unrolling it lets the array go to
+// registers. `#pragma unroll` overrides all but the last limit.
+
+#include "be/wopt/loops/trips.h"
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+
+#include <inttypes.h>
+
+enum {
+    ARRAY_BONUS = 8,        // Times the usual size.
+    LARGEST_ARRAY = 1024,   // In bytes. More would not fit in registers.
+    INEXACT_TRIP_LIMIT = 4, // Each of these keeps its test.
+    ARRAY_TRIP_LIMIT = 64,  // The same, for an array's sake or the pragma's.
+    PRAGMA_SIZE_LIMIT = 1 << 17,
+    FUNCTION_VALUE_LIMIT = 1 << 21,
+};
+
+typedef enum { VARIES, BECOMES_CONSTANT, BECOMES_OFFSET } Fate;
+
+typedef struct {
+    uint64_t whole, remaining; // The instructions of a trip, and the cost of those that stay.
+    bool indexes_array;
+} Size;
+
+static Fate fate_of(const Map *fates, const Value *value) {
+    return is_constant(value) ? BECOMES_CONSTANT : (Fate)map_get(fates, value->id).number;
+}
+
+// An offset is something invariant plus a constant, which an access takes for free.
+static Fate derive_fate(const Loop *loop, const Map *fates, Value *value) {
+    Induction induction;
+    if (value->opcode == SSA_PHI && value->block == loop->header) {
+        const Value *next = phi_input(value, loop->latch);
+        if (is_constant(phi_input(value, loop->preheader)) && has_trait(next, PURE) &&
+            next->operand_count == 2 && operand(next, 0) == value && is_constant(operand(next, 1)))
+            return BECOMES_CONSTANT;
+        return find_induction(loop, value, &induction) && is_constant(induction.step)
+                   ? BECOMES_OFFSET
+                   : VARIES;
+    }
+    if (!has_trait(value, PURE) && value->opcode != SSA_BRANCH)
+        return VARIES;
+    unsigned constants = 0, offsets = 0;
+    for (uint32_t index = 0; index < value->operand_count; index++) {
+        Fate fate = fate_of(fates, operand(value, index));
+        constants += fate == BECOMES_CONSTANT;
+        offsets +=
+            fate == BECOMES_OFFSET || (fate == VARIES && is_invariant(loop, operand(value, index)));
+    }
+    if (constants == value->operand_count)
+        return BECOMES_CONSTANT;
+    bool adds = value->opcode == SSA_ADD || value->opcode == SSA_STEP || is_extension(value);
+    bool scales = has_constant(value, SSA_MULTIPLY) || has_constant(value, SSA_SHIFT_LEFT);
+    return (adds || scales) && constants + offsets == value->operand_count ? BECOMES_OFFSET
+                                                                           : VARIES;
+}
+
+static bool depends_on_header(const Loop *loop, const Value *value, unsigned depth) {
+    if (value->opcode == SSA_PHI && value->block == loop->header)
+        return true;
+    if (!depth || is_invariant(loop, value) ||
+        !(has_trait(value, PURE) || value->opcode == SSA_PHI))
+        return false;
+    for (uint32_t index = 0; index < value->operand_count && index < 3; index++)
+        if (depends_on_header(loop, operand(value, index), depth - 1))
+            return true;
+    return false;
+}
+
+static bool indexes_array(const Loop *loop, Origins *origins, const Value *value) {
+    enum { DEPTH_LIMIT = 7 };
+    const MemoryObject *object =
+        is_access(value) ? origin_of(origins, operand(value, 0)).object : NULL;
+    const Symbol *array = object ? object->variable : NULL;
+    return array && array->space == SPACE_LOCAL &&
+           type_of(origins->function->module, array->type)->size <= LARGEST_ARRAY &&
+           depends_on_header(loop, operand(value, 0), DEPTH_LIMIT);
+}
+
+static Size measure(SsaFunction *function, const Loop *loop, Origins *origins) {
+    Size size = {0};
+    Map fates = {0};
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            Fate fate = derive_fate(loop, &fates, value);
+            bool is_array_access = origins && indexes_array(loop, origins, value);
+            if (fate != VARIES)
+                map_at(function->scratch, &fates, value->id)->number = fate;
+            else if (!is_array_access)
+                size.remaining += value_cost(value);
+            size.whole++;
+            size.indexes_array |= is_array_access;
+        }
+    return size;
+}
+
+static void unroll(SsaFunction *function, const Loop *loop, uint64_t count) {
+    detach_loop_results(function, loop);
+    Copier copier = {.function = function};
+    FOR_EACH_PHI(phi, loop->header)
+        set_copy(&copier, phi, phi_input(phi, loop->preheader));
+    Block *entry = loop->preheader;
+    remove_ending(function, entry);
+    for (uint64_t trip = 0; trip < count; trip++) {
+        entry = copy_trip(&copier, loop, entry);
+        advance_trip(&copier, loop);
+    }
+    end_unreachable(function, entry);
+    mark_outer_loops_stale(loop);
+}
+
+static uint64_t affordable_trips(const SsaFunction *function, const Loop *loop, Size size) {
+    int32_t pragma = loop->header->unroll;
+    uint64_t most =
+        function->value_count > FUNCTION_VALUE_LIMIT ? 1 : MAX(PRAGMA_SIZE_LIMIT / size.whole, 1);
+    if (pragma)
+        return MIN((uint64_t)pragma, most);
+    // Copies of an inner loop gain nothing by themselves.
+    if (loop->has_inner_loop && !size.indexes_array)
+        return 1;
+    uint64_t budget = (uint64_t)options.unroll_full_size * (size.indexes_array ? ARRAY_BONUS : 1);
+    return MAX(MIN(budget / MAX(size.remaining, 1), most), 1);
+}
+
+static bool try_unrolling(SsaFunction *function, const Loop *loop, Origins *origins) {
+    Size size = measure(function, loop, origins);
+    uint64_t limit = affordable_trips(function, loop, size);
+    bool is_wanted = size.indexes_array || loop->header->unroll;
+    uint64_t inexact_limit = MIN(limit, is_wanted ? ARRAY_TRIP_LIMIT : INEXACT_TRIP_LIMIT);
+    Trips trips = count_trips(function, loop, limit, inexact_limit);
+    if (!trips.count || trips.count > (trips.is_exact ? limit : inexact_limit) ||
+        !transformation_allowed("unrolling a loop fully"))
+        return false;
+    REMARK(REMARK_PASSED, loop_place(function, loop), "loop unrolled fully: %s%" PRIu64 " trips",
+           trips.is_exact ? "" : "at most ", trips.count);
+    unroll(function, loop, trips.count);
+    return true;
+}
+
+static bool has_variables_in_memory(const SsaFunction *function) {
+    for (uint32_t index = 1; index < function->whirl->locals.count; index++) {
+        const Value *address = existing_address(function, local_symbol(index), SPACE_GENERIC);
+        if (address && address->uses)
+            return true;
+    }
+    return false;
+}
+
+bool unroll_loops_fully(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    Origins *origins =
+        function->loops.count && has_variables_in_memory(function) ? find_origins(function) : NULL;
+    bool changed = false;
+    FOR_EACH(loop, function->loops)
+        changed |= !(*loop)->is_stale && try_unrolling(function, *loop, origins);
+    resolve_variables(function);
+    need_dominators(function);
+    return changed;
+}

@@ -1,0 +1,168 @@
+// Makes one trip of an innermost loop do the work of several, so that their loads overlap.
+//
+// If the trips are a known multiple, the body is repeated in place and only the last copy tests.
+// If the loop has a counter, an unrolled loop runs while a whole group of trips is left, and the
+// original finishes the rest; no division is needed to find out. That puts the body in two places,
+// which a convergent operation forbids. Any other loop is unrolled only for `#pragma unroll N`,
+// and keeps every test.
+
+#include "be/wopt/loops/trips.h"
+#include "be/wopt/passes.h"
+
+#include <stdlib.h>
+
+enum { USUAL_TIMES = 4, PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
+
+// Copies `times` trips into a new loop and returns its header, whose phis are the variables from
+// `first_variable` on. The block that would go back to the header is left in `*onward`.
+static Block *copy_trips(Copier *copier, const Loop *loop, unsigned times, bool keeps_tests,
+                         uint32_t first_variable, Block **onward) {
+    SsaFunction *function = copier->function;
+    Block *header = *onward = new_block(function, loop->header->source_order);
+    uint32_t variable = first_variable;
+    FOR_EACH_PHI(phi, loop->header)
+        set_copy(copier, phi, get_variable(function, variable++, header, NULL));
+    for (unsigned trip = 1; trip <= times; trip++) {
+        *onward = copy_trip(copier, loop, *onward);
+        advance_trip(copier, loop);
+        if (trip < times && !keeps_tests)
+            keep_only_edge(function, copy_of_block(copier, loop->latch), *onward);
+    }
+    Block *latch = copy_of_block(copier, loop->latch);
+    variable = first_variable;
+    FOR_EACH_PHI(phi, loop->header)
+        set_variable(function, variable++, copy_of(copier, phi), latch, latch->last);
+    return header;
+}
+
+// Returns the first of the variables that now hold the starting values of the header's phis.
+static uint32_t start_through_variables(SsaFunction *function, const Loop *loop) {
+    detach_loop_results(function, loop);
+    uint32_t first = function->variables.count;
+    FOR_EACH_PHI(phi, loop->header)
+        set_variable(function, new_variable(function, phi->type), phi_input(phi, loop->preheader),
+                     loop->preheader, loop->preheader->last);
+    return first;
+}
+
+static void unroll_in_place(SsaFunction *function, const Loop *loop, unsigned times,
+                            bool keeps_tests) {
+    Copier copier = {.function = function};
+    Block *onward;
+    Block *header = copy_trips(&copier, loop, times, keeps_tests,
+                               start_through_variables(function, loop), &onward);
+    end_with_jump(function, onward, header);
+    redirect_edge(function, loop->preheader, loop->header, header);
+    header->unroll = loop->header->unroll ? 1 : 0;
+}
+
+// Whether the counter can take `times - 1` steps from `count` and still pass its test.
+static Value *has_room(Builder *builder, const Counter *counter, Value *count, unsigned times) {
+    int64_t step = counter->induction.step->immediate;
+    Value *distance = step > 0 ? build_binary(builder, SSA_SUBTRACT, counter->bound, count)
+                               : build_binary(builder, SSA_SUBTRACT, count, counter->bound);
+    return build_compare(builder, UNSIGNED | GREATER | (counter->relation & EQUAL), distance,
+                         constant_like(builder, distance, llabs(step) * (times - 1)));
+}
+
+// The test on entry shows that moving the bound does not wrap.
+static Value *still_has_room(Builder *outside, Builder *inside, const Counter *counter,
+                             Value *count, unsigned times) {
+    if (counter->relation == UNEQUAL)
+        return has_room(inside, counter, count, times);
+    const Induction *induction = &counter->induction;
+    Value *bound = build_with_constant(outside, induction->next->opcode, counter->bound,
+                                       -induction->step->immediate * (times - 1));
+    return build_compare(inside, counter->relation, count, bound);
+}
+
+static void unroll_before_remainder(SsaFunction *function, const Loop *loop, const Counter *counter,
+                                    unsigned times) {
+    Copier copier = {.function = function};
+    uint32_t variable = start_through_variables(function, loop);
+    Block *onward, *header = copy_trips(&copier, loop, times, false, variable, &onward);
+    Block *remainder = split_edge(function, loop->preheader, loop->header);
+    FOR_EACH_PHI(phi, loop->header)
+        change_operand(phi, predecessor_index(loop->header, remainder),
+                       get_variable(function, variable++, remainder, remainder->last));
+    end_with_jump(function, onward, remainder);
+
+    Builder outside = builder_before(function, loop->preheader->last);
+    Block *latch = copy_of_block(&copier, loop->latch);
+    Builder inside = builder_before(function, latch->last);
+    outside.position = inside.position;
+    Value *start = counter->induction.start, *enters = has_room(&outside, counter, start, times);
+    if (counter->relation != UNEQUAL)
+        enters = build_binary(&outside, SSA_AND, enters,
+                              build_compare(&outside, counter->relation, start, counter->bound));
+    Value *repeats =
+        still_has_room(&outside, &inside, counter, copy_of(&copier, counter->induction.phi), times);
+    end_with_branch(function, latch, repeats, header, split_block(function, latch->last));
+    remove_ending(function, loop->preheader);
+    end_with_branch(function, loop->preheader, enters, header, remainder);
+    header->unroll = loop->header->unroll ? 1 : 0;
+    loop->header->unroll = 1;
+}
+
+static unsigned loop_cost(const Loop *loop) {
+    unsigned cost = 0;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            cost += value_cost(value);
+    return MAX(cost, 1);
+}
+
+static unsigned wanted_times(const Loop *loop) {
+    unsigned cost = loop_cost(loop), pragma = loop->header->unroll;
+    if (pragma && pragma != UNROLL_FULLY)
+        return MIN(MIN(pragma, PRAGMA_TIMES_LIMIT), PRAGMA_COST_LIMIT / cost);
+    unsigned times = loop->has_inner_loop ? 1 : MIN(USUAL_TIMES, options.unroll_times_max);
+    while (times > 1 && times * cost > (unsigned)options.unroll_size)
+        times /= 2;
+    return times;
+}
+
+// Returns why not, or null.
+static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsigned times) {
+    bool is_asked_for = loop->header->unroll && loop->header->unroll != UNROLL_FULLY;
+    if (times < 2)
+        return loop->header->unroll == 1 ? "#pragma unroll 1 forbids it"
+               : loop->has_inner_loop    ? "it holds another loop"
+                                         : "its body is too large";
+    Counter counter;
+    bool is_counted = find_counter(loop, &counter) && (is_asked_for || only_exiting_block(loop));
+    uint64_t trips = is_counted ? constant_trips(&counter) : 0;
+    bool is_convergent = loop_effects(loop) & EFFECT_CONVERGENT;
+    bool divides = trips && trips % times == 0;
+    if (!is_asked_for && (!is_counted || (is_convergent && !divides)))
+        return is_counted ? "its barrier or warp-wide operation cannot be in two loops"
+                          : "it has no counter with a constant step, or has several exits";
+    if (!transformation_allowed("unrolling a loop partly"))
+        return "bisection stopped it";
+    if (divides || !is_counted || is_convergent)
+        unroll_in_place(function, loop, times, !divides);
+    else
+        unroll_before_remainder(function, loop, &counter, times);
+    mark_outer_loops_stale(loop);
+    return NULL;
+}
+
+bool unroll_loops_partly(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    bool changed = false;
+    FOR_EACH(loop, function->loops) {
+        Place place = loop_place(function, *loop);
+        unsigned times = wanted_times(*loop);
+        const char *obstacle =
+            (*loop)->is_stale ? "a loop inside it was" : try_unrolling(function, *loop, times);
+        if (obstacle)
+            REMARK(REMARK_MISSED, place, "loop not unrolled: %s", obstacle);
+        else
+            REMARK(REMARK_PASSED, place, "loop unrolled %u times", times);
+        changed |= !obstacle;
+    }
+    resolve_variables(function);
+    need_dominators(function);
+    return changed;
+}

@@ -1,0 +1,75 @@
+// Removes stores that nothing can read: those to a local variable that is never read, those of
+// undefined values, and those that a later store overwrites on every path before anything may look.
+
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+
+enum { STEP_LIMIT = 128, BRANCH_LIMIT = 3 };
+
+typedef struct {
+    Origins *origins;
+    const Value *store;
+    bool is_local;
+    unsigned steps;
+} Search;
+
+static bool overwrites(const Value *later, const Value *store) {
+    return later->opcode == SSA_STORE && operand(later, 0) == operand(store, 0) &&
+           later->immediate <= store->immediate &&
+           later->immediate + access_size(later) >= store->immediate + access_size(store);
+}
+
+// Only forward edges are followed, so the address keeps its meaning.
+static bool is_dead_from(Search *search, const Value *first, unsigned branches) {
+    for (const Value *value = first; ++search->steps < STEP_LIMIT;) {
+        if (overwrites(value, search->store))
+            return true;
+        if (touches_memory(value) && may_read(search->origins, value, search->store))
+            return false;
+        const Block *block = value->block;
+        if ((value = value->next))
+            continue;
+        if (!block->successor_count)
+            return search->is_local;
+        for (uint32_t way = 0; way < block->successor_count; way++)
+            if (block->successors[way]->index <= block->index)
+                return false;
+        if (block->successor_count == 2 &&
+            !(branches && is_dead_from(search, block->successors[1]->first, branches - 1)))
+            return false;
+        value = block->successors[0]->first;
+    }
+    return false;
+}
+
+static bool is_dead(Origins *origins, const Map *word_counts, const Value *store) {
+    Origin origin = origin_of(origins, operand(store, 0));
+    const MemoryObject *object = origin.object;
+    Search search = {origins, store, .is_local = object && origin.space == SPACE_LOCAL};
+    if (operand(store, 1)->opcode == SSA_UNDEFINED ||
+        (search.is_local && !object->is_read && !object->escapes))
+        return true;
+    return (search.is_local || map_get(word_counts, word_key(store)).number > 1) &&
+           is_dead_from(&search, store->next, BRANCH_LIMIT);
+}
+
+bool remove_dead_stores(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    Origins *origins = find_origins(function);
+    Values stores = {0};
+    Map word_counts = {0};
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (value->opcode == SSA_STORE && is_plain_access(value)) {
+                PUSH(function->scratch, stores, value);
+                map_at(function->scratch, &word_counts, word_key(value))->number++;
+            }
+    bool changed = false;
+    FOR_EACH(store, stores)
+        if (is_dead(origins, &word_counts, *store) && transformation_allowed("removing a store")) {
+            TRACE("store v%u is dead", (*store)->id);
+            erase_with_operands(*store);
+            changed = true;
+        }
+    return changed;
+}

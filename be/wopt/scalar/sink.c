@@ -1,0 +1,66 @@
+// Moves a pure instruction down into the arm of a branch that holds all its uses, so that the other
+// arm neither computes it nor keeps it. Nothing moves into a loop, and loads stay where they are,
+// since the sooner they start the better.
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/passes.h"
+#include "be/wopt/scalar/pressure.h"
+
+enum { CLIMB_LIMIT = 64 };
+
+static Block *dominator_of_uses(const Value *value) {
+    Block *common = NULL;
+    FOR_EACH_USE(use, value) {
+        common = common ? common_dominator(common, use_block(use)) : use_block(use);
+        if (common == value->block)
+            break;
+    }
+    return common;
+}
+
+static Block *arm_for(const Value *value) {
+    Block *block = dominator_of_uses(value);
+    for (unsigned step = 0; block && block != value->block && step < CLIMB_LIMIT; step++) {
+        const Block *from = only_predecessor(block);
+        if (from && from->successor_count == 2 &&
+            (!block->loop || loop_contains(block->loop, value->block)))
+            return block;
+        block = block->dominator;
+    }
+    return NULL;
+}
+
+// Whether its operands, which must now live as far as it did, take more registers than it.
+static bool raises_pressure(const Value *value, const Block *arm) {
+    int lengthened = 0;
+    for (uint32_t index = 0; index < value->operand_count; index++) {
+        const Value *input = operand(value, index);
+        bool lives_on = has_one_use(input) && can_speculate(input) && input->operand_count <= 1;
+        unsigned seen = 0;
+        for (const Use *use = input->uses; use && !lives_on && seen++ < CLIMB_LIMIT;
+             use = use->next)
+            lives_on = use->user != value && use_block(use)->index >= arm->index;
+        lengthened += lives_on ? 0 : registers_of(input);
+    }
+    return lengthened > registers_of(value);
+}
+
+bool sink_instructions(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    bool changed = false;
+    FOR_EACH_BACKWARD(block, function->blocks)
+        FOR_EACH_INSTRUCTION_BACKWARD(value, *block) {
+            Block *arm =
+                can_speculate(value) && value->opcode != SSA_RESULT && value->opcode != SSA_ASM
+                    ? arm_for(value)
+                    : NULL;
+            if (!arm || (arm->dominator != *block && raises_pressure(value, arm)) ||
+                !transformation_allowed("sinking an instruction"))
+                continue;
+            TRACE("v%u sinks to b%u", value->id, arm->id);
+            move_value(value, arm, first_non_phi(arm));
+            changed = true;
+        }
+    return changed;
+}

@@ -1,0 +1,93 @@
+// Leads an edge past a branch whose outcome that edge already decides, as it does after an inlined
+// function returns true or false. The edge gets its own copy of the short block that holds the
+// branch.
+//
+// That block was where the threads of a warp came together again. So nothing is threaded if the
+// block, or either arm of its branch, holds a convergent operation. Loops keep their shape.
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/passes.h"
+#include "be/wopt/scalar/conditions.h"
+
+enum { BLOCK_COST_LIMIT = 4, BLOCK_LENGTH_LIMIT = 32 };
+
+typedef struct {
+    Block *block, *from;
+    uint32_t way; // Which successor it takes.
+} Thread;
+
+// By index: how many of the blocks before it hold a convergent operation.
+static uint32_t *count_convergent_blocks(SsaFunction *function) {
+    uint32_t *counts = NEW_ARRAY(function->scratch, uint32_t, function->blocks.count + 1);
+    FOR_EACH_BLOCK(block, function->blocks) {
+        unsigned effects = 0;
+        FOR_EACH_INSTRUCTION(value, block)
+            effects |= value->effects;
+        counts[block->index + 1] = counts[block->index] + !!(effects & EFFECT_CONVERGENT);
+    }
+    return counts;
+}
+
+static bool can_be_threaded(const Block *block, const uint32_t *convergent) {
+    if (block->successor_count != 2 || block->predecessors.count < 2 || is_loop_header(block))
+        return false;
+    for (uint32_t way = 0; way < 2; way++) {
+        const Block *arm = block->successors[way];
+        if (is_loop_header(arm) ||
+            (only_predecessor(arm) && convergent[arm->last_dominated + 1] > convergent[arm->index]))
+            return false;
+    }
+    unsigned cost = 0, length = 0;
+    FOR_EACH_INSTRUCTION(value, block)
+        if (value->effects & (EFFECT_CONVERGENT | EFFECT_VOLATILE) ||
+            (cost += value_cost(value)) > BLOCK_COST_LIMIT || ++length > BLOCK_LENGTH_LIMIT)
+            return false;
+    return true;
+}
+
+static bool is_phi_of(const Value *value, const Block *block) {
+    return value->opcode == SSA_PHI && value->block == block;
+}
+
+static Truth truth_on_edge(const Block *from, const Block *block) {
+    const Value *test = operand(block->last, 0);
+    if (is_phi_of(test, block)) {
+        test = phi_input(test, from);
+        return !is_constant(test) ? MAY_HOLD : test->immediate ? HOLDS : FAILS;
+    }
+    if (!has_constant(test, SSA_COMPARE) || !is_phi_of(operand(test, 0), block) ||
+        is_float(operand(test, 0)->type))
+        return MAY_HOLD;
+    Relation possible = possible_outcomes(phi_input(operand(test, 0), from), operand(test, 1),
+                                          test->immediate & UNSIGNED);
+    return !(possible & test->immediate) ? FAILS : possible & ~test->immediate ? MAY_HOLD : HOLDS;
+}
+
+bool thread_jumps(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_dominators(function);
+    uint32_t *convergent = count_convergent_blocks(function);
+    VECTOR(Thread) threads = {0};
+    FOR_EACH_BLOCK(block, function->blocks) {
+        if (!can_be_threaded(block, convergent))
+            continue;
+        FOR_EACH_BLOCK(from, block->predecessors) {
+            Truth truth = truth_on_edge(from, block);
+            if (truth != MAY_HOLD && transformation_allowed("threading a jump"))
+                PUSH(function->scratch, threads, (Thread){block, from, truth == FAILS});
+        }
+    }
+    const Block *detached = NULL;
+    FOR_EACH(thread, threads) {
+        Block *block = thread->block;
+        TRACE("b%u goes past the branch of b%u", thread->from->id, block->id);
+        if (block != detached)
+            detach_block_results(function, block);
+        detached = block;
+        Block *copy = copy_block_for(function, block, thread->from);
+        keep_only_edge(function, copy, copy->successors[thread->way]);
+    }
+    resolve_variables(function);
+    need_dominators(function);
+    return threads.count > 0;
+}
