@@ -56,9 +56,19 @@ static double error_bound(const Type *type, Function function, double a, double 
     }
 }
 
+// Where a bound is in units, it also counts the floats from the rounded result.
+static uint64_t within_steps(const Type *type, Function function, uint64_t bits, uint64_t nearest) {
+    bool is_in_units = function == RCP || function == EX2 || function >= DIV_APPROX;
+    if (!is_in_units || element_bits(type) != 32)
+        return bits;
+    int64_t limit = function == RCP ? 1 : 2, steps = (int64_t)(bits - nearest);
+    return nearest + (uint64_t)MAX(MIN(steps, limit), -limit);
+}
+
 // Moves to either end of the bound, or somewhere between, and rounds back toward the value.
 static double stray(const Type *type, Function function, double a, double b, double value) {
-    double nearest = decode_float(type, encode_float(type, value, ROUND_NEAREST, false));
+    uint64_t nearest_bits = encode_float(type, value, ROUND_NEAREST, false);
+    double nearest = decode_float(type, nearest_bits);
     if (!isfinite(a) || a == 0 || !isfinite(nearest) || nearest == 0)
         return value;
     if (function == EX2 && element_bits(type) == 32) // Its bound counts from the rounded result.
@@ -68,13 +78,12 @@ static double stray(const Type *type, Function function, double a, double b, dou
     uint64_t random = next_random(&state);
     double share = random & 6 ? 1 : (double)(random >> 11) * 0x1p-53;
     double error = error_bound(type, function, a, value) * (random & 1 ? share : -share);
-    Rounding inward = error > 0 ? ROUND_DOWN : ROUND_UP;
-    double result = decode_float(type, encode_float(type, value + error, inward, true));
-    bool has_crossed = error > 0 ? result < nearest : result > nearest;
-    return has_crossed || (function != SIN && function != COS && function != LG2 &&
-                           !signbit(result) != !signbit(value))
-               ? value
-               : result;
+    bool may_change_sign = function == SIN || function == COS || function == LG2;
+    if (!may_change_sign && !signbit(value + error) != !signbit(value))
+        return value;
+    uint64_t bits = encode_float(type, value + error, error > 0 ? ROUND_DOWN : ROUND_UP, true);
+    double result = decode_float(type, within_steps(type, function, bits, nearest_bits));
+    return (error > 0 ? result < nearest : result > nearest) ? value : result;
 }
 
 static uint64_t approximate(const Form *form, Function function, uint64_t first, uint64_t second) {

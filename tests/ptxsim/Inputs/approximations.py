@@ -41,5 +41,12 @@ for start, (function, bound) in FUNCTIONS.items():
         [], ["--approx", "1"], ["--approx", "1"], ["--approx", "2"]))
     assert plain == [[bits_of(function(x))] for x in inputs], start
     assert seeded == again != other, start
-    errors = [(single(bits) - function(x)) / bound(function(x)) for x, [bits] in zip(inputs, seeded)]
+    errors = [(single(bits) - function(x)) / bound(function(x))
+              for x, [bits] in zip(inputs, seeded)]
     assert -1 <= min(errors) < -0.8 and 0.8 < max(errors) <= 1, (start, min(errors), max(errors))
+
+# Below a power of two the floats are closer, and two units are still two floats.
+powers = cases.run([(f"ex2.approx.f32 %r, {n}.0;", ["%r"]) for n in range(1, 60)], sys.argv[1],
+                   ["--approx", "1"])
+steps = {bits - bits_of(2.0**n) for n, [bits] in enumerate(powers, 1)}
+assert min(steps) == -2 and max(steps) == 2, steps

@@ -67,13 +67,15 @@ def accumulator(group, thread, i):
 
 # Shape, types, then the row and column of element i of A and of B, by group and thread in group.
 MMA_CASES = [
-    ((16, 8, 16), "f32", "f16", lambda g, t, i: (g + 8 * (i // 2 % 2), t * 2 + i % 2 + 8 * (i // 4)),
+    ((16, 8, 16), "f32", "f16",
+     lambda g, t, i: (g + 8 * (i // 2 % 2), t * 2 + i % 2 + 8 * (i // 4)),
      lambda g, t, i: (t * 2 + i % 2 + 8 * (i // 2), g)),
     ((16, 8, 8), "f16", "f16", accumulator, lambda g, t, i: (t * 2 + i, g)),
     ((16, 8, 8), "f32", "bf16", accumulator, lambda g, t, i: (t * 2 + i, g)),
     ((16, 8, 8), "f32", "tf32", lambda g, t, i: (g + 8 * (i % 2), t + 4 * (i // 2)),
      lambda g, t, i: (t + 4 * i, g)),
-    ((16, 8, 32), "s32", "s8", lambda g, t, i: (g + 8 * (i // 4 % 2), t * 4 + i % 4 + 16 * (i // 8)),
+    ((16, 8, 32), "s32", "s8",
+     lambda g, t, i: (g + 8 * (i // 4 % 2), t * 4 + i % 4 + 16 * (i // 8)),
      lambda g, t, i: (t * 4 + i % 4 + 16 * (i // 4), g)),
     ((8, 8, 32), "s32", "s4", lambda g, t, i: (g, t * 8 + i), lambda g, t, i: (t * 8 + i, g)),
     ((8, 8, 4), "f64", "f64", lambda g, t, i: (g, t), lambda g, t, i: (t, g)),

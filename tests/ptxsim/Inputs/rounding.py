@@ -99,7 +99,8 @@ def conversions(name, mode):
         for letter, least in (("u", 0), ("s", -2**(size - 1))):
             integer = min(max(to_integer(value, mode), least), least + 2**size - 1)
             register = REGISTERS[size]
-            yield f"cvt.{mode}i.{letter}{size}.{name} {register}, {operand}; => {register}={integer}"
+            yield (f"cvt.{mode}i.{letter}{size}.{name} {register}, {operand};"
+                   f" => {register}={integer}")
             integer = (generator.getrandbits(size) + least) >> generator.choice([0, 0, size // 2])
             yield from float_case(f"cvt.{mode}.{name}.{letter}{size}", name, integer,
                                   Fraction(integer), mode)
