@@ -77,7 +77,7 @@ static Expression *classify_type(const Call *call) {
 static Expression *allocate(const Call *call) {
     if (scopes.function)
         scopes.function->body->calls_alloca = true;
-    return build_library_call("alloca", LIST(call->arguments[0]), call->position);
+    return build_library_call("__ptx_alloca", LIST(call->arguments[0]), call->position);
 }
 
 static Expression *start_arguments(const Call *call) {

@@ -94,6 +94,14 @@ static void append_number(Text *text, const Asm *assembly, const AsmOperand *ope
         APPEND(*text, *digits);
 }
 
+// Beside an "a" operand, %s is its address's space, which CG fills in.
+static bool names_space(const Asm *assembly, const char *text) {
+    FOR_EACH(operand, assembly->operands)
+        if (strcmp(operand->constraint, "a") == 0)
+            return text[0] == 's' && !is_word_character(text[1]);
+    return false;
+}
+
 // As with nvcc, a percent sign that refers to no operand stands for itself.
 static Name rewrite_template(const Asm *assembly, Position position) {
     Text text = {0};
@@ -109,6 +117,8 @@ static Name rewrite_template(const Asm *assembly, Position position) {
             splice(&text, operand);
         } else if (operand) {
             append_number(&text, assembly, operand);
+        } else if (names_space(assembly, next)) {
+            APPEND(text, '%');
         } else {
             next += *next == '%';
             APPEND(text, '%');

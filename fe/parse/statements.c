@@ -86,7 +86,7 @@ void allocate_variable_array(Statements *statements, Entity *array) {
                   build_library_call("__ptx_stackrestore", LIST(base), position));
     Expression *storage = make_temporary(pointer_to(array->type), position);
     Expression *space =
-        build_library_call("alloca", LIST(build_size(array->type, position)), position);
+        build_library_call("__ptx_alloca", LIST(build_size(array->type, position)), position);
     add_statement(statements, STATEMENT_EXPRESSION,
                   make_assignment(storage, convert(space, storage->type)));
     Expression *top = make_temporary(stack_type, position);
