@@ -15,9 +15,9 @@ static inline real rough_erfc(real x) {
 #if IS_FLOAT
     return __ptx_ex2_approx_ftz_f32(erf_tail(fmin(x, 4) - 1));
 #else
-    double logarithm = erf_tail(x - 1);
-    Rounded n = round_product(logarithm, 1);
-    return x < 6 ? shift_exponent(rough_exp2(logarithm - n.value), n.integer) : 0;
+    double logarithm = erf_tail(roughly_capped(x, 6) - 1);
+    Rounded n = without_rounder(logarithm + ROUNDER);
+    return shift_exponent(rough_exp2(logarithm - n.value), n.integer);
 #endif
 }
 

@@ -15,7 +15,7 @@ static inline Wide stirling(real x) {
     Wide logarithm = wide_log(x);
     Wide product =
         wide_times(ordered_sum(logarithm.high - 1, logarithm.low), subtract(x, REAL(0.5)));
-    real inverse = reciprocal(fmin(x, REAL(0x1p100)));
+    real inverse = reciprocal(roughly_capped(x, REAL(0x1p100)));
     Wide rest = ordered_sum(STIRLING_CONSTANT, multiply(inverse, stirling_rest(inverse * inverse)));
     rest.low += STIRLING_CONSTANT_LOW;
     if (is_infinite(product.high))

@@ -26,28 +26,37 @@ real sinh(real x) {
     return copysign(mean_of_exponentials(x, -1), x);
 }
 
-// tanh(x) = 1 - 2 / (exp(2x) + 1), for a positive x or a NaN.
-static inline real tanh_from_exp(real x) {
-#if IS_FLOAT
-    float power = __ptx_ex2_approx_ftz_f32(x * (2 * LOG2_E));
-#else
-    Scaled parts = exp_scaled(2 * x);
-    double power = shift_exponent(parts.significand, parts.exponent);
-    if (!(x < PRECISION))
-        return is_nan(x) ? x : 1;
-#endif
+static inline real small_tanh(real x) {
+    real square = x * x;
+    return fma(x * square, tanh_series(square), x);
+}
+
+// tanh(x), given exp(2x).
+static inline real tanh_from_exp(real power) {
     return fma(reciprocal(power + 1), -2, 1);
 }
 
-real tanh(real x) {
 #if IS_FLOAT
+
+float tanhf(float x) {
     if (__nvopencc_fast_math() && __nvopencc_architecture() >= 75)
         return __ptx_tanh_approx_f32(x);
-#endif
-    real square = x * x;
-    int is_small = fabs(x) < BY_PRECISION(1, 0.75);
-    return copysign(is_small ? fma(x * square, tanh_series(square), x) : tanh_from_exp(fabs(x)), x);
+    // Both formulas are too short to be worth a branch.
+    float near = small_tanh(x);
+    float far = tanh_from_exp(__ptx_ex2_approx_ftz_f32(fabs(x) * (2 * LOG2_E)));
+    return copysign(fabs(x) < 1 ? near : far, x);
 }
+
+#else
+
+double tanh(double x) {
+    if (!(fabs(x) >= 0.75))
+        return copysign(small_tanh(x), x);
+    Scaled power = exp_scaled(2 * roughly_capped(fabs(x), 32));
+    return copysign(tanh_from_exp(shift_exponent(power.significand, power.exponent)), x);
+}
+
+#endif
 
 // asinh or acosh of x, given exp of it less 1. Once x^2 swamps 1, both are log(2x).
 static inline real area_from_excess(real x, real excess) {

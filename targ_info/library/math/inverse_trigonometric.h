@@ -38,7 +38,8 @@ static inline Wide shallow_atan(real slope) {
 
 real atan(real x) {
     int is_steep = fabs(x) > 1;
-    Wide angle = shallow_atan(is_steep ? reciprocal(fmin(fabs(x), REAL(0x1p100))) : fabs(x));
+    Wide angle =
+        shallow_atan(is_steep ? reciprocal(roughly_capped(fabs(x), REAL(0x1p100))) : fabs(x));
     return copysign(is_steep ? angle_from(WIDE(HALF_PI), angle) : narrow(angle), x);
 }
 

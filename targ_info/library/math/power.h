@@ -9,23 +9,23 @@ static inline Wide log_of_magnitude(real x) {
     return (Wide){log_result(fabs(x), logarithm.high), logarithm.low};
 }
 
+static inline int is_odd(real y) {
+    return fabs(fma(trunc(y * REAL(0.5)), -2, y)) == 1;
+}
+
 real pow(real x, real y) {
 #if IS_FLOAT
     if (__nvopencc_fast_math())
         return __powf(x, y);
 #endif
-    // Programs square with pow all the time, and then this is all that is left after inlining.
-    if (y == 2)
-        return multiply(x, x);
-    if (y == 0 || x == 1)
-        return 1;
     real power = wide_exp(wide_times(log_of_magnitude(x), y));
-    if (!has_sign(x))
-        return power;
-    if (y != trunc(y))
-        return is_nan(y) || (x != 0 && is_finite(x)) ? REAL_NAN : power;
-    real half = multiply(y, REAL(0.5));
-    return negated_if(half != trunc(half), x == -1 ? 1 : power);
+    if ((y == 0) | (fabs(x) == 1))
+        power = 1;
+    power = negated_if(has_sign(x) & is_odd(y), power);
+    if ((x < 0) & is_finite(x) & (y != trunc(y)))
+        power = REAL_NAN;
+    // Programs square with pow all the time, and then this is all that is left after inlining.
+    return y == 2 ? multiply(x, x) : power;
 }
 
 // C++98's pow(real, int). A float does not hold every int.

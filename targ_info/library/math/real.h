@@ -71,6 +71,11 @@ static inline real negated_if(int condition, real x) {
     return condition ? -x : x;
 }
 
+// A positive x up to `limit`; beyond it, `limit` or slightly more. It is one integer instruction.
+static inline real roughly_capped(real x, real limit) {
+    return with_top_bits(x, (unsigned)min((int)top_bits(x), (int)top_bits(limit)));
+}
+
 // x 2^exponent, where both that and x are normal.
 static inline real shift_exponent(real x, int exponent) {
     return with_top_bits(x, top_bits(x) + ((unsigned)exponent << EXPONENT_SHIFT));
@@ -108,10 +113,13 @@ typedef struct {
     int integer; // the low 32 bits
 } Rounded;
 
+static inline Rounded without_rounder(real sum) {
+    return (Rounded){sum - ROUNDER, (int)(bits_of(sum) - bits_of(ROUNDER))};
+}
+
 // The integer nearest to x * factor, without the slow conversion instructions.
 static inline Rounded round_product(real x, real factor) {
-    real sum = fma(x, factor, ROUNDER);
-    return (Rounded){sum - ROUNDER, (int)(bits_of(sum) - bits_of(ROUNDER))};
+    return without_rounder(fma(x, factor, ROUNDER));
 }
 
 // 1/x to about 20 bits, and then to an ulp. Both x and 1/x must be normal.

@@ -40,37 +40,36 @@ float __frsqrt_rn(float x) {
 }
 #endif
 
-// |x| = significand 8^exponent, with the significand in [1, 8).
-static inline Scaled unpack_octal(real x) {
+// |x| = significand 8^exponent, where the significand is within float's range.
+static inline Scaled within_float(real x) {
+    if (IS_FLOAT)
+        return (Scaled){fabs(x), 0};
     Scaled parts = unpack(fabs(x));
-    enum { POSITIVE = 400 }; // makes the division round down
-    int third = (int)((unsigned)(parts.exponent + 3 * POSITIVE) / 3) - POSITIVE;
+    int third = parts.exponent * 21845 >> 16; // near enough
     return (Scaled){shift_exponent(parts.significand, parts.exponent - 3 * third), third};
 }
 
-// For x in [1, 8).
-static inline real reduced_rcbrt(real x) {
-    real estimate = __ptx_ex2_approx_ftz_f32(__ptx_lg2_approx_ftz_f32((float)x) * (-1.0f / 3));
-    real error = fma(-x * estimate, estimate * estimate, 1);
-    real slope = BY_PRECISION(1.0f / 3, fma(error, 2.0 / 9, 1.0 / 3));
-    return fma(estimate * error, slope, estimate);
+// x^(-1/3), to well over half of the precision.
+static inline real rough_rcbrt(real x) {
+    float logarithm = BY_PRECISION(__ptx_lg2_approx_f32, __ptx_lg2_approx_ftz_f32)((float)x);
+    real estimate = __ptx_ex2_approx_ftz_f32(logarithm * (-1.0f / 3));
+    if (IS_FLOAT)
+        return estimate;
+    return fma(estimate * REAL(1.0 / 3), fma(-x * estimate, estimate * estimate, 1), estimate);
 }
 
 real rcbrt(real x) {
-    if (!has_exponent(x))
-        return rough_reciprocal(x);
-    Scaled parts = unpack_octal(x);
-    return copysign(shift_exponent(reduced_rcbrt(parts.significand), -parts.exponent), x);
+    Scaled parts = within_float(x);
+    real inverse = rough_rcbrt(parts.significand);
+    real error = fma(parts.significand * inverse * -inverse, inverse, 1);
+    inverse = shift_exponent(fma(inverse * REAL(1.0 / 3), error, inverse), -parts.exponent);
+    return has_exponent(x) ? copysign(inverse, x) : rough_reciprocal(x);
 }
 
 real cbrt(real x) {
-    if (!has_exponent(x))
-        return x;
-    Scaled parts = unpack_octal(x);
-    real inverse = reduced_rcbrt(parts.significand);
-    real inverse_square = inverse * inverse;
-    real root = parts.significand * inverse_square;
-    real residue = fma(-root * root, root, parts.significand);
-    root = fma(residue, inverse_square * REAL(1.0 / 3), root);
-    return copysign(shift_exponent(root, parts.exponent), x);
+    Scaled parts = within_float(x);
+    real inverse = rough_rcbrt(parts.significand);
+    real root = parts.significand * inverse * inverse;
+    root = shift_exponent(fma(root * REAL(2.0 / 3), fma(-root, inverse, 1), root), parts.exponent);
+    return has_exponent(x) ? copysign(root, x) : x;
 }
