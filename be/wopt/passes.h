@@ -19,6 +19,10 @@ bool sink_instructions(Compilation *compilation);
 bool cheapen_divisions(Compilation *compilation);
 bool bypass_wide_divisions(Compilation *compilation);
 
+// addresses/
+bool extract_offsets(Compilation *compilation);
+bool reduce_to_neighbours(Compilation *compilation);
+
 // loops/
 bool rotate_loops(Compilation *compilation);
 bool remove_dead_loops(Compilation *compilation);

@@ -1,0 +1,67 @@
+// An integer or address as a sum of scaled terms and a constant.
+// A sum is exact only where the value's promises not to wrap hold: where the program uses it.
+#pragma once
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/ssa/builder.h"
+
+typedef enum { AS_IS, SIGN_EXTENDED, ZERO_EXTENDED } Widening;
+
+// coefficient * widened(value) * widened(factor), where the factor may be absent.
+typedef struct {
+    Value *value, *factor;
+    Widening widening;
+    uint64_t coefficient;
+} Term;
+
+enum { TERM_LIMIT = 8 };
+
+typedef struct {
+    ValueType type;
+    Term terms[TERM_LIMIT];
+    unsigned count;
+    bool is_too_long; // Terms were lost, so it means nothing.
+    uint64_t constant;
+} Linear;
+
+// If there is a loop, what is invariant in it is not taken apart.
+Linear linear_form(Value *value, const Loop *loop);
+Linear linear_difference(const Linear *a, const Linear *b);
+void add_term(Linear *linear, Term term);
+// Equal for forms that differ only in their constant.
+uint64_t hash_terms(const Linear *linear);
+
+// Whether widening the result of an add, subtract or scaling equals widening its operands.
+bool widening_distributes(const Value *value, Widening widening);
+// Both extensions are the same for a value that is not negative; the signed one is tried first.
+Widening widening_of(const Value *value, Widening widening);
+Value *build_widened(Builder *builder, ValueType type, Value *value, Widening widening);
+Value *build_term(Builder *builder, ValueType type, Term term);
+
+static inline Widening widening_by(const Value *extension) {
+    return extension->opcode == SSA_SIGN_EXTEND ? SIGN_EXTENDED : ZERO_EXTENDED;
+}
+
+static inline uint64_t widened_constant(const Value *number, Widening widening) {
+    return widening == ZERO_EXTENDED ? unsigned_value(number) : (uint64_t)number->immediate;
+}
+
+// Whether the value is operand 0 times a constant, and that constant, widened.
+bool is_scaling(const Value *value, Widening widening, uint64_t *factor);
+// An ADD, a STEP, or an OR of values with no bit in common.
+bool is_addition(const Value *value);
+
+// The pointer that an address is some steps from.
+static inline Value *root_pointer(Value *address) {
+    while (address->opcode == SSA_STEP)
+        address = operand(address, 0);
+    return address;
+}
+
+// Whether the hardware's instructions hold it, in their 24 bits.
+static inline bool is_cheap_offset(int64_t offset) {
+    return offset == sign_extend(offset, 24);
+}
+
+// Gives an access the address `base + offset`. The builder must stand before it.
+void rebase_access(Builder *builder, Value *access, Value *base, int64_t offset);

@@ -1,0 +1,98 @@
+// Straight-line strength reduction: computes an address from a neighbour's.
+//
+// Each address is seen as a linear form, so the way it was spelt and bracketed does not matter.
+// If an access that dominates it has the same terms, it takes that address and a constant offset.
+// If they differ by one term, such as a row's length, it takes that address and one multiply-add.
+// Both accesses are really made, so neither form rests on arithmetic that wrapped.
+
+#include "be/wopt/addresses/linear.h"
+#include "be/wopt/passes.h"
+
+enum { RECENT_LIMIT = 24, COST_DEPTH_LIMIT = 6 };
+
+typedef struct {
+    Value *address, *root;
+    const Block *block;
+    Linear form;
+} Neighbour;
+
+typedef struct {
+    Builder builder;
+    VECTOR(Neighbour *) dominating;
+    Map by_terms;
+} Reducer;
+
+// The instructions that compute nothing but this address, apart from one scaled step.
+static unsigned own_cost(const Value *value, unsigned depth) {
+    if (!depth || !has_trait(value, PURE) || (depth < COST_DEPTH_LIMIT && !has_one_use(value)))
+        return 0;
+    uint64_t factor;
+    unsigned cost = is_scaling(value, AS_IS, &factor) ? 0 : value_cost(value);
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        cost += own_cost(operand(value, index), depth - 1);
+    return cost;
+}
+
+static bool is_near(const Neighbour *self, const Neighbour *other, unsigned terms,
+                    Linear *difference) {
+    if (!other || other->root != self->root || !dominates(other->block, self->block))
+        return false;
+    *difference = linear_difference(&self->form, &other->form);
+    return !difference->is_too_long && difference->count == terms &&
+           is_cheap_offset((int64_t)difference->constant) &&
+           (!terms || !difference->terms[0].factor);
+}
+
+static const Neighbour *one_step_away(const Reducer *reducer, const Neighbour *self,
+                                      Linear *difference) {
+    if (own_cost(self->address, COST_DEPTH_LIMIT) < 2)
+        return NULL;
+    for (uint32_t back = 1; back <= MIN(reducer->dominating.count, RECENT_LIMIT); back++) {
+        const Neighbour *other = reducer->dominating.items[reducer->dominating.count - back];
+        if (other->block->loop == self->block->loop && is_near(self, other, 1, difference))
+            return other;
+    }
+    return NULL;
+}
+
+static bool reduce(Reducer *reducer, Value *access) {
+    Builder *builder = &reducer->builder;
+    Arena *scratch = builder->function->scratch;
+    Value *address = operand(access, 0);
+    Neighbour self = {address, root_pointer(address), access->block, linear_form(address, NULL)};
+    MapValue *slot = map_at(scratch, &reducer->by_terms, hash_terms(&self.form));
+    const Neighbour *other = slot->pointer;
+    Linear difference;
+    build_before(builder, access);
+    if (is_near(&self, other, 0, &difference)) {
+        if (other->address == address || !transformation_allowed("sharing an address"))
+            return false;
+        rebase_access(builder, access, other->address, (int64_t)difference.constant);
+        return true;
+    }
+    other = one_step_away(reducer, &self, &difference);
+    if (other && transformation_allowed("stepping from an address")) {
+        TRACE("the address of v%u is one step from v%u", access->id, other->address->id);
+        self.address = build_binary(builder, SSA_STEP, other->address,
+                                    build_term(builder, address->type, difference.terms[0]));
+        self.form.constant -= difference.constant;
+        rebase_access(builder, access, self.address, (int64_t)difference.constant);
+    }
+    slot->pointer = arena_copy(scratch, &self, sizeof self);
+    PUSH(scratch, reducer->dominating, slot->pointer);
+    return self.address != address;
+}
+
+bool reduce_to_neighbours(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    Reducer reducer = {.builder.function = function};
+    bool changed = false;
+    FOR_EACH_BLOCK(block, function->blocks) {
+        while (reducer.dominating.count && !dominates(LAST(reducer.dominating)->block, block))
+            reducer.dominating.count--;
+        FOR_EACH_INSTRUCTION(value, block)
+            changed |= has_address(value) && operand(value, 0)->block && reduce(&reducer, value);
+    }
+    return changed;
+}

@@ -1,0 +1,82 @@
+// Pointer-arithmetic reassociation: takes the constant out of each address and gives it to the
+// access, which adds it for free. What is left is often the same for neighbouring accesses.
+//
+// A constant comes out through any arithmetic at the address's own width. Through a widening it
+// comes only from the last 32-bit addition, and only if that cannot wrap: taking it from deeper
+// would leave a sum that the program never computed, and that might overflow.
+
+#include "be/wopt/addresses/linear.h"
+#include "be/wopt/passes.h"
+
+enum { DEPTH_LIMIT = 7 };
+
+// Whether the search for constants goes on into the operands of this sum or difference.
+static bool is_open_sum(const Value *value, Widening widening) {
+    return (is_addition(value) || value->opcode == SSA_SUBTRACT) &&
+           (widening == AS_IS ||
+            (is_constant(operand(value, 1)) && widening_distributes(value, widening)));
+}
+
+static bool is_open_scaling(const Value *value, Widening widening, uint64_t *factor) {
+    return is_scaling(value, widening, factor) && widening_distributes(value, widening);
+}
+
+static uint64_t constant_in(const Value *value, Widening widening, unsigned depth) {
+    uint64_t factor;
+    widening = widening_of(value, widening);
+    if (is_constant(value))
+        return widened_constant(value, widening);
+    if (!depth)
+        return 0;
+    if (is_extension(value))
+        return constant_in(operand(value, 0), widening_by(value), depth - 1);
+    if (is_open_scaling(value, widening, &factor))
+        return factor * constant_in(operand(value, 0), widening, depth - 1);
+    if (!is_open_sum(value, widening))
+        return 0;
+    uint64_t right = constant_in(operand(value, 1), widening, depth - 1);
+    return constant_in(operand(value, 0), widening, depth - 1) +
+           (value->opcode == SSA_SUBTRACT ? -right : right);
+}
+
+static Value *without_constant(Builder *builder, ValueType type, Value *value, Widening widening,
+                               unsigned depth) {
+    uint64_t factor;
+    if (!constant_in(value, widening, depth))
+        return build_widened(builder, type, value, widening);
+    widening = widening_of(value, widening);
+    if (is_constant(value))
+        return constant(builder->function, type, 0);
+    Value *first = without_constant(builder, type, operand(value, 0),
+                                    is_extension(value) ? widening_by(value) : widening, depth - 1);
+    if (is_extension(value))
+        return first;
+    if (is_scaling(value, widening, &factor))
+        return build_with_constant(builder, SSA_MULTIPLY, first, (int64_t)factor);
+    return build_binary(builder, value->opcode == SSA_OR ? SSA_ADD : value->opcode, first,
+                        without_constant(builder, type, operand(value, 1), widening, depth - 1));
+}
+
+static bool extract_offset(Builder *builder, Value *access) {
+    Value *address = operand(access, 0);
+    int64_t amount =
+        sign_extend(constant_in(address, AS_IS, DEPTH_LIMIT), type_bits(address->type));
+    if (!amount || is_constant(address) || !is_cheap_offset(amount) ||
+        !transformation_allowed("extracting an offset"))
+        return false;
+    build_before(builder, access);
+    rebase_access(builder, access,
+                  without_constant(builder, address->type, address, AS_IS, DEPTH_LIMIT), amount);
+    return true;
+}
+
+bool extract_offsets(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_dominators(function);
+    Builder builder = {.function = function, .numbering = &(Numbering){0}};
+    bool changed = false;
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            changed |= has_address(value) && extract_offset(&builder, value);
+    return changed;
+}
