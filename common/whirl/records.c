@@ -114,8 +114,8 @@ static void add_table(ElfWriter *writer, TableId id, const TableWriter *table) {
     add_data(section, table->records.items, table->records.count);
 }
 
-// Returns the file's size.
-static size_t write_elf(Arena *arena, const TableWriter *tables, bool is_64_bit, int descriptor) {
+// Returns the file's size, or -1 with errno set.
+static int64_t write_elf(Arena *arena, const TableWriter *tables, bool is_64_bit, int descriptor) {
     elf_version(EV_CURRENT);
     ElfWriter writer = {.arena = arena, .elf = elf_begin(descriptor, ELF_C_WRITE, NULL)};
     GElf_Ehdr header;
@@ -136,7 +136,6 @@ static size_t write_elf(Arena *arena, const TableWriter *tables, bool is_64_bit,
     header.e_shstrndx = elf_ndxscn(names);
     require_elf(gelf_update_ehdr(writer.elf, &header));
     int64_t size = elf_update(writer.elf, ELF_C_WRITE);
-    require_elf(size > 0);
     elf_end(writer.elf);
     return size;
 }
@@ -147,8 +146,9 @@ void tables_write(Arena *arena, const TableWriter tables[TABLE_COUNT], bool is_6
     int descriptor = memfd_create("whirl", 0);
     if (descriptor < 0)
         fatal("cannot write %s: %s", path, strerror(errno));
-    size_t size = write_elf(arena, tables, is_64_bit, descriptor);
-    void *image = mmap(NULL, size, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor, 0);
+    int64_t size = write_elf(arena, tables, is_64_bit, descriptor);
+    void *image = size < 0 ? MAP_FAILED
+                           : mmap(NULL, size, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor, 0);
     if (image == MAP_FAILED)
         fatal("cannot write %s: %s", path, strerror(errno));
     Output output = output_open(path);

@@ -1,0 +1,144 @@
+"""Hunts for wrong code in random race-free kernels, with the host's C compiler as the reference.
+
+Each kernel is built at -O0, at -O2, and at -O2 with random passes off, for a random target, with the
+verifier on. The builds run under ptxsim's race check and a random schedule of warps.
+"""
+
+import argparse
+import dataclasses
+import os
+import pathlib
+import random
+import re
+import subprocess
+import sys
+import tempfile
+
+import program
+import reduce
+
+INPUTS = pathlib.Path(__file__).resolve().parent / "Inputs"
+TIME_LIMIT = 120
+
+
+@dataclasses.dataclass
+class Failure:
+    kind: str  # "reference", "compile", "ptxas" or "run"
+    flags: list
+    message: str
+
+    def signature(self):
+        """What stays the same while the program shrinks."""
+        first_line = self.message.partition("\n")[0].rpartition("error")[2]
+        return self.kind, re.sub(r"[\d%]\w*|helper|kernel", "", first_line.partition("(at")[0])[:60]
+
+
+def run(*command):
+    """Returns the status and the output."""
+    try:
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                              errors="replace", timeout=TIME_LIMIT,
+                              env={**os.environ, "NVOPENCC_VERIFY": "1"})
+    except subprocess.TimeoutExpired:
+        return 1, f"{command[0]} did not finish"
+    return done.returncode, done.stdout.strip()
+
+
+def optional_passes():
+    return [f"-{group}:{name}=off" for group in ("WOPT", "CG")
+            for name in re.findall(r"^  (\w+)=on ", run("nvopencc", f"--help={group}")[1], re.M)
+            if not name.startswith("prec_") and name != "fmad"]
+
+
+def choose_builds(seed, passes):
+    dice = random.Random(seed)
+    target = f"-TARG:compute_{dice.choice([75, 80, 90, 120])}"
+    share = dice.choice([0.1, 0.3, 0.6])
+    some_off = [flag for flag in passes if dice.random() < share]
+    some_off += [flag for flag in ("-INLINE:none", "-CG:maxreg=24") if dice.random() < 0.15]
+    return [[target, "-O0"], [target, "-O2"], [target, "-O2", *some_off]]
+
+
+def check(lines, builds, seed, folder, settings):
+    """Returns the first failure, or None."""
+    source, reference = folder / "kernel.c", folder / "reference.so"
+    source.write_text("\n".join(lines) + "\n")
+    sanitizer = ["-fsanitize=undefined", "-fno-sanitize-recover"] * settings.sanitize
+    status, output = run("cc", "-shared", "-fPIC", "-pipe", "-ffp-contract=off", "-DREFERENCE",
+                         "-Werror=implicit-function-declaration", "-Wno-psabi", *sanitizer,
+                         "-include", INPUTS / "reference.h", source, "-lm", "-o", reference)
+    if status:
+        return Failure("reference", [], output)
+    paths = [folder / f"build{number}.ptx" for number in range(len(builds))]
+    for flags, path in zip(builds, paths):
+        status, output = run("nvopencc", "-w", *flags, *lines[0].split()[2:], source, "-o", path)
+        if status:
+            return Failure("compile", flags, output)
+        if settings.ptxas:
+            status, output = run("ptxas", "-O0", f"-arch=sm_{flags[0].partition('_')[2]}", path,
+                                 "-o", folder / "kernel.cubin")
+            if status:
+                return Failure("ptxas", flags, output)
+    status, output = run("ptxsim", "--races", "--schedule", str(seed), "kernels_host", reference,
+                         *paths)
+    wrong = re.search(r"build(\d)\.ptx", output)
+    if status and not wrong:
+        return Failure("reference", [], output or f"status {status}")
+    return Failure("run", builds[int(wrong[1])], output) if status else None
+
+
+def shrink(lines, failure, seed, folder, settings):
+    """A smaller program counts only while -O0, if it was right before, is still right."""
+    builds = [[failure.flags[0], "-O0"]] * (failure.kind == "run" and "-O0" not in failure.flags)
+    builds.append(failure.flags)
+
+    def still_fails(candidate):
+        again = check(candidate, builds, seed, folder, settings)
+        return again and (again.flags, again.signature()) == (failure.flags, failure.signature())
+
+    return reduce.reduce(lines, still_fails)
+
+
+def report(seed, lines, failure, folder, settings, passes):
+    print(f"seed {seed}: {failure.kind} {' '.join(failure.flags)}\n{failure.message[:600]}",
+          flush=True)
+    if settings.reduce and failure.kind != "reference":
+        lines = shrink(lines, failure, seed, folder, settings)
+        cures = [flag for flag in passes if "-O0" not in failure.flags and flag not in failure.flags
+                 and not check(lines, [failure.flags + [flag]], seed, folder, settings)]
+        print(f"reduced to {len(lines)} lines; right with any of: {' '.join(cures) or 'nothing'}")
+    if settings.keep:
+        settings.keep.mkdir(parents=True, exist_ok=True)
+        (settings.keep / f"{seed}.c").write_text("\n".join(lines) + "\n")
+        print(f"kept as {settings.keep}/{seed}.c", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=1)
+    parser.add_argument("--file", type=pathlib.Path, help="check this, as if the seed had made it")
+    parser.add_argument("--keep", type=pathlib.Path, help="a folder for the programs that fail")
+    parser.add_argument("--reduce", action="store_true", help="shrink them, and blame a pass")
+    parser.add_argument("--stop", type=int, default=10, help="give up after this many failures")
+    parser.add_argument("--ptxas", action="store_true", help="ptxas must accept each build")
+    parser.add_argument("--sanitize", action="store_true", help="check the kernels with UBSan")
+    settings = parser.parse_args()
+    passes, failures, checked = optional_passes(), 0, 0
+    with tempfile.TemporaryDirectory() as name:
+        while checked < settings.count and failures < settings.stop:
+            seed, folder = settings.first + checked, pathlib.Path(name)
+            lines = settings.file.read_text().splitlines() if settings.file else program.generate(seed)
+            failure = check(lines, choose_builds(seed, passes), seed, folder, settings)
+            if failure:
+                failures += 1
+                report(seed, lines, failure, folder, settings, passes)
+            checked += 1
+            if checked % 100 == 0:
+                print(f"{checked} kernels, {failures} failed", flush=True)
+    print(f"{checked - failures} kernels were right, {failures} failed")
+    return failures != 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
