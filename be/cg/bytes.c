@@ -58,6 +58,10 @@ static Word trace(TN *tn, int depth) {
     Word word;
     switch (op->opcode) {
     case TOP_LOAD: return slice(own_bytes(tn), 0, (int)ptx_size(op->type), is_signed, tn);
+    case TOP_MOV:
+        if (in[0]->kind == TN_SYMBOL || in[0]->class != REGISTER_B32)
+            break;
+        return trace(in[0], depth + 1);
     case TOP_CVT:
         if (!ptx_is_integer(op->source_type) || in[0]->class != REGISTER_B32)
             break;

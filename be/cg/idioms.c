@@ -1,6 +1,6 @@
 // Recognizes what programmers spell out in shifts, masks and products, but the machine has as one
-// instruction: funnel shifts, bit-field extraction and insertion, byte permutes, and dot products
-// of bytes. An atomic whose result is unused becomes a reduction.
+// instruction: bit-field extraction and insertion, byte permutes, and dot products of bytes.
+// An atomic whose result is unused becomes a reduction.
 #include "be/cg/passes.h"
 
 #include "be/cg/bytes.h"
@@ -13,45 +13,6 @@ enum { WORD_BITS = 32, TERM_LIMIT = 64 };
 
 static OP *only_use_of(const TN *tn, Opcode opcode) {
     return tn->use_count == 1 ? defined_by(tn, opcode) : NULL;
-}
-
-static TN *without_count_mask(TN *count) {
-    const OP *mask = defined_by(count, TOP_AND);
-    return mask && is_constant_value(mask->operands[1], WORD_BITS - 1) ? mask->operands[0] : count;
-}
-
-// Whether `other` is the rest of the word after `count`, as a rotation spells it.
-static bool is_complement(TN *count, TN *other) {
-    TN *unmasked = without_count_mask(other);
-    const OP *difference = defined_by(unmasked, TOP_SUB), *negation = defined_by(unmasked, TOP_NEG);
-    TN *subtracted = NULL;
-    if (difference && is_constant_value(difference->operands[0], WORD_BITS))
-        subtracted = difference->operands[1];
-    else if (negation && unmasked != other)
-        subtracted = negation->operands[0];
-    return subtracted &&
-           (subtracted == count || (unmasked != other && subtracted == without_count_mask(count)));
-}
-
-static bool find_funnel_shift(CgFunction *cg, OP *op) {
-    int side = defined_by(op->operands[0], TOP_SHL) ? 0 : 1;
-    const OP *left = defined_by(op->operands[side], TOP_SHL);
-    const OP *right = defined_by(op->operands[!side], TOP_SHR);
-    if (!left || !right || right->type != PTX_U32 || !target_has(HAS_FUNNEL_SHIFT))
-        return false;
-    TN *high = left->operands[0], *low = right->operands[0];
-    TN *up = left->operands[1], *down = right->operands[1];
-    // With a count of zero, only an or of one word with itself gives that word.
-    bool is_rotation = high == low && op->opcode == TOP_OR;
-    bool goes_left = is_constant(up) && is_constant(down)
-                         ? up->value > 0 && down->value > 0 && up->value + down->value == WORD_BITS
-                         : is_rotation && is_complement(up, down);
-    bool goes_right = !goes_left && is_rotation && is_complement(down, up);
-    if (!(goes_left || goes_right) || !transformation_allowed("funnel shift"))
-        return false;
-    REWRITE(cg, op, goes_left ? TOP_FUNNEL_LEFT : TOP_FUNNEL_RIGHT, PTX_B32, low, high,
-            without_count_mask(goes_left ? up : down));
-    return true;
 }
 
 // How many OPs go if this value is no longer needed, down to the bytes' sources.
@@ -255,9 +216,8 @@ static bool find_idiom(CgFunction *cg, OP *op) {
         op->result_count != 1 || !op->results[0]->use_count)
         return false;
     switch (op->opcode) {
-    case TOP_OR: return find_funnel_shift(cg, op) || find_permute(cg, op) || find_insertion(cg, op);
-    case TOP_XOR: return find_funnel_shift(cg, op);
-    case TOP_ADD: return find_funnel_shift(cg, op) || find_dot_products(cg, op);
+    case TOP_OR: return find_permute(cg, op) || find_insertion(cg, op);
+    case TOP_ADD: return find_dot_products(cg, op);
     case TOP_AND: return find_extraction(cg, op);
     default: return false;
     }

@@ -7,7 +7,7 @@ static const Pass passes[] = {
     {"expand", expand_function, "exp", PASS_REQUIRED, "turn WHIRL into instructions"},
     {"vector_loadstore", vectorize_accesses, "ebo", 0, "merge neighbouring loads and stores"},
     // After vectors, which leave bytes in words; before mad hides the sums of products.
-    {"idioms", find_idioms, "ebo", 0, "find funnel shifts, bit fields, prmt, dp4a and red"},
+    {"idioms", find_idioms, "ebo", 0, "find bit fields, prmt, dp4a and red"},
     // After vectors too, whose lanes must all be as wide.
     {"use_16bit_ops", narrow_to_16_bits, "ebo", 0, "keep short values in 16-bit registers"},
     {"combine", combine_operations, "ebo", 0, "form mad, fma and mul.wide"},

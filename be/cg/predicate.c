@@ -12,6 +12,7 @@ enum { ARM_OP_LIMIT = 4, UNGUARDED_OP_LIMIT = 2 };
 
 static bool is_cheap(const OP *op) {
     switch (op->opcode) {
+    case TOP_LOAD: return op->access.space == SPACE_PARAMETER && op->operands[0]->kind == TN_SYMBOL;
     case TOP_MOV:
     case TOP_ADD:
     case TOP_SHL:

@@ -255,8 +255,8 @@ static bool can_join(const Vectorizer *vectorizer, const Group *group, const Can
 
 static int64_t compare_streams(const OP *a, const OP *b) {
     const int64_t differences[] = {
+        a->opcode - b->opcode, // Loads first, so that stores can reuse their words.
         (int64_t)a->operands[0]->id - b->operands[0]->id,
-        a->opcode - b->opcode,
         a->access.space - b->access.space,
         a->access.flags - b->access.flags,
     };
