@@ -361,7 +361,7 @@ def loop_scope(scope, agreed, turns):
 
 def loop(scope):
     dice = scope.dice
-    name, agreed = dice.name("i"), agreement(scope)
+    name, agreed = dice.name("k"), agreement(scope)
     header, (type, bounds), turns = loop_header(scope, name, agreed)
     if scope.repeats * turns > MOST_REPEATS:
         return None
@@ -381,7 +381,7 @@ def open_loop(scope):
     dice = scope.dice
     if scope.repeats * 8 > MOST_REPEATS:
         return None
-    name, agreed = dice.name("i"), agreement(scope)
+    name, agreed = dice.name("k"), agreement(scope)
     goes_on = f"{name}++ < 6 && {make.test(scope, 1, agreed)}"
     inner = loop_scope(scope, agreed, 8)
     scope.variables.append(Variable(name, "i32", agreed, False))
