@@ -45,14 +45,15 @@ static bool combine_wide_multiply(CgFunction *cg, OP *op) {
     return false;
 }
 
+// Never mad.wide: ptxas 13 makes one instruction of mul.wide and add, but two or three of that.
 static bool combine_integer_add(CgFunction *cg, OP *add) {
     for (int side = 0; side < 2; side++) {
         TN *operand = add->operands[side], *addend = add->operands[!side];
         const OP *product = absorbable(add, operand, TOP_MUL_LOW);
-        product = product ? product : absorbable(add, operand, TOP_MUL_WIDE);
+
         if (product && transformation_allowed("mad")) {
-            REWRITE(cg, add, product->opcode == TOP_MUL_LOW ? TOP_MAD_LOW : TOP_MAD_WIDE,
-                    product->type, product->operands[0], product->operands[1], addend);
+            REWRITE(cg, add, TOP_MAD_LOW, product->type, product->operands[0], product->operands[1],
+                    addend);
             return true;
         }
     }

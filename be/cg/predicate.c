@@ -17,7 +17,6 @@ static bool is_cheap(const OP *op) {
     case TOP_ADD:
     case TOP_SHL:
     case TOP_MUL_WIDE:
-    case TOP_MAD_WIDE:
     case TOP_MAD_LOW: return op->type != PTX_F64;
     default: return false;
     }

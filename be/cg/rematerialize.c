@@ -53,7 +53,6 @@ static ValueKind kind_of(const OP *op) {
     case TOP_AND:
     case TOP_OR:
     case TOP_MUL_WIDE:
-    case TOP_MAD_WIDE:
     case TOP_MAD_LOW: return ptx_is_integer(op->type) ? KIND_ARITHMETIC : KIND_OTHER;
     default: return KIND_OTHER;
     }
