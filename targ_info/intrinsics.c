@@ -1,5 +1,7 @@
 #include "targ_info/intrinsics.h"
 
+#include <string.h>
+
 const Intrinsic intrinsics[INTRINSIC_COUNT] = {
 #define INTRINSIC(name, ...) {#name, __VA_ARGS__},
 #define OPERATOR_BUILTIN(...)
@@ -73,4 +75,24 @@ MachineType signature_type(char letter, MachineType pointer_type) {
     case 'a': return pointer_type;
     default: internal_error("no type has the letter %c in a signature", letter);
     }
+}
+
+bool driver_provides(const char *function_name) {
+    static const char *const names[] = {
+        "vprintf",
+        "malloc",
+        "free",
+        "__assertfail",
+        "__cuda_syscall_aligned_malloc",
+        "cudaGraphLaunch",
+        "cudaGraphSetConditional",
+        "cudaGraphKernelNodeSetEnabled",
+        "cudaGraphKernelNodeSetGridDim",
+        "cudaGraphKernelNodeSetParam",
+        "cudaGraphKernelNodeUpdatesApply",
+    };
+    for (size_t index = 0; index < COUNT_OF(names); index++)
+        if (strcmp(function_name, names[index]) == 0)
+            return true;
+    return false;
 }

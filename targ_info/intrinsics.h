@@ -71,3 +71,6 @@ static inline IntrinsicId intrinsic_id(const Intrinsic *intrinsic) {
 }
 
 MachineType signature_type(char letter, MachineType pointer_type);
+
+// Whether the CUDA driver defines this function when it loads a module, with no linking.
+bool driver_provides(const char *function_name);

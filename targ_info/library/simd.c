@@ -76,9 +76,19 @@ UNARY(negss, ON(subss, 0, a))
 UNARY(abs, (a ^ top_to_mask(a, lanes)) + top_to_one(a, lanes))
 UNARY(absss, ON(abs, a, 0) - top_to_one(ON(abs, a, 0), lanes))
 
-HELPER(lanewise_absdiffu, lanes == 4 ? __vabsdiffu4(a, b) : ON(maxu, a, b) - ON(minu, a, b))
-EXPORT(absdiffu, 2)
+// The one such instruction that is left. It takes no constants, so it cannot be a row of the table.
+static unsigned byte_differences(unsigned a, unsigned b) {
+    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(0));
+    return a;
+}
+
+static unsigned sum_of_byte_differences(unsigned a, unsigned b) {
+    asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(0));
+    return a;
+}
+
+BINARY(absdiffu, lanes == 4 ? byte_differences(a, b) : ON(maxu, a, b) - ON(minu, a, b))
 BINARY(absdiffs, AS_UNSIGNED(absdiffu))
-BINARY(sadu, lanes == 4 ? __ptx_vabsdiff4_add(a, b, 0)
+BINARY(sadu, lanes == 4 ? sum_of_byte_differences(a, b)
                         : __usad(a >> 16, b >> 16, __usad(a & 0xffff, b & 0xffff, 0)))
 BINARY(sads, AS_UNSIGNED(sadu))

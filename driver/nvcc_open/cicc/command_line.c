@@ -74,7 +74,7 @@ Request read_request(Arena *arena, char **arguments) {
         const char **path = path_set_by(&request, *next);
         if (path && next[1]) {
             *path = *++next;
-        } else if (next[1] && strcmp(next[1], "-o") == 0) {
+        } else if (**next != '-' && next[1] && strcmp(next[1], "-o") == 0) {
             request.input_path = *next;
         } else {
             translate(arena, &request, next);
