@@ -108,6 +108,9 @@ static inline Operand row_operand(const SimKernel *kernel, uint32_t row) {
 
 SimKernel *make_kernel(Symbol *function, uint32_t row_lanes);
 
+// Null unless the symbol is a kernel.
+SimKernel *kernel_of(Symbol *function);
+
 typedef VECTOR(SimKernel *) Kernels;
 extern Kernels all_kernels;
 

@@ -116,13 +116,16 @@ SimKernel *make_kernel(Symbol *function, uint32_t row_lanes) {
     return kernel;
 }
 
-SimKernel *sim_find_kernel(SimProgram *program, const char *name) {
-    Symbol *function = find_definition(program, name);
+SimKernel *kernel_of(Symbol *function) {
     if (!function || !function->is_kernel)
         return NULL;
     if (!function->kernel)
         function->kernel = make_kernel(function, SIM_WARP_SIZE);
     return function->kernel;
+}
+
+SimKernel *sim_find_kernel(SimProgram *program, const char *name) {
+    return kernel_of(find_definition(program, name));
 }
 
 const SimKernelInfo *sim_kernel_info(SimKernel *kernel) {

@@ -14,8 +14,8 @@ static inline unsigned outcomes_of(const Form *form) {
     return position < 14 ? position + 1 : unsigned_outcomes[position - 14];
 }
 
-static inline bool integers_compare(unsigned outcomes, uint64_t a, uint64_t b) {
-    return outcomes >> ((a > b) + (a >= b)) & 1;
+static inline uint64_t integers_compare(uint64_t outcomes, uint64_t a, uint64_t b) {
+    return (outcomes & (a < b)) | (outcomes >> 1 & (a == b)) | (outcomes >> 2 & (a > b));
 }
 
 static inline bool floats_compare(unsigned outcomes, double a, double b) {
@@ -36,13 +36,13 @@ static bool combine(const Form *form, bool value, uint64_t predicate) {
 
 // The second result of these is the sink, unless the instruction has one.
 #define SET_PREDICATES(name, comparison)                                                           \
-    static void name(Warp *warp, const Instruction *instruction, Lanes lanes) {                    \
+    ALSO_FOR("avx2") static void name(Warp *warp, const Instruction *instruction, Lanes lanes) {   \
         const Type type = instruction->form->types[0];                                             \
         unsigned outcomes = outcomes_of(instruction->form);                                        \
         uint64_t *first = row(warp, instruction, 0), *second = row(warp, instruction, 1);          \
         const uint64_t *a = row(warp, instruction, 2), *b = row(warp, instruction, 3);             \
         (void)type;                                                                                \
-        IN_EACH_LANE(lane, lanes, second[lane] = !(first[lane] = (comparison)));                   \
+        IN_EACH_LANE(lane, lanes, second[lane] = ~(first[lane] = (comparison)));                   \
     }
 
 SET_PREDICATES(compare_integers,

@@ -17,13 +17,13 @@ SINGLES(add_singles, as_single(A) + as_single(B));
 SINGLES(subtract_singles, as_single(A) - as_single(B));
 SINGLES(multiply_singles, as_single(A) * as_single(B));
 SINGLES(divide_singles, as_single(A) / as_single(B));
-SINGLES(fuse_singles, fmaf(as_single(A), as_single(B), as_single(C)));
+ALSO_FOR("fma") SINGLES(fuse_singles, fmaf(as_single(A), as_single(B), as_single(C)));
 SINGLES(root_singles, sqrtf(as_single(A)));
 DOUBLES(add_doubles, as_double(A) + as_double(B));
 DOUBLES(subtract_doubles, as_double(A) - as_double(B));
 DOUBLES(multiply_doubles, as_double(A) * as_double(B));
 DOUBLES(divide_doubles, as_double(A) / as_double(B));
-DOUBLES(fuse_doubles, fma(as_double(A), as_double(B), as_double(C)));
+ALSO_FOR("fma") DOUBLES(fuse_doubles, fma(as_double(A), as_double(B), as_double(C)));
 
 // These two change nothing but the sign, even of a NaN.
 static uint64_t sign_bits(const Type *type) {

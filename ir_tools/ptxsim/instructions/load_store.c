@@ -21,19 +21,25 @@ static inline void prepare(Transfer *transfer, Warp *warp, const Instruction *in
     locate_lanes(warp, instruction->addresses, lanes, (Request){size, size, kind}, transfer->bytes);
 }
 
+static inline uint64_t load_value(const uint8_t *bytes, unsigned size) {
+    uint64_t value = 0;
+    memcpy(&value, bytes, size);
+    return value;
+}
+
 static inline void load_row(uint64_t *result, uint8_t *const *bytes, Lanes lanes, unsigned offset,
                             unsigned size, uint64_t sign) {
-    FOR_EACH_LANE(lane, lanes) {
-        uint64_t value = 0;
-        memcpy(&value, bytes[lane] + offset, size);
-        result[lane] = (value ^ sign) - sign;
-    }
+    if (sign)
+        FOR_EACH_LANE(lane, lanes)
+            result[lane] = (load_value(bytes[lane] + offset, size) ^ sign) - sign;
+    else
+        IN_EACH_LANE(lane, lanes, result[lane] = load_value(bytes[lane] + offset, size));
 }
 
 static inline void store_row(const uint64_t *source, uint8_t *const *bytes, Lanes lanes,
                              unsigned offset, unsigned size) {
-    FOR_EACH_LANE(lane, lanes)
-        memcpy(bytes[lane] + offset, &source[lane], size);
+    // Lanes may store to the same place. Which one wins is open.
+    IN_EACH_LANE(lane, lanes, memcpy(bytes[lane] + offset, &source[lane], size));
 }
 
 // Each size gets a copy of the loop, in which memcpy is one move.

@@ -77,9 +77,11 @@ static void parse_function(Lexer *lexer, Module *module, Linkage linkage) {
         parse_tuning(lexer, function);
     function->definition = *lexer;
     function->is_defined = !accept(lexer, ";");
-    declare(lexer, module, function);
     if (function->is_defined)
         skip_braces(lexer);
+    // NVIDIA's device runtime talks to a real driver. ptxsim has its own.
+    function->is_defined &= strncmp(function->name, "__cudaCDP", 9) != 0;
+    declare(&function->definition, module, function);
 }
 
 static void parse_variables(Lexer *lexer, Module *module, Linkage linkage) {

@@ -3,6 +3,7 @@
 
 #include "ir_tools/ptxsim/machine/access.h"
 
+#include "ir_tools/ptxsim/instructions/lanewise.h"
 #include "ir_tools/ptxsim/machine/races.h"
 
 #include <stdlib.h>
@@ -126,7 +127,16 @@ static inline bool mark_bytes(const Launch *launch, Region *region, uint64_t off
         start_marking(region, launch->number);
     uint8_t mark = (uint8_t)(2 * region->epoch + (request.kind >= ACCESS_WRITE));
     bool clashes = false;
-    for (uint8_t *byte = region->marks + offset, *end = byte + request.size; byte < end; byte++) {
+    uint8_t *byte = region->marks + offset, *end = byte + request.size;
+    // Most words are marked as a whole, so their first byte speaks for them.
+    for (uint32_t word; end - byte >= 4; byte += 4) {
+        memcpy(&word, byte, sizeof word);
+        if (word != *byte * 0x01010101u)
+            break;
+        clashes |= *byte == (mark ^ 1);
+        memset(byte, mark, sizeof word);
+    }
+    for (; byte < end; byte++) {
         clashes |= *byte == (mark ^ 1);
         *byte = mark;
     }
@@ -194,6 +204,21 @@ static Lanes locate_on_stacks(const Warp *warp, const Address *address, Lanes la
     return 0;
 }
 
+// Without branches, so that it vectorizes. An offset out of range sets the top bit of `outside`.
+ALSO_FOR("avx2")
+static bool locate_whole_warp(const uint64_t *restrict bases, const Address *address,
+                              uint64_t start, uint64_t last, uint64_t alignment, uintptr_t contents,
+                              uint8_t **restrict bytes) {
+    uint64_t displacement = address->offset, mask = address->mask, outside = 0, values = 0;
+    for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++) {
+        uint64_t value = (bases[lane] + displacement) & mask, offset = value - start;
+        outside |= offset | (last - offset);
+        values |= value;
+        bytes[lane] = (uint8_t *)(contents + offset);
+    }
+    return !(outside >> 63) && !(values & (alignment - 1));
+}
+
 static Lanes locate_in_region(const Warp *warp, const Address *address, Lanes lanes,
                               Request request, uint8_t **bytes) {
     Region *region = address->region;
@@ -206,6 +231,10 @@ static Lanes locate_in_region(const Warp *warp, const Address *address, Lanes la
     uint8_t *contents = region_bytes(warp, region);
     bool is_marked = needs_marks(launch, region, request);
     launch->has_stored |= request.kind == ACCESS_WRITE;
+    if (lanes == ALL_LANES && !is_marked &&
+        locate_whole_warp(bases, address, start, last, request.alignment, (uintptr_t)contents,
+                          bytes))
+        return 0;
     FOR_EACH_LANE(lane, lanes) {
         uint64_t value = (bases[lane] + displacement) & mask;
         if (value - start > last || value & (request.alignment - 1))

@@ -145,7 +145,8 @@ SimFault run_launch(Launch *launch) {
     launch->thread_count = threads.x * threads.y * threads.z;
     launch->warp_count = (launch->thread_count + SIM_WARP_SIZE - 1) / SIM_WARP_SIZE;
     launch->kernel->dynamic_shared.size = launch->shape.dynamic_shared_bytes;
-    pass_arguments(launch);
+    if (launch->shape.arguments)
+        pass_arguments(launch);
     grid = (Grid){.launch = launch,
                   .block_count = (uint64_t)blocks.x * blocks.y * blocks.z,
                   .random = hash_mix(settings()->schedule_seed, launch->number)};
@@ -170,7 +171,10 @@ static bool is_within(SimDimensions size, SimDimensions limit) {
            size.z <= limit.z;
 }
 
-static SimFault check_shape(const SimKernelInfo *info, const SimLaunch *shape) {
+SimFault check_shape(SimKernel *kernel, const SimLaunch *shape) {
+    const SimKernelInfo *info = sim_kernel_info(kernel);
+    if (kernel->function->needs_clusters)
+        sim_refuse("kernel %s needs clusters, which ptxsim cannot run", info->name);
     SimDimensions max_grid = {SIM_MAX_GRID_X, SIM_MAX_GRID_YZ, SIM_MAX_GRID_YZ};
     SimDimensions max_block = {SIM_MAX_BLOCK_THREADS, SIM_MAX_BLOCK_THREADS, SIM_MAX_BLOCK_Z};
     uint32_t threads = shape->block.x * shape->block.y * shape->block.z;
@@ -187,11 +191,9 @@ static SimFault check_shape(const SimKernelInfo *info, const SimLaunch *shape) {
 }
 
 SimFault sim_launch(SimKernel *kernel, const SimLaunch *shape) {
-    SimFault result = check_shape(sim_kernel_info(kernel), shape);
+    SimFault result = check_shape(kernel, shape);
     if (result != SIM_OK)
         return result;
-    if (kernel->function->needs_clusters)
-        sim_refuse("kernel %s needs clusters, which ptxsim cannot run", kernel->info.name);
     Launch launch = {.kernel = kernel, .shape = *shape};
     // Cooperative groups keep the grid's barrier where %envreg1 and %envreg2 point.
     if (shape->is_cooperative) {
@@ -200,5 +202,5 @@ SimFault sim_launch(SimKernel *kernel, const SimLaunch *shape) {
     }
     result = run_launch(&launch);
     sim_free(launch.grid_workspace);
-    return result;
+    return run_child_grids(result);
 }

@@ -166,6 +166,23 @@ Handler run_exit;
 // system_calls.c: runs a call of vprintf, malloc and the like. False for any other name.
 bool run_system_call(Warp *warp, const Call *call, Name name, Lanes lanes);
 
+typedef struct {
+    const char *name;
+    uint32_t argument_count;
+    uint64_t (*run)(Warp *warp, unsigned lane, const uint64_t *arguments);
+} SystemCall;
+
+uint64_t call_free(Warp *warp, unsigned lane, const uint64_t *arguments);
+
+// A structure of 12 bytes takes two arguments' places.
+enum { MAX_SYSTEM_ARGUMENTS = 12 };
+
+// device_runtime.c: the functions that a kernel launches kernels with. They end with an empty row.
+extern const SystemCall device_runtime_calls[];
+
+// Runs the grids that the last one launched, and theirs, or drops them if `result` is a fault.
+SimFault run_child_grids(SimFault result);
+
 // printf.c: returns what vprintf does.
 int device_printf(Warp *warp, unsigned lane, uint64_t format, uint64_t arguments);
 
@@ -177,10 +194,13 @@ Handler run_nothing;
 
 // launch.c
 
+SimFault check_shape(SimKernel *kernel, const SimLaunch *shape);
+
 // Ends the launch at once.
 _Noreturn void end_launch(SimFault result);
 
-// Runs a launch whose fields up to `shape` are set. For a `main`, `arguments` go to its frame.
+// Runs a launch whose kernel and shape are set. With no `arguments`, the kernel's parameters stay
+// as they are.
 SimFault run_launch(Launch *launch);
 
 // faults.c

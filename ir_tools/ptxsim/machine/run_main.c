@@ -42,7 +42,7 @@ int sim_run_main(SimProgram *program, int argument_count, char **arguments) {
                                .arguments = (void *[]){&values[0], &values[1], &values[2]}},
                      .is_main = true};
     sim_set_heap_limit((size_t)4 << 30);
-    SimFault result = run_launch(&launch);
+    SimFault result = run_child_grids(run_launch(&launch));
     if (result == SIM_OK)
         return launch.exit_status & 0xff;
     return SIGNAL_STATUS + (result == SIM_TRAP || result == SIM_ASSERT ? SIGABRT : SIGSEGV);

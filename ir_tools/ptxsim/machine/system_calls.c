@@ -5,15 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_ARGUMENTS = 5 };
-
-typedef struct {
-    const char *name;
-    uint32_t argument_count;
-    bool is_for_main; // A real driver does not have it.
-    uint64_t (*run)(Warp *warp, unsigned lane, const uint64_t *arguments);
-} SystemCall;
-
 static uint64_t call_printf(Warp *warp, unsigned lane, const uint64_t *arguments) {
     return (uint64_t)device_printf(warp, lane, arguments[0], arguments[1]);
 }
@@ -24,7 +15,7 @@ static uint64_t call_malloc(Warp *warp, unsigned lane, const uint64_t *arguments
     return heap_allocate(arguments[0], arguments[1]);
 }
 
-static uint64_t call_free(Warp *warp, unsigned lane, const uint64_t *arguments) {
+uint64_t call_free(Warp *warp, unsigned lane, const uint64_t *arguments) {
     if (arguments[0] && !heap_free(arguments[0]))
         fault(warp, lane, SIM_ILLEGAL_ADDRESS,
               "free of 0x%lx, which is not from malloc or was freed before", arguments[0]);
@@ -56,31 +47,46 @@ static uint64_t call_abort(Warp *warp, unsigned lane, const uint64_t *arguments)
     fault(warp, lane, SIM_TRAP, "the program called abort");
 }
 
-static const SystemCall system_calls[] = {
-    {"vprintf", 2, false, call_printf},
-    {"malloc", 1, false, call_malloc},
-    {"__cuda_syscall_aligned_malloc", 2, false, call_malloc},
-    {"free", 1, false, call_free},
-    {"__assertfail", 5, false, call_assert},
-    {"exit", 1, true, call_exit},
-    {"abort", 0, true, call_abort},
+static const SystemCall driver_calls[] = {
+    {"vprintf", 2, call_printf},
+    {"malloc", 1, call_malloc},
+    {"__cuda_syscall_aligned_malloc", 2, call_malloc},
+    {"free", 1, call_free},
+    {"__assertfail", 5, call_assert},
+    {0},
 };
+
+// A real driver does not have these, so only a `main` gets them.
+static const SystemCall main_calls[] = {{"exit", 1, call_exit}, {"abort", 0, call_abort}, {0}};
 
 static void call_in_lane(Warp *warp, const Call *call, const SystemCall *callee, unsigned lane) {
     Frame *frame = warp->path->frame;
-    uint64_t arguments[MAX_ARGUMENTS] = {0}, *argument = arguments;
-    FOR_EACH(passed, call->arguments)
-        memcpy(argument++, passed_bytes(warp, frame, passed, lane), MIN(passed->size, 8));
+    uint64_t arguments[MAX_SYSTEM_ARGUMENTS] = {0}, *argument = arguments;
+    FOR_EACH(passed, call->arguments) {
+        memcpy(argument, passed_bytes(warp, frame, passed, lane), MIN(passed->size, 16));
+        argument += passed->size > 8 ? 2 : 1;
+    }
     uint64_t result = callee->run(warp, lane, arguments);
     FOR_EACH(passed, call->results)
         memcpy(passed_bytes(warp, frame, passed, lane), &result, MIN(passed->size, 8));
 }
 
+// A name's suffix for the per-thread default stream makes no difference here.
+static const SystemCall *find_call(const SystemCall *calls, Name name) {
+    for (; calls->name; calls++) {
+        size_t length = strlen(calls->name);
+        if (!strncmp(calls->name, name, length) &&
+            (!name[length] || !strcmp(name + length, "_ptsz")))
+            return calls;
+    }
+    return NULL;
+}
+
 bool run_system_call(Warp *warp, const Call *call, Name name, Lanes lanes) {
-    const SystemCall *callee = system_calls, *end = system_calls + COUNT_OF(system_calls);
-    while (callee < end && strcmp(callee->name, name) != 0)
-        callee++;
-    if (callee == end || (callee->is_for_main && !warp->block->launch->is_main))
+    const SystemCall *callee = find_call(driver_calls, name);
+    if (!callee && warp->block->launch->is_main)
+        callee = find_call(main_calls, name);
+    if (!callee && !(callee = find_call(device_runtime_calls, name)))
         return false;
     if (call->arguments.count != callee->argument_count)
         fault(warp, first_lane(lanes), SIM_INVALID_PC, "%s takes %u arguments", name,

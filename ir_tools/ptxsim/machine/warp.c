@@ -98,6 +98,15 @@ static Path *choose_path(Warp *warp) {
 static inline Lanes guarded_lanes(const Warp *warp, const Instruction *instruction, Lanes lanes) {
     const uint64_t *guard = row_in(warp->registers, instruction->guard);
     Lanes set = 0;
+    if (lanes == ALL_LANES) {
+        uint64_t any = 0, all = 1;
+        for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++) {
+            any |= guard[lane];
+            all &= guard[lane];
+        }
+        if ((any & 1) == all)
+            return all != instruction->guard_is_negated ? lanes : 0;
+    }
     FOR_EACH_LANE(lane, lanes)
         set |= (Lanes)(guard[lane] & 1) << lane;
     return instruction->guard_is_negated ? lanes & ~set : set;

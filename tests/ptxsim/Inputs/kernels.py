@@ -57,7 +57,8 @@ def main(source, path, assembler=None):
         with open(path, "w") as file:
             file.write(TEMPLATE.format(module=module.removesuffix("kernel:\n"), body=body))
         if assembler:
-            assert not subprocess.call([assembler, "-arch=sm_90", path, "-o", path + ".o"]), title
+            arguments = ["-c", "-arch=sm_90", path, "-o", path + ".o"]
+            assert not subprocess.call([assembler, *arguments]), title
             continue
         for schedule in [], ["--schedule", "1"], ["--schedule", "2"]:
             failure = failure_of(path, options.split() + schedule, mark == "!", expectation)
