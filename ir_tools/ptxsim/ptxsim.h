@@ -110,7 +110,7 @@ typedef struct {
 } SimLaunch;
 
 // Runs the kernel to its end, or to its first fault, which is printed on standard error.
-SimFault sim_launch(SimKernel *kernel, const SimLaunch *launch);
+SimFault sim_launch(SimKernel *kernel, const SimLaunch *shape);
 
 // Device printf goes to a buffer. This writes it to stdout.
 void sim_flush_output(void);

@@ -32,10 +32,10 @@ static void add_branch(Decoder *decoder, LabelUses labels) {
 }
 
 static void parse_guard(Decoder *decoder) {
-    if (!accept(&decoder->lexer, "@"))
+    if (!consume(&decoder->lexer, "@"))
         return;
     decoder->instruction.mnemonic = "@";
-    decoder->instruction.guard_is_negated = accept(&decoder->lexer, "!");
+    decoder->instruction.guard_is_negated = consume(&decoder->lexer, "!");
     decoder->instruction.guard = parse_source(decoder, find_type("pred"), false);
 }
 
@@ -54,7 +54,7 @@ static const Form *choose_form(Decoder *decoder, Name mnemonic) {
     Lexer ahead = decoder->lexer;
     const char *opcode = vector_length(decoder, &ahead) ? "mov/unpack" : "mov";
     advance(&ahead);
-    if (accept(&ahead, ",") && vector_length(decoder, &ahead))
+    if (consume(&ahead, ",") && vector_length(decoder, &ahead))
         opcode = "mov/pack";
     return find_form(intern(arena_format(&decoder->scratch, "%s%s", opcode, mnemonic + 3)));
 }
@@ -115,7 +115,7 @@ static void decode_branch_targets(Decoder *decoder, Name name) {
     LabelUses *labels = NEW(&decoder->scratch, LabelUses);
     do
         PUSH(&decoder->scratch, *labels, parse_label(decoder));
-    while (accept(&decoder->lexer, ","));
+    while (consume(&decoder->lexer, ","));
     expect(&decoder->lexer, ";");
     map_at(&decoder->scratch, &decoder->label_lists, scoped_key(decoder->scope, name))->pointer =
         labels;
@@ -124,11 +124,11 @@ static void decode_branch_targets(Decoder *decoder, Name name) {
 // Lanes meet at labels, so falling into one is a jump as well: it lets the scheduler choose.
 static void decode_label(Decoder *decoder, Name name) {
     const Code *code = decoder->code;
-    if (accept(&decoder->lexer, ".branchtargets")) {
+    if (consume(&decoder->lexer, ".branchtargets")) {
         decode_branch_targets(decoder, name);
         return;
     }
-    if (accept(&decoder->lexer, ".callprototype") || accept(&decoder->lexer, ".calltargets")) {
+    if (consume(&decoder->lexer, ".callprototype") || consume(&decoder->lexer, ".calltargets")) {
         skip_past(&decoder->lexer, ";");
         return;
     }
@@ -151,7 +151,7 @@ static void decode_location(Decoder *decoder) {
     decoder->source_file = (uint32_t)expect_integer(lexer);
     decoder->source_line = (uint32_t)expect_integer(lexer);
     expect_integer(lexer);
-    if (accept(lexer, ",")) {
+    if (consume(lexer, ",")) {
         skip_past(lexer, "inlined_at");
         for (int number = 0; number < 3; number++)
             expect_integer(lexer);
@@ -160,23 +160,23 @@ static void decode_location(Decoder *decoder) {
 
 static void decode_statement(Decoder *decoder) {
     Lexer *lexer = &decoder->lexer;
-    if (accept(lexer, "{")) {
+    if (consume(lexer, "{")) {
         open_scope(decoder);
     } else if (looking_at(lexer, "}")) {
         decoder->scope = decoder->scope->parent;
         if (decoder->scope->parent)
             advance(lexer);
-    } else if (accept(lexer, ".loc")) {
+    } else if (consume(lexer, ".loc")) {
         decode_location(decoder);
-    } else if (accept(lexer, ".pragma")) {
+    } else if (consume(lexer, ".pragma")) {
         skip_past(lexer, ";");
     } else if (lexer->kind == TOKEN_DIRECTIVE) {
         decode_declaration(decoder);
-    } else if (!accept(lexer, ";")) {
+    } else if (!consume(lexer, ";")) {
         start_instruction(decoder);
         parse_guard(decoder);
         Name word = expect_word(lexer);
-        if (!decoder->instruction.guard && accept(lexer, ":"))
+        if (!decoder->instruction.guard && consume(lexer, ":"))
             decode_label(decoder, word);
         else
             decode_instruction(decoder, word);
@@ -199,7 +199,7 @@ static void resolve_branch(Decoder *decoder, const Branch *branch) {
 static PassedList bind_passed(Decoder *decoder, const Declarations *declarations) {
     PassedList list = {0};
     FOR_EACH(declaration, *declarations)
-        PUSH(&sim_arena, list, passed_in(decoder, bind(decoder, declaration)));
+        PUSH(&sim_arena, list, passed_in(decoder, bind_declaration(decoder, declaration)));
     return list;
 }
 

@@ -118,7 +118,7 @@ extern Kernels all_kernels;
 Code *code_of(SimKernel *kernel, Symbol *function);
 
 // The variable's offset in the shared memory of the kernel's blocks.
-uint32_t place_shared(SimKernel *kernel, const Symbol *variable);
+uint32_t place_shared(SimKernel *kernel, const Symbol *symbol);
 
 Code *decode_function(SimKernel *kernel, Symbol *function);
 void rank_instructions(Code *code);

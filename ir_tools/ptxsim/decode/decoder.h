@@ -73,7 +73,7 @@ static inline uint64_t scoped_key(const Scope *scope, Name name) {
 // scopes.c
 void open_scope(Decoder *decoder);
 uint32_t new_rows(Decoder *decoder, uint32_t count);
-Binding *bind(Decoder *decoder, const Declaration *declaration);
+Binding *bind_declaration(Decoder *decoder, const Declaration *declaration);
 void decode_declaration(Decoder *decoder);
 Binding *find_binding(Decoder *decoder, Name name); // Null for none.
 void *find_in_scopes(const Map *map, const Scope *scope, Name name);

@@ -97,7 +97,7 @@ static Address address_of(Decoder *decoder, const Binding *binding) {
 // offset: [ "[" index "]" ] [ "+" constant ]
 static uint64_t parse_variable_offset(Decoder *decoder, const Binding *binding) {
     uint64_t offset = 0;
-    if (binding->declaration.strides.count && accept(&decoder->lexer, "[")) {
+    if (binding->declaration.strides.count && consume(&decoder->lexer, "[")) {
         offset = parse_constant(&decoder->lexer).bits * binding->declaration.strides.items[0];
         expect(&decoder->lexer, "]");
     }
@@ -136,7 +136,7 @@ static Operand parse_unnegated(Decoder *decoder, const Type *type, bool may_be_w
 }
 
 Operand parse_source(Decoder *decoder, const Type *type, bool may_be_wider) {
-    bool is_negated = type->kind == KIND_PREDICATE && accept(&decoder->lexer, "!");
+    bool is_negated = type->kind == KIND_PREDICATE && consume(&decoder->lexer, "!");
     Operand operand = parse_unnegated(decoder, type, may_be_wider);
     return is_negated ? compute(decoder, run_not, operand, 0) : operand;
 }
@@ -151,7 +151,7 @@ static uint32_t parse_register(Decoder *decoder, const Type *type, bool may_be_w
 }
 
 Operand parse_result(Decoder *decoder, const Type *type, bool may_be_wider) {
-    if (accept(&decoder->lexer, "_"))
+    if (consume(&decoder->lexer, "_"))
         return row_operand(decoder->kernel, ROW_SINK);
     return write_row(decoder, parse_register(decoder, type, may_be_wider));
 }
@@ -163,7 +163,7 @@ void parse_scalars(Decoder *decoder, const Type *type, bool is_result, bool may_
              (is_result ? parse_result : parse_source)(decoder, type, may_be_wider));
         return;
     }
-    bool is_sink = is_result && accept(&decoder->lexer, "_");
+    bool is_sink = is_result && consume(&decoder->lexer, "_");
     uint32_t row = is_sink ? ROW_SINK : parse_register(decoder, type, false);
     PUSH(&decoder->scratch, decoder->operands, use_row(decoder, row, is_result));
     PUSH(&decoder->scratch, decoder->operands, use_row(decoder, row + !is_sink, is_result));
@@ -199,7 +199,7 @@ void parse_address(Decoder *decoder) {
     Lexer *lexer = &decoder->lexer;
     const Space *spaces = decoder->instruction.form->spaces;
     Space space = spaces[decoder->addresses.count == 1 && spaces[1]];
-    bool has_brackets = accept(lexer, "[");
+    bool has_brackets = consume(lexer, "[");
     Address address =
         lexer->kind == TOKEN_WORD
             ? parse_named_address(decoder, space)
@@ -236,13 +236,13 @@ static Passed parse_passed(Decoder *decoder, const Declaration *formal, bool is_
 static PassedList parse_passed_list(Decoder *decoder, const Declarations *formals, bool is_result) {
     PassedList list = {0};
     expect(&decoder->lexer, "(");
-    if (accept(&decoder->lexer, ")"))
+    if (consume(&decoder->lexer, ")"))
         return list;
     do {
         bool is_known = formals && list.count < formals->count;
         PUSH(&sim_arena, list,
              parse_passed(decoder, is_known ? &formals->items[list.count] : NULL, is_result));
-    } while (accept(&decoder->lexer, ","));
+    } while (consume(&decoder->lexer, ","));
     expect(&decoder->lexer, ")");
     return list;
 }
@@ -262,7 +262,7 @@ void parse_call(Decoder *decoder) {
     } else {
         parse_scalars(decoder, find_type("b64"), false, false);
     }
-    while (accept(lexer, ",")) {
+    while (consume(lexer, ",")) {
         if (looking_at(lexer, "("))
             call->arguments =
                 parse_passed_list(decoder, call->callee ? &call->callee->parameters : NULL, false);

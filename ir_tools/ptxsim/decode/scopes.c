@@ -53,7 +53,7 @@ static Binding register_binding(Decoder *decoder, const Declaration *declaration
                      .place = declaration->range ? 0 : new_rows(decoder, rows)};
 }
 
-Binding *bind(Decoder *decoder, const Declaration *declaration) {
+Binding *bind_declaration(Decoder *decoder, const Declaration *declaration) {
     if (declaration->space == SPACE_REGISTER)
         return add_binding(decoder, decoder->scope, register_binding(decoder, declaration));
     if (declaration->range)
@@ -84,16 +84,16 @@ static void bind_static(Decoder *decoder, const Declaration *specifiers, bool is
 
 void decode_declaration(Decoder *decoder) {
     Lexer *lexer = &decoder->lexer;
-    bool is_extern = accept(lexer, ".extern");
+    bool is_extern = consume(lexer, ".extern");
     Declaration specifiers = parse_specifiers(lexer);
     do {
         if (specifiers.space <= SPACE_CONST) {
             bind_static(decoder, &specifiers, is_extern);
         } else {
             Declaration declaration = parse_declarator(lexer, &specifiers);
-            bind(decoder, &declaration);
+            bind_declaration(decoder, &declaration);
         }
-    } while (accept(lexer, ","));
+    } while (consume(lexer, ","));
     expect(lexer, ";");
 }
 

@@ -117,7 +117,7 @@ static const Type *item_type(Decoder *decoder, const Expected *expected) {
 static uint32_t parse_list(Decoder *decoder, const Expected *expected) {
     Lexer *lexer = &decoder->lexer;
     const Type *type = item_type(decoder, expected);
-    bool has_braces = accept(lexer, "{");
+    bool has_braces = consume(lexer, "{");
     uint32_t count = has_braces ? 0 : vector_length(decoder, lexer);
     if (count) {
         parse_vector_register(decoder, expected->is_result);
@@ -125,7 +125,7 @@ static uint32_t parse_list(Decoder *decoder, const Expected *expected) {
     }
     do {
         parse_scalars(decoder, type, expected->is_result, expected->may_be_wider);
-    } while (++count < MAX_LIST && has_braces && accept(lexer, ","));
+    } while (++count < MAX_LIST && has_braces && consume(lexer, ","));
     if (has_braces)
         expect(lexer, "}");
     return count;
@@ -150,7 +150,7 @@ static void parse_selector(Decoder *decoder) {
     if (!decoder->instruction.video)
         decoder->instruction.video = NEW(&sim_arena, VideoOperands);
     VideoSelector *selector = &decoder->instruction.video->selectors[decoder->operands.count];
-    selector->is_negated = accept(&ahead, "-") && ahead.kind == TOKEN_WORD;
+    selector->is_negated = consume(&ahead, "-") && ahead.kind == TOKEN_WORD;
     if (selector->is_negated)
         *lexer = ahead;
     const char *dot = strrchr(lexer->text, '.');
@@ -198,8 +198,8 @@ static void parse_expected(Decoder *decoder, const Expected *expected) {
     }
     if (expected->has_predicate)
         PUSH(&decoder->scratch, decoder->operands,
-             accept(&decoder->lexer, "|") ? parse_result(decoder, find_type("pred"), false)
-                                          : row_operand(decoder->kernel, ROW_SINK));
+             consume(&decoder->lexer, "|") ? parse_result(decoder, find_type("pred"), false)
+                                           : row_operand(decoder->kernel, ROW_SINK));
 }
 
 static void leave_out(Decoder *decoder, const Expected *expected) {

@@ -100,20 +100,20 @@ static Number parse_unary(Lexer *lexer, unsigned depth) {
         advance(lexer);
         return number;
     }
-    if (accept(lexer, "WARP_SZ"))
+    if (consume(lexer, "WARP_SZ"))
         return (Number){NUMBER_SIGNED, 32};
-    if (accept(lexer, "+"))
+    if (consume(lexer, "+"))
         return parse_unary(lexer, depth);
-    if (accept(lexer, "-"))
+    if (consume(lexer, "-"))
         return negate(parse_unary(lexer, depth));
-    if (accept(lexer, "!"))
+    if (consume(lexer, "!"))
         return truth(!parse_unary(lexer, depth).bits);
-    if (accept(lexer, "~"))
+    if (consume(lexer, "~"))
         return (Number){NUMBER_UNSIGNED, ~parse_unary(lexer, depth).bits};
-    if (!accept(lexer, "("))
+    if (!consume(lexer, "("))
         return (Number){NUMBER_SIGNED, expect_integer(lexer)};
-    bool is_signed = accept(lexer, ".s64");
-    if (is_signed || accept(lexer, ".u64")) {
+    bool is_signed = consume(lexer, ".s64");
+    if (is_signed || consume(lexer, ".u64")) {
         expect(lexer, ")");
         return (Number){is_signed ? NUMBER_SIGNED : NUMBER_UNSIGNED,
                         parse_unary(lexer, depth).bits};
@@ -144,7 +144,7 @@ static Number parse_binary(Lexer *lexer, unsigned precedence, unsigned depth) {
 
 static Number parse_conditional(Lexer *lexer, unsigned depth) {
     Number condition = parse_binary(lexer, 0, depth);
-    if (!accept(lexer, "?"))
+    if (!consume(lexer, "?"))
         return condition;
     Number if_true = parse_conditional(lexer, depth + 1);
     expect(lexer, ":");

@@ -15,7 +15,7 @@ static uint32_t parse_alignment(Lexer *lexer) {
 
 static void parse_attributes(Lexer *lexer, Declaration *declaration) {
     expect(lexer, "(");
-    declaration->is_managed = accept(lexer, ".managed");
+    declaration->is_managed = consume(lexer, ".managed");
     expect(lexer, ")");
 }
 
@@ -23,20 +23,20 @@ static void parse_attributes(Lexer *lexer, Declaration *declaration) {
 static void skip_pointee(Lexer *lexer) {
     if (lexer->kind == TOKEN_DIRECTIVE && find_space(lexer->text))
         advance(lexer);
-    if (accept(lexer, ".align"))
+    if (consume(lexer, ".align"))
         parse_alignment(lexer);
 }
 
 static void parse_specifier(Lexer *lexer, Declaration *declaration) {
-    if (accept(lexer, ".align")) {
+    if (consume(lexer, ".align")) {
         declaration->alignment = parse_alignment(lexer);
-    } else if (accept(lexer, ".attribute")) {
+    } else if (consume(lexer, ".attribute")) {
         parse_attributes(lexer, declaration);
-    } else if (accept(lexer, ".ptr")) {
+    } else if (consume(lexer, ".ptr")) {
         skip_pointee(lexer);
-    } else if (accept(lexer, ".v2")) {
+    } else if (consume(lexer, ".v2")) {
         declaration->vector_size = 2;
-    } else if (accept(lexer, ".v4")) {
+    } else if (consume(lexer, ".v4")) {
         declaration->vector_size = 4;
     } else if (find_type(lexer->text) && !declaration->type) {
         declaration->type = find_type(lexer->text);
@@ -65,11 +65,11 @@ Declaration parse_specifiers(Lexer *lexer) {
 Declaration parse_declarator(Lexer *lexer, const Declaration *specifiers) {
     Declaration declaration = *specifiers;
     declaration.name = expect_word(lexer);
-    if (accept(lexer, "<")) {
+    if (consume(lexer, "<")) {
         declaration.range = (uint32_t)expect_integer(lexer);
         expect(lexer, ">");
     }
-    while (accept(lexer, "[")) {
+    while (consume(lexer, "[")) {
         if (declaration.strides.count == MAX_DIMENSIONS)
             syntax_error(lexer, "an array has more than %d dimensions", MAX_DIMENSIONS);
         PUSH(&sim_arena, declaration.strides,
@@ -93,7 +93,7 @@ Symbol *parse_variable(Lexer *lexer, Module *module, const Declaration *specifie
     symbol->module = module;
     symbol->linkage = LINK_INTERNAL;
     symbol->is_defined = true;
-    symbol->has_initializer = accept(lexer, "=");
+    symbol->has_initializer = consume(lexer, "=");
     symbol->definition = *lexer;
     if (!symbol->has_initializer)
         return symbol;

@@ -31,7 +31,7 @@ static uint64_t parse_value(const Initializer *initializer) {
         return parse_constant_as(lexer, initializer->variable->type);
     Name name = expect_word(lexer);
     uint64_t offset = 0;
-    bool is_generic = !strcmp(name, "generic") && accept(lexer, "(");
+    bool is_generic = !strcmp(name, "generic") && consume(lexer, "(");
     if (is_generic) {
         name = expect_word(lexer);
         offset = parse_offset(lexer);
@@ -43,7 +43,7 @@ static uint64_t parse_value(const Initializer *initializer) {
 // scalar: value | mask "(" value ")"
 static uint64_t parse_scalar(const Initializer *initializer) {
     uint64_t value = parse_value(initializer);
-    if (value && accept(initializer->lexer, "(")) {
+    if (value && consume(initializer->lexer, "(")) {
         value = (parse_value(initializer) & value) >> trailing_zeros(value);
         expect(initializer->lexer, ")");
     }
@@ -55,7 +55,7 @@ static uint64_t parse_list(const Initializer *initializer, uint32_t depth, uint6
     const Declaration *variable = initializer->variable;
     Lexer *lexer = initializer->lexer;
     size_t scalar_size = variable->type->bits / 8;
-    if (!accept(lexer, "{")) {
+    if (!consume(lexer, "{")) {
         uint64_t value = parse_scalar(initializer);
         if (initializer->bytes)
             memcpy(initializer->bytes + offset, &value, MIN(scalar_size, sizeof value));
@@ -68,7 +68,7 @@ static uint64_t parse_list(const Initializer *initializer, uint32_t depth, uint6
         uint64_t least = looking_at(lexer, "{") ? offset + stride : offset;
         offset = parse_list(initializer, depth + 1, offset);
         offset = MAX(offset, least);
-        if (!accept(lexer, ","))
+        if (!consume(lexer, ","))
             break;
     }
     expect(lexer, "}");
@@ -80,10 +80,9 @@ uint64_t measure_initializer(Lexer *lexer, const Declaration *variable) {
 }
 
 void initialize_variable(const Symbol *symbol) {
-    const Declaration *variable = &symbol->variable;
     uint8_t *bytes = region_at(symbol->address)->bytes;
     Lexer lexer = symbol->definition;
-    memset(bytes, 0, variable->size);
+
     if (symbol->has_initializer)
-        parse_list(&(Initializer){&lexer, variable, symbol->module, bytes}, 0, 0);
+        parse_list(&(Initializer){&lexer, &symbol->variable, symbol->module, bytes}, 0, 0);
 }

@@ -155,7 +155,7 @@ bool looking_at(const Lexer *lexer, const char *text) {
            !strcmp(lexer->text, text);
 }
 
-bool accept(Lexer *lexer, const char *text) {
+bool consume(Lexer *lexer, const char *text) {
     if (!looking_at(lexer, text))
         return false;
     advance(lexer);
@@ -171,7 +171,7 @@ static _Noreturn void unexpected(const Lexer *lexer, const char *quote, const ch
 }
 
 void expect(Lexer *lexer, const char *text) {
-    if (!accept(lexer, text))
+    if (!consume(lexer, text))
         unexpected(lexer, "'", text);
 }
 

@@ -34,7 +34,7 @@ _Noreturn void syntax_error(const Lexer *lexer, const char *format, ...) PRINTF_
 
 // The text is a punctuator, a word, or a directive with its dot.
 bool looking_at(const Lexer *lexer, const char *text);
-bool accept(Lexer *lexer, const char *text);
+bool consume(Lexer *lexer, const char *text);
 void expect(Lexer *lexer, const char *text);
 Name expect_word(Lexer *lexer);
 uint64_t expect_integer(Lexer *lexer);

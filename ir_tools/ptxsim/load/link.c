@@ -3,6 +3,8 @@
 #include "ir_tools/ptxsim/load/program.h"
 #include "ir_tools/ptxsim/machine/memory.h"
 
+#include <string.h>
+
 Arena sim_arena;
 
 // The functions of every program, by address.
@@ -71,6 +73,16 @@ static void place_symbol(Symbol *symbol) {
     }
 }
 
+static void initialize_variables(const SimProgram *program, bool needs_clearing) {
+    FOR_EACH(symbol, program->symbols) {
+        if ((*symbol)->is_function || !(*symbol)->address)
+            continue;
+        if (needs_clearing)
+            memset(region_at((*symbol)->address)->bytes, 0, (*symbol)->variable.size);
+        initialize_variable(*symbol);
+    }
+}
+
 SimProgram *sim_load(const SimSource *modules, size_t count) {
     SimProgram *program = NEW(&sim_arena, SimProgram);
     for (size_t index = 0; index < count; index++)
@@ -80,14 +92,12 @@ SimProgram *sim_load(const SimSource *modules, size_t count) {
     FOR_EACH(symbol, program->symbols)
         if (find_symbol((*symbol)->module, (*symbol)->name) == *symbol)
             place_symbol(*symbol);
-    sim_reset_variables(program);
+    initialize_variables(program, false);
     return program;
 }
 
 void sim_reset_variables(SimProgram *program) {
-    FOR_EACH(symbol, program->symbols)
-        if (!(*symbol)->is_function && (*symbol)->address)
-            initialize_variable(*symbol);
+    initialize_variables(program, true);
 }
 
 bool sim_find_variable(SimProgram *program, const char *name, SimVariable *variable) {

@@ -20,46 +20,46 @@ static void declare(const Lexer *lexer, Module *module, Symbol *symbol) {
 // parameters: [ "(" [ declaration { "," declaration } ] ")" ]
 static Declarations parse_parameters(Lexer *lexer) {
     Declarations parameters = {0};
-    if (!accept(lexer, "(") || accept(lexer, ")"))
+    if (!consume(lexer, "(") || consume(lexer, ")"))
         return parameters;
     do {
         Declaration specifiers = parse_specifiers(lexer);
         if (specifiers.space != SPACE_PARAM && specifiers.space != SPACE_REGISTER)
             syntax_error(lexer, "a parameter is .param or .reg");
         PUSH(&sim_arena, parameters, parse_declarator(lexer, &specifiers));
-    } while (accept(lexer, ","));
+    } while (consume(lexer, ","));
     expect(lexer, ")");
     return parameters;
 }
 
 static SimDimensions parse_dimensions(Lexer *lexer) {
     SimDimensions dimensions = {(uint32_t)expect_integer(lexer), 1, 1};
-    if (accept(lexer, ","))
+    if (consume(lexer, ","))
         dimensions.y = (uint32_t)expect_integer(lexer);
-    if (accept(lexer, ","))
+    if (consume(lexer, ","))
         dimensions.z = (uint32_t)expect_integer(lexer);
     return dimensions;
 }
 
 static void parse_tuning(Lexer *lexer, Symbol *function) {
-    if (accept(lexer, ".maxntid")) {
+    if (consume(lexer, ".maxntid")) {
         function->max_threads = parse_dimensions(lexer);
-    } else if (accept(lexer, ".reqntid")) {
+    } else if (consume(lexer, ".reqntid")) {
         function->required_threads = parse_dimensions(lexer);
-    } else if (accept(lexer, ".maxnreg")) {
+    } else if (consume(lexer, ".maxnreg")) {
         function->max_registers = (uint32_t)expect_integer(lexer);
-    } else if (accept(lexer, ".reqnctapercluster")) {
+    } else if (consume(lexer, ".reqnctapercluster")) {
         SimDimensions blocks = parse_dimensions(lexer);
         function->needs_clusters |= blocks.x > 1 || blocks.y > 1 || blocks.z > 1;
-    } else if (accept(lexer, ".minnctapersm") || accept(lexer, ".maxnctapersm") ||
-               accept(lexer, ".maxclusterrank") || accept(lexer, ".abi_preserve") ||
-               accept(lexer, ".abi_preserve_control")) {
+    } else if (consume(lexer, ".minnctapersm") || consume(lexer, ".maxnctapersm") ||
+               consume(lexer, ".maxclusterrank") || consume(lexer, ".abi_preserve") ||
+               consume(lexer, ".abi_preserve_control")) {
         expect_integer(lexer);
-    } else if (accept(lexer, ".pragma")) {
+    } else if (consume(lexer, ".pragma")) {
         skip_past(lexer, ";");
-    } else if (accept(lexer, ".blocksareclusters")) {
+    } else if (consume(lexer, ".blocksareclusters")) {
         function->needs_clusters = true;
-    } else if (!accept(lexer, ".noreturn") && !accept(lexer, ".explicitcluster")) {
+    } else if (!consume(lexer, ".noreturn") && !consume(lexer, ".explicitcluster")) {
         syntax_error(lexer, "ptxsim knows no '.%s' on a function", lexer->text);
     }
 }
@@ -76,7 +76,7 @@ static void parse_function(Lexer *lexer, Module *module, Linkage linkage) {
     while (lexer->kind == TOKEN_DIRECTIVE)
         parse_tuning(lexer, function);
     function->definition = *lexer;
-    function->is_defined = !accept(lexer, ";");
+    function->is_defined = !consume(lexer, ";");
     if (function->is_defined)
         skip_braces(lexer);
     // NVIDIA's device runtime talks to a real driver. ptxsim has its own.
@@ -93,14 +93,14 @@ static void parse_variables(Lexer *lexer, Module *module, Linkage linkage) {
         variable->linkage = linkage;
         variable->is_defined = linkage != LINK_EXTERN;
         declare(lexer, module, variable);
-    } while (accept(lexer, ","));
+    } while (consume(lexer, ","));
     expect(lexer, ";");
 }
 
 static Linkage parse_linkage(Lexer *lexer) {
     static const char *const directives[] = {".extern", ".weak", ".common", ".visible"};
     Linkage linkage = LINK_EXTERN;
-    while (linkage < LINK_INTERNAL && !accept(lexer, directives[linkage]))
+    while (linkage < LINK_INTERNAL && !consume(lexer, directives[linkage]))
         linkage++;
     return linkage;
 }
@@ -110,7 +110,7 @@ static void parse_target(Lexer *lexer, Module *module) {
         Name word = expect_word(lexer);
         if (!strncmp(word, "sm_", 3) || !strncmp(word, "compute_", 8))
             module->target = (uint32_t)atoi(strchr(word, '_') + 1);
-    } while (accept(lexer, ","));
+    } while (consume(lexer, ","));
 }
 
 // file: .file number string [ "," time "," size ]
@@ -120,7 +120,7 @@ static void parse_file(Lexer *lexer, Module *module) {
         syntax_error(lexer, "expected the name of a file");
     map_at(&sim_arena, &module->files, (uint32_t)number + 1ull)->pointer = (void *)lexer->text;
     advance(lexer);
-    while (accept(lexer, ","))
+    while (consume(lexer, ","))
         expect_integer(lexer);
 }
 
@@ -140,19 +140,19 @@ static void parse_alias(Lexer *lexer, const Module *module) {
 }
 
 static void parse_statement(Lexer *lexer, Module *module) {
-    if (accept(lexer, ".target")) {
+    if (consume(lexer, ".target")) {
         parse_target(lexer, module);
-    } else if (accept(lexer, ".address_size")) {
+    } else if (consume(lexer, ".address_size")) {
         if (expect_integer(lexer) != 64)
             syntax_error(lexer, "ptxsim runs only 64-bit PTX; compile with -m64");
-    } else if (accept(lexer, ".file")) {
+    } else if (consume(lexer, ".file")) {
         parse_file(lexer, module);
-    } else if (accept(lexer, ".pragma")) {
+    } else if (consume(lexer, ".pragma")) {
         skip_past(lexer, ";");
-    } else if (accept(lexer, ".section")) {
+    } else if (consume(lexer, ".section")) {
         advance(lexer);
         skip_braces(lexer);
-    } else if (accept(lexer, ".alias")) {
+    } else if (consume(lexer, ".alias")) {
         parse_alias(lexer, module);
     } else {
         Linkage linkage = parse_linkage(lexer);
@@ -168,7 +168,7 @@ void parse_module(SimProgram *program, const SimSource *source) {
     module->program = program;
     const char *text = arena_string(&sim_arena, source->text, strnlen(source->text, source->size));
     Lexer lexer = lexer_start(intern(source->name), text);
-    if (!accept(&lexer, ".version"))
+    if (!consume(&lexer, ".version"))
         syntax_error(&lexer, "this is not PTX, which starts with .version");
     advance(&lexer);
     while (lexer.kind != TOKEN_END)

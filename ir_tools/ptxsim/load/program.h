@@ -70,9 +70,9 @@ void parse_module(SimProgram *program, const SimSource *source);
 // Parses a declarator and passes over its initializer.
 Symbol *parse_variable(Lexer *lexer, Module *module, const Declaration *specifiers);
 
-// Gives a global or constant variable its memory and its first value.
-void place_variable(Symbol *variable);
-void initialize_variable(const Symbol *variable);
+// These give a global or constant variable zeroed memory, and store its initializer there.
+void place_variable(Symbol *symbol);
+void initialize_variable(const Symbol *symbol);
 
 // The bytes that the initializer covers, which size an array that has no bound.
 uint64_t measure_initializer(Lexer *lexer, const Declaration *variable);
@@ -81,6 +81,6 @@ uint64_t measure_initializer(Lexer *lexer, const Declaration *variable);
 Symbol *find_symbol(const Module *module, Name name);
 
 // The definition that goes by the name in any module, or null.
-Symbol *find_definition(const SimProgram *program, const char *name);
+Symbol *find_definition(const SimProgram *program, const char *text);
 
 Symbol *function_at(uint64_t address);

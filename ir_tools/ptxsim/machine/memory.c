@@ -60,18 +60,26 @@ static uint64_t take_addresses(uint64_t *next, uint64_t size, uint64_t alignment
     return start;
 }
 
+// The host sees no address of device memory, so that needs no alignment, and calloc leaves the
+// pages of a large variable untouched.
+static void *zeroed_bytes(SimMemoryKind kind, uint64_t size, uint64_t alignment) {
+    if (kind == SIM_MEMORY_DEVICE)
+        return calloc(1, size);
+    void *bytes = aligned_alloc(alignment, align_up(size, alignment));
+    return bytes ? memset(bytes, 0, size) : NULL;
+}
+
 Region *allocate_region(Space space, SimMemoryKind kind, uint64_t size, uint64_t alignment) {
-    void *bytes;
-    if (size > MAX_ALLOCATION ||
-        (space == SPACE_CONST && next_constant + size + 3 * alignment > PARAM_START) ||
-        posix_memalign(&bytes, kind == SIM_MEMORY_DEVICE ? 16 : MAX(alignment, 16), MAX(size, 1)))
+    bool fits = size <= MAX_ALLOCATION &&
+                (space != SPACE_CONST || next_constant + size + 3 * alignment <= PARAM_START);
+    void *bytes = fits ? zeroed_bytes(kind, MAX(size, 1), MAX(alignment, HEAP_ALIGNMENT)) : NULL;
+    if (!bytes)
         return NULL;
     uint64_t start = (uintptr_t)bytes;
     if (space == SPACE_CONST)
         start = window_of(space) + take_addresses(&next_constant, size, alignment);
     else if (kind == SIM_MEMORY_DEVICE)
         start = take_addresses(&next_global, size, alignment);
-    fill_with_noise(bytes, size);
     return add_region(
         (Region){.start = start, .size = size, .bytes = bytes, .space = space, .kind = kind});
 }
@@ -86,7 +94,10 @@ void free_region(Region *region) {
 
 uint64_t sim_allocate(SimMemoryKind kind, size_t size) {
     const Region *region = allocate_region(SPACE_GLOBAL, kind, size, ALLOCATION_ALIGNMENT);
-    return region ? region->start : 0;
+    if (!region)
+        return 0;
+    fill_with_noise(region->bytes, size);
+    return region->start;
 }
 
 bool sim_register_host(void *bytes, size_t size) {
@@ -130,6 +141,7 @@ uint64_t heap_allocate(uint64_t size, uint64_t alignment) {
     Region *region = allocate_region(SPACE_GLOBAL, SIM_MEMORY_DEVICE, size, alignment);
     if (!region)
         return 0;
+    fill_with_noise(region->bytes, size);
     region->is_from_heap = true;
     heap_used += size;
     return region->start;

@@ -43,7 +43,7 @@ typedef struct {
     uint64_t marked_launch;
 } Region;
 
-// In global or constant memory. Null if there is no room.
+// Zeroed, in global or constant memory. Null if there is no room.
 Region *allocate_region(Space space, SimMemoryKind kind, uint64_t size, uint64_t alignment);
 void free_region(Region *region);
 

@@ -32,6 +32,14 @@ TEMPLATE = """.version 9.0
 CASE = r"^== (.*?)\n(?:options: (.*?)\n)?((?:(?!^==).)*?^kernel:\n)?(.*?)^([=!])> (.*?)$"
 
 
+def find_cases(text):
+    return re.findall(CASE, text, re.MULTILINE | re.DOTALL)
+
+
+def module_of(module, body):
+    return TEMPLATE.format(module=module.removesuffix("kernel:\n"), body=body)
+
+
 def count(options, name, default):
     return int(options[options.index(name) + 1]) if name in options else default
 
@@ -51,11 +59,11 @@ def failure_of(path, options, is_fault, expectation):
 def main(source, path, assembler=None):
     with open(source) as file:
         text = file.read()
-    found = re.findall(CASE, text, re.MULTILINE | re.DOTALL)
+    found = find_cases(text)
     assert len(found) == text.count("\n== ") > 0
     for title, options, module, body, mark, expectation in found:
         with open(path, "w") as file:
-            file.write(TEMPLATE.format(module=module.removesuffix("kernel:\n"), body=body))
+            file.write(module_of(module, body))
         if assembler:
             arguments = ["-c", "-arch=sm_90", path, "-o", path + ".o"]
             assert not subprocess.call([assembler, *arguments]), title
@@ -65,4 +73,5 @@ def main(source, path, assembler=None):
             assert not failure, f"{title}\n{schedule}\n{failure.stdout}{failure.stderr}"
 
 
-main(*sys.argv[1:])
+if __name__ == "__main__":
+    main(*sys.argv[1:])
