@@ -40,9 +40,7 @@ static bool run_whirl_phase(Runner *runner, const Phase *phase, Level result, co
 static bool run_phases(Runner *runner) {
     return !trace_requested(TRACE_STOP, "irr") &&
            run_whirl_phase(runner, &vho_phase, WHIRL_MIDDLE, options.after_vho_path) &&
-#ifndef WITHOUT_WOPT
            run_whirl_phase(runner, &wopt_phase, WHIRL_LOW, options.after_wopt_path) &&
-#endif
            options.run_cg && options.output_path && runner_run_phase(runner, &cg_phase, WHIRL_LOW);
 }
 
@@ -60,9 +58,7 @@ static void write_reports(const Module *module) {
 int main(int count, char **arguments) {
     static Runner runner;
     runner_add_phase(&runner, &vho_phase);
-#ifndef WITHOUT_WOPT
     runner_add_phase(&runner, &wopt_phase);
-#endif
     runner_add_phase(&runner, &cg_phase);
     start_stage(count, arguments);
     check_remark_filters();

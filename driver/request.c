@@ -110,6 +110,9 @@ FOR_CPP(include_file, "-include")
 
 static void set_standard(const char *value) {
     add_argument(STAGE_CPP, arena_format(&arena, "-std=%s", value));
+    const char *year = value + strcspn(value, "0123456789");
+    if (strcmp(year, "89") == 0 || strcmp(year, "90") == 0)
+        add_argument(STAGE_GFEC, "-fgnu89-inline");
 }
 
 static void set_language(const char *value) {

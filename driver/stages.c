@@ -91,6 +91,9 @@ Command stage_command(const Request *request, Stage stage, const char *input, co
     command_add(&command, "%s", stage_program(stage));
     if (stage == STAGE_CPP) {
         add_cpp_options(&command);
+        // cpp leaves macros in `#pragma unroll` alone, so gfec needs their definitions.
+        if (request->last_stage != STAGE_CPP)
+            command_add(&command, "-dD");
         add_all(&command, request->arguments[stage]);
         add_file(&command, input);
         return command;

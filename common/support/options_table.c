@@ -108,6 +108,11 @@ static void add_remark_filter(const char *value) {
     PUSH(&arena, options.remark_filters, intern(*value ? value + 1 : "all"));
 }
 
+static void remark_on_all(const char *value) {
+    if (boolean_value("-WOPT:optinfo", value))
+        add_remark_filter("");
+}
+
 static void remark_on_pressure(const char *value) {
     if (boolean_value("-CG:dump_fatpoint", value))
         add_remark_filter("=pressure");
@@ -219,6 +224,23 @@ const Setting fixed_settings[] = {
     {"INLINE", "dfe", "drop functions that nothing calls", BOOLEAN(inline_drops_dead_functions)},
 
     {"WOPT", "ifconv_limit", "the most instructions that if-conversion runs in vain", NUMBER(if_conversion_limit, 1024)},
+    {"WOPT", "optinfo", "the same as --remarks", .apply = remark_on_all},
+    {"WOPT", "copy_propagate", .pass = "simplify"},
+    {"WOPT", "value_numbering", .pass = "simplify"},
+    {"WOPT", "dead_code_elim", .pass = "dead_code"},
+    {"WOPT", "cfo_main", .pass = "control_flow"},
+    {"WOPT", "bool_simp", .pass = "thread_jumps"},
+    {"WOPT", "rvi_enable", .pass = "promote"},
+    {"WOPT", "lpre", .pass = "loads"},
+    {"WOPT", "aggr_iload_cse", .pass = "loads"},
+    {"WOPT", "spre", .pass = "keep_in_register"},
+    {"WOPT", "epre", .pass = "hoist"},
+    {"WOPT", "hoisting", .pass = "hoist"},
+    {"WOPT", "wopt_pde", .pass = "sink"},
+    {"WOPT", "if_conv", .pass = "if_convert"},
+    {"WOPT", "unroll", .pass = "unroll_fully"},
+    {"WOPT", "expr_reass", .pass = "offsets"},
+    {"WOPT", "new_sr", .pass = "neighbours"},
 
     {"CG", "ftz", "flush single-precision denormals to zero", BOOLEAN(flush_to_zero)},
     {"CG", "prec_div", "IEEE single-precision division", BOOLEAN(precise_division)},
@@ -255,12 +277,10 @@ const Group groups[] = {
      .ignored = "struct_opt switch_if_else switch_density switch_compgoto switch_opt cselect_opt "
                 "if_conv single_loop_test use_do_while"},
     {"WOPT", "the SSA optimizer", .has_passes = true,
-     .ignored = "copy_propagate dead_code_elim bdce ssapre epre lpre spre hoisting iv_recognition "
-                "iv_elimination new_sr lftr2 rvi_enable value_numbering bool_simp if_conv "
-                "prop_limit unroll extra_rename folded_scalar_limit aggcm const_pre divrem minmax "
-                "cfo_main goto_conversion fold_cvt estr_outer_loop estr_const_opnds estr_used_once "
-                "estr_early_exit estr_iload aggr_iload_cse dead_sync_elim ldu expr_reass "
-                "limit_cprop mem_space_alias conv_analysis wopt_pde const2global optinfo "
+     .ignored = "bdce ssapre iv_recognition iv_elimination lftr2 prop_limit extra_rename "
+                "folded_scalar_limit aggcm const_pre divrem minmax goto_conversion fold_cvt "
+                "estr_outer_loop estr_const_opnds estr_used_once estr_early_exit estr_iload "
+                "dead_sync_elim ldu limit_cprop mem_space_alias conv_analysis const2global "
                 "dump_ssa_ir dump_wn_ir"},
     {"CG", "the code generator", .has_passes = true,
      .ignored = "create_unique_defs merge_defs optimize_copies remove_typeconv auto_as_static "

@@ -51,10 +51,27 @@ static void update_tracing(void) {
     pass_is_announced = false;
 }
 
+// In the original, each bit of -ttopt's mask picks a part of WOPT. The full mask picks every pass.
+static uint32_t wopt_mask_bits(const char *pass) {
+    static const struct {
+        const char *pass;
+        uint32_t bits;
+    } parts[] = {{"promote", 0x10002},  {"control_flow", 0x8}, {"thread_jumps", 0x8},
+                 {"dead_stores", 0x10}, {"simplify", 0x60},    {"dead_code", 0x80},
+                 {"neighbours", 0x100}, {"spaces", 0x800},     {"annotate", 0x800},
+                 {"loads", 0x400000},   {"hoist", 0x8000000},  {"keep_in_register", 0x10000000}};
+    for (size_t index = 0; index < COUNT_OF(parts); index++)
+        if (strcmp(parts[index].pass, pass) == 0)
+            return parts[index].bits;
+    return 0;
+}
+
 void trace_enter_pass(const char *phase, const char *pass) {
     diagnostics.phase = pass;
-    pass_mask = trace_requested(TRACE_WITHIN, phase) | trace_requested(TRACE_WITHIN, pass) |
-                trace_requested(TRACE_WITHIN, "all");
+    pass_mask = trace_requested(TRACE_WITHIN, phase);
+    if (pass_mask && pass_mask != UINT32_MAX && strcmp(phase, "opt") == 0)
+        pass_mask &= wopt_mask_bits(pass);
+    pass_mask |= trace_requested(TRACE_WITHIN, pass) | trace_requested(TRACE_WITHIN, "all");
     update_tracing();
 }
 
