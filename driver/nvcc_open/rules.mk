@@ -10,3 +10,6 @@ $(LIB)/stand-in/wide_integer.ii: driver/nvcc_open/cicc/wide_integer.cuh | $(AFTE
 	@mkdir -p $(@D)
 	@echo "  CPP   $@"
 	@cpp -undef -nostdinc -P $< -o $@
+
+# For the test that CMake takes nvcc-open as its CUDA compiler.
+PACKAGES += cmake

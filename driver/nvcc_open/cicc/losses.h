@@ -19,6 +19,7 @@ void restore_alignment_of_flattened_bases(Source *lowered);
 // wide_integers.c
 bool complains_of_wide_integers(const char *messages);
 void replace_wide_integers(Source *cpp);
+bool settle_conditionals(Source *cpp, const char *messages); // Returns whether it found any.
 
 // captured_names.c. The set maps a name's id to a nonzero number.
 Map find_shadowed_names(const Source *lowered);

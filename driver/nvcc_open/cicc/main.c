@@ -107,11 +107,12 @@ static bool lower_for_host(const Source *cpp) {
     return settings.allows_wide_integers;
 }
 
-static Source *lower_for_device(const Source *cpp, const char *limit) {
+static Source *lower_for_device(Source *cpp, const char *limit) {
     FrontEndRun settings = {.stub_path = scratch_path("device.stub.c"),
                             .host_c_path = scratch_path("device.c"),
                             .for_device_only = true};
-    if (!run_front_end(cpp, settings)) {
+    if (!run_front_end(cpp, settings) &&
+        !(settle_conditionals(cpp, front_end_messages()) && run_front_end(cpp, settings))) {
         fputs(front_end_messages(), stderr);
         fatal("nvcc accepts this file, but %s", limit);
     }

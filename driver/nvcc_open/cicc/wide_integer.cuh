@@ -273,6 +273,23 @@ COMPARISON(>=, __nvopencc::at_most(C(b), C(a)))
 STEP(++, 1)
 STEP(--, -1)
 
+// The arms of a conditional expression; see settle_conditionals.
+template <class T> struct Narrow {
+    T value;
+    FUNCTION operator T() const {
+        return value;
+    }
+    template <bool sign> FUNCTION operator Wide<sign>() const {
+        return value;
+    }
+};
+template <class T, WHEN(KIND_OF(T) == integer)> FUNCTION Narrow<T> arm(T value) {
+    return {value};
+}
+template <class T, WHEN(KIND_OF(T) != integer)> FUNCTION T arm(T value) {
+    return value;
+}
+
 } // namespace __nvopencc
 
 typedef __nvopencc::Wide<true> __nvopencc_int128;

@@ -37,3 +37,41 @@ void replace_wide_integers(Source *cpp) {
             replace_token(cpp, sign, "");
     }
 }
+
+// Where an arm of a conditional expression ends.
+static uint32_t end_of_arm(const Source *cpp, uint32_t token, const char *stops) {
+    for (int depth = 0; token < source_end(cpp); token = step_over(cpp, token)) {
+        if (token_is_one_of(cpp, token, stops) || (token_is(cpp, token, ":") && depth-- == 0))
+            break;
+        depth += token_is(cpp, token, "?");
+    }
+    return token;
+}
+
+static bool is_reported_ambiguous(const Source *cpp, Range expression, const char *messages) {
+    Place first = token_place(cpp, expression.first), last = token_place(cpp, expression.end);
+    for (uint32_t line = first.line; first.file && line <= last.line && line < first.line + 20;
+         line++)
+        if (strstr(messages,
+                   arena_format(cpp->arena, "%s(%u): error: ambiguous \"?\"", first.file, line)))
+            return true;
+    return false;
+}
+
+// In `test ? wide : 0` each arm converts to the other's type, which C++ calls ambiguous. Where the
+// front end says so, both arms pass through a function after which only the narrow one converts.
+bool settle_conditionals(Source *cpp, const char *messages) {
+    uint32_t edit_count = cpp->edits.count;
+    for (uint32_t token = 1; token < source_end(cpp); token++) {
+        if (!token_is(cpp, token, "?"))
+            continue;
+        uint32_t colon = end_of_arm(cpp, token + 1, "; ) ] }");
+        uint32_t end = end_of_arm(cpp, colon + 1, "; ) ] } ,");
+        if (!is_reported_ambiguous(cpp, (Range){token, end}, messages))
+            continue;
+        replace_token(cpp, token, "? ::__nvopencc::arm((");
+        replace_token(cpp, colon, ")) : ::__nvopencc::arm((");
+        insert_before(cpp, end, "))");
+    }
+    return cpp->edits.count > edit_count;
+}

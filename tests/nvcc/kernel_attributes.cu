@@ -1,0 +1,57 @@
+// REQUIRES: nvcc
+// RUN: nvcc-open -arch=sm_90 -ptx %s -o %t.ptx
+// RUN: ptxas -arch=sm_90 %t.ptx -o %t.cubin
+// RUN: for kernel in CLUSTER:tiled OPEN:open_cluster BLOCK:fixed_block BOUNDS:bounded GRID:by_address; do \
+// RUN:     sed -n "/entry .*${kernel#*:}/,/^}/p" %t.ptx | FileCheck %s --check-prefix=${kernel%:*} || exit; done
+// RUN: not nvcc-open -arch=sm_90 -DONLY_DECLARED -ptx %s -o %t.ptx 2>&1 | FileCheck %s
+// What the front end drops from a kernel's head still reaches the PTX, template arguments and all.
+
+template <int A, int B> struct Larger { static constexpr int value = A > B ? A : B; };
+
+// CLUSTER-DAG: .explicitcluster
+// CLUSTER-DAG: .reqnctapercluster 4, 2, 1
+// CLUSTER-DAG: .maxnreg 64
+template <int N>
+__global__ void __cluster_dims__(N, Larger<1, 2>::value) __maxnreg__(N > 2 ? 64 : 32)
+    tiled(int *p) {
+    *p = N;
+}
+template __global__ void tiled<4>(int *);
+
+// OPEN-NOT: .reqnctapercluster
+// OPEN: .explicitcluster
+// OPEN-NOT: .reqnctapercluster
+__cluster_dims__() __global__ void open_cluster() {
+}
+
+#if __CUDACC_VER_MAJOR__ >= 13
+// BLOCK-DAG: .blocksareclusters
+// BLOCK-DAG: .reqntid 32, 2, 1
+// BLOCK-DAG: .reqnctapercluster 2, 1, 1
+__block_size__((32, 2, 1), (2, 1, 1)) __global__ void fixed_block() {
+}
+#endif
+
+// BOUNDS-DAG: .maxntid 128
+// BOUNDS-DAG: .minnctapersm 2
+// BOUNDS-DAG: .maxclusterrank 8
+extern "C" __global__ void __launch_bounds__(128, 2, 8) bounded() {
+}
+
+struct alignas(64) Descriptor {
+    char bytes[128];
+};
+
+// GRID-NOT: .local
+// GRID: cvta.param
+// GRID-NOT: .local
+__global__ void by_address(const __grid_constant__ Descriptor descriptor, [[maybe_unused]] int n) {
+    asm volatile("prefetch.tensormap [%0];" ::"l"(&descriptor) : "memory");
+}
+
+#ifdef ONLY_DECLARED
+__global__ void __cluster_dims__(2) later();
+// CHECK: kernel_attributes.cu:[[@LINE+1]]: error: repeat __cluster_dims__ on this definition of 'later'
+__global__ void later() {
+}
+#endif
