@@ -15,12 +15,18 @@ bool remove_dead_code(Compilation *compilation);
 bool clean_control_flow(Compilation *compilation);
 bool convert_ifs(Compilation *compilation);
 bool thread_jumps(Compilation *compilation);
+bool merge_congruent_phis(Compilation *compilation);
+bool use_ranges(Compilation *compilation);
+bool drop_undemanded_bits(Compilation *compilation);
+bool hoist_common_values(Compilation *compilation);
+bool forget_promises(Compilation *compilation);
 bool sink_instructions(Compilation *compilation);
 bool cheapen_divisions(Compilation *compilation);
 bool bypass_wide_divisions(Compilation *compilation);
 
 // addresses/
 bool extract_offsets(Compilation *compilation);
+bool reduce_inductions(Compilation *compilation);
 bool reduce_to_neighbours(Compilation *compilation);
 
 // loops/

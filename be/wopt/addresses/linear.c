@@ -157,3 +157,18 @@ void rebase_access(Builder *builder, Value *access, Value *base, int64_t offset)
         base = build_with_constant(builder, SSA_STEP, base, offset);
     change_operand(access, 0, base);
 }
+
+static unsigned cost_within(const Value *value, const Loop *loop, unsigned depth) {
+    if (!has_trait(value, PURE) || (loop && is_invariant(loop, value)))
+        return 0;
+    uint64_t factor;
+    unsigned cost = is_scaling(value, AS_IS, &factor) ? 0 : value_cost(value);
+    for (uint32_t index = 0; index < value->operand_count && depth; index++)
+        if (has_one_use(operand(value, index)))
+            cost += cost_within(operand(value, index), loop, depth - 1);
+    return cost;
+}
+
+unsigned own_cost(const Value *address, const Loop *loop) {
+    return cost_within(address, loop, DEPTH_LIMIT);
+}

@@ -51,6 +51,10 @@ bool is_scaling(const Value *value, Widening widening, uint64_t *factor);
 // An ADD, a STEP, or an OR of values with no bit in common.
 bool is_addition(const Value *value);
 
+// What computing the address costs beyond the values that have other uses, or are invariant in the
+// loop if there is one. Scaling is free, as part of a multiply-add.
+unsigned own_cost(const Value *address, const Loop *loop);
+
 // The pointer that an address is some steps from.
 static inline Value *root_pointer(Value *address) {
     while (address->opcode == SSA_STEP)

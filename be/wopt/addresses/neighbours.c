@@ -8,7 +8,7 @@
 #include "be/wopt/addresses/linear.h"
 #include "be/wopt/passes.h"
 
-enum { RECENT_LIMIT = 24, COST_DEPTH_LIMIT = 6 };
+enum { RECENT_LIMIT = 24 };
 
 typedef struct {
     Value *address, *root;
@@ -22,17 +22,6 @@ typedef struct {
     Map by_terms;
 } Reducer;
 
-// The instructions that compute nothing but this address, apart from one scaled step.
-static unsigned own_cost(const Value *value, unsigned depth) {
-    if (!depth || !has_trait(value, PURE) || (depth < COST_DEPTH_LIMIT && !has_one_use(value)))
-        return 0;
-    uint64_t factor;
-    unsigned cost = is_scaling(value, AS_IS, &factor) ? 0 : value_cost(value);
-    for (uint32_t index = 0; index < value->operand_count; index++)
-        cost += own_cost(operand(value, index), depth - 1);
-    return cost;
-}
-
 static bool is_near(const Neighbour *self, const Neighbour *other, unsigned terms,
                     Linear *difference) {
     if (!other || other->root != self->root || !dominates(other->block, self->block))
@@ -45,7 +34,7 @@ static bool is_near(const Neighbour *self, const Neighbour *other, unsigned term
 
 static const Neighbour *one_step_away(const Reducer *reducer, const Neighbour *self,
                                       Linear *difference) {
-    if (own_cost(self->address, COST_DEPTH_LIMIT) < 2)
+    if (own_cost(self->address, NULL) < 2)
         return NULL;
     for (uint32_t back = 1; back <= MIN(reducer->dominating.count, RECENT_LIMIT); back++) {
         const Neighbour *other = reducer->dominating.items[reducer->dominating.count - back];

@@ -71,20 +71,17 @@ static bool hoist(Hoister *hoister, Value *value) {
 static bool hoist_from(Hoister *hoister, const Loop *loop) {
     hoister->loop = loop;
     hoister->writers.count = 0;
-    int busiest = 0;
-    FOR_EACH_BLOCK(block, loop->blocks) {
-        busiest = MAX(busiest, hoister->pressure.by_block[block->id]);
+    FOR_EACH_BLOCK(block, loop->blocks)
         FOR_EACH_INSTRUCTION(value, block)
             if (value->effects & (EFFECT_WRITES | EFFECT_ORDERS_MEMORY))
                 PUSH(hoister->function->scratch, hoister->writers, value);
-    }
-    hoister->room = hoister->pressure.limit - busiest;
+    hoister->room = room_in_loop(&hoister->pressure, loop);
     bool changed = false;
     FOR_EACH_BLOCK(block, loop->blocks)
         if (block->loop == loop)
             FOR_EACH_INSTRUCTION(value, block)
                 changed |= hoist(hoister, value);
-    hoister->pressure.by_block[loop->header->id] = hoister->pressure.limit - hoister->room;
+    leave_room_in_loop(&hoister->pressure, loop, hoister->room);
     return changed;
 }
 

@@ -1,11 +1,12 @@
 // Moves a loop's test from its top to its bottom, by giving the way in its own copy of the header.
 // A trip then takes one branch, and the body is known to run, so loads can be hoisted from it.
-// A header that holds a convergent operation is never copied.
+// A header that holds a convergent operation is never copied. What is invariant in a bottom test
+// moves before the loop, so that its trips can be counted.
 
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/passes.h"
 
-enum { HEADER_COST_LIMIT = 24 };
+enum { HEADER_COST_LIMIT = 24, BOUND_DEPTH_LIMIT = 6 };
 
 static bool should_rotate(const Loop *loop) {
     const Block *header = loop->header;
@@ -20,6 +21,19 @@ static bool should_rotate(const Loop *loop) {
     return cost <= HEADER_COST_LIMIT;
 }
 
+static bool hoist_bound(const Loop *loop, Value *value, unsigned depth) {
+    if (!depth || is_invariant(loop, value) || !can_speculate(value))
+        return false;
+    bool changed = false, can_move = true;
+    for (uint32_t index = 0; index < value->operand_count; index++) {
+        changed |= hoist_bound(loop, operand(value, index), depth - 1);
+        can_move &= is_invariant(loop, operand(value, index));
+    }
+    if (can_move)
+        move_value(value, loop->preheader, loop->preheader->last);
+    return changed || can_move;
+}
+
 typedef struct {
     const Loop *loop;
     Block *body;
@@ -29,8 +43,11 @@ bool rotate_loops(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     need_loops(function);
     VECTOR(Rotation) rotations = {0};
+    bool changed = false;
     FOR_EACH(loop, function->loops) {
-        Block *header = (*loop)->header;
+        Block *header = (*loop)->header, *latch = (*loop)->latch;
+        if (exit_from(*loop, latch))
+            changed |= hoist_bound(*loop, operand(latch->last, 0), BOUND_DEPTH_LIMIT);
         if (should_rotate(*loop) && transformation_allowed("rotating a loop"))
             PUSH(function->scratch, rotations,
                  (Rotation){*loop, other_successor(header, exit_from(*loop, header))});
@@ -44,5 +61,5 @@ bool rotate_loops(Compilation *compilation) {
         header->unroll = 0;
     }
     resolve_variables(function);
-    return rotations.count > 0;
+    return changed || rotations.count;
 }

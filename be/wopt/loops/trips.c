@@ -4,7 +4,7 @@
 
 #include "be/wopt/loops/trips.h"
 
-#include "be/wopt/scalar/conditions.h"
+#include "be/wopt/ssa/conditions.h"
 #include "be/wopt/ssa/evaluate.h"
 #include "be/wopt/ssa/facts.h"
 

@@ -12,7 +12,7 @@
 #include <inttypes.h>
 
 enum {
-    ARRAY_BONUS = 8,        // Times the usual size.
+    ARRAY_BONUS = 16,       // Times the usual size.
     LARGEST_ARRAY = 1024,   // In bytes. More would not fit in registers.
     INEXACT_TRIP_LIMIT = 4, // Each of these keeps its test.
     ARRAY_TRIP_LIMIT = 64,  // The same, for an array's sake or the pragma's.
@@ -24,7 +24,7 @@ typedef enum { VARIES, BECOMES_CONSTANT, BECOMES_OFFSET } Fate;
 
 typedef struct {
     uint64_t whole, remaining; // The instructions of a trip, and the cost of those that stay.
-    bool indexes_array;
+    bool indexes_array, counts_inner_loop;
 } Size;
 
 static Fate fate_of(const Map *fates, const Value *value) {
@@ -82,6 +82,15 @@ static bool indexes_array(const Loop *loop, Origins *origins, const Value *value
            depends_on_header(loop, operand(value, 0), DEPTH_LIMIT);
 }
 
+// Whether an inner loop's counter starts from what becomes a constant, and runs to one.
+static bool starts_from_counter(const Map *fates, const Value *phi) {
+    const Loop *inner = phi->block->loop;
+    const Value *start = phi_input(phi, inner->preheader), *test = inner->latch->last;
+    test = test->opcode == SSA_BRANCH ? operand(test, 0) : test;
+    return !is_constant(start) && fate_of(fates, start) == BECOMES_CONSTANT &&
+           has_constant(test, SSA_COMPARE);
+}
+
 static Size measure(SsaFunction *function, const Loop *loop, Origins *origins) {
     Size size = {0};
     Map fates = {0};
@@ -94,6 +103,9 @@ static Size measure(SsaFunction *function, const Loop *loop, Origins *origins) {
             else if (!is_array_access)
                 size.remaining += value_cost(value);
             size.whole++;
+            size.counts_inner_loop |= value->opcode == SSA_PHI && block->loop != loop &&
+                                      block == block->loop->header &&
+                                      starts_from_counter(&fates, value);
             size.indexes_array |= is_array_access;
         }
     return size;
@@ -121,7 +133,7 @@ static uint64_t affordable_trips(const SsaFunction *function, const Loop *loop, 
     if (pragma)
         return MIN((uint64_t)pragma, most);
     // Copies of an inner loop gain nothing by themselves.
-    if (loop->has_inner_loop && !size.indexes_array)
+    if (loop->has_inner_loop && !size.indexes_array && !size.counts_inner_loop)
         return 1;
     uint64_t budget = (uint64_t)options.unroll_full_size * (size.indexes_array ? ARRAY_BONUS : 1);
     return MAX(MIN(budget / MAX(size.remaining, 1), most), 1);

@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_TIMES = 4, PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
+enum { USUAL_TIMES = 4, COST_PER_LOAD = 5, PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
 
 // Copies `times` trips into a new loop and returns its header, whose phis are the variables from
 // `first_variable` on. The block that would go back to the header is left in `*onward`.
@@ -45,6 +45,18 @@ static uint32_t start_through_variables(SsaFunction *function, const Loop *loop)
     return first;
 }
 
+// ptxas unrolls a loop again unless it is told not to. That pays where it puts more loads in flight
+// for little code.
+static int32_t pragma_after_unrolling(const Loop *loop) {
+    unsigned loads = 0, cost = 0;
+    FOR_EACH_INSTRUCTION(value, loop->header) {
+        loads += value->opcode == SSA_LOAD && value->access.space <= SPACE_GLOBAL;
+        cost += value_cost(value);
+    }
+    return loop->header->unroll || loop->blocks.count > 1 || cost > (loads + 1) * COST_PER_LOAD ||
+           !loads;
+}
+
 static void unroll_in_place(SsaFunction *function, const Loop *loop, unsigned times,
                             bool keeps_tests) {
     Copier copier = {.function = function};
@@ -53,7 +65,7 @@ static void unroll_in_place(SsaFunction *function, const Loop *loop, unsigned ti
                                start_through_variables(function, loop), &onward);
     end_with_jump(function, onward, header);
     redirect_edge(function, loop->preheader, loop->header, header);
-    header->unroll = loop->header->unroll ? 1 : 0;
+    header->unroll = pragma_after_unrolling(loop);
 }
 
 // Whether the counter can take `times - 1` steps from `count` and still pass its test.
@@ -100,7 +112,7 @@ static void unroll_before_remainder(SsaFunction *function, const Loop *loop, con
     end_with_branch(function, latch, repeats, header, split_block(function, latch->last));
     remove_ending(function, loop->preheader);
     end_with_branch(function, loop->preheader, enters, header, remainder);
-    header->unroll = loop->header->unroll ? 1 : 0;
+    header->unroll = pragma_after_unrolling(loop);
     loop->header->unroll = 1;
 }
 

@@ -43,8 +43,13 @@ static Value *gather_addends(Builder *builder, Value *value) {
     Value *addend = constant_like(builder, value, (int64_t)total);
     bool no_wrap = (value->no_signed_wrap || inner->no_signed_wrap) && never_wraps_signed(value) &&
                    never_wraps_signed(inner) && fits(value->type, total);
-    return build_arithmetic(builder, inner->opcode, is_difference ? addend : operand(inner, 0),
-                            is_difference ? operand(inner, 1) : addend, no_wrap);
+    Value *sum = new_value(builder->function, inner->opcode, value->type, 2);
+    add_operand(builder->function, sum, is_difference ? addend : operand(inner, 0));
+    add_operand(builder->function, sum, is_difference ? operand(inner, 1) : addend);
+    sum->no_signed_wrap = no_wrap;
+    sum->no_unsigned_wrap =
+        value->no_unsigned_wrap && inner->no_unsigned_wrap && fits(value->type, total);
+    return build(builder, sum);
 }
 
 // x + -y, and (x - y) + y.

@@ -92,3 +92,14 @@ Pressure estimate_pressure(SsaFunction *function) {
     pressure.limit = occupancy_step(target_architecture(), pressure.peak + OVERHEAD) - OVERHEAD;
     return pressure;
 }
+
+int room_in_loop(const Pressure *pressure, const Loop *loop) {
+    int busiest = 0;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        busiest = MAX(busiest, pressure->by_block[block->id]);
+    return pressure->limit - busiest;
+}
+
+void leave_room_in_loop(Pressure *pressure, const Loop *loop, int room) {
+    pressure->by_block[loop->header->id] = pressure->limit - room;
+}

@@ -1,7 +1,7 @@
 // An estimate of register pressure. Whatever lengthens a value's life asks it first.
 #pragma once
 
-#include "be/wopt/ssa/ssa.h"
+#include "be/wopt/loops/loops.h"
 
 typedef struct {
     int *by_block; // By id: the most 32-bit registers that are live at once.
@@ -14,3 +14,7 @@ Pressure estimate_pressure(SsaFunction *function);
 
 // Predicates, constants, and whatever an instruction can read from a constant bank take none.
 int registers_of(const Value *value);
+
+// The registers that are free all through a loop; and a record that only `room` still are.
+int room_in_loop(const Pressure *pressure, const Loop *loop);
+void leave_room_in_loop(Pressure *pressure, const Loop *loop, int room);

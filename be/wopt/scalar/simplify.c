@@ -8,7 +8,7 @@
 
 #include "be/wopt/passes.h"
 #include "be/wopt/rules/rules.h"
-#include "be/wopt/scalar/conditions.h"
+#include "be/wopt/ssa/conditions.h"
 
 enum { PHI_WEB_LIMIT = 16, EQUAL_USES_LIMIT = 64 };
 

@@ -7,7 +7,7 @@
 
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/conditions.h"
+#include "be/wopt/ssa/conditions.h"
 
 enum { BLOCK_COST_LIMIT = 4, BLOCK_LENGTH_LIMIT = 32 };
 

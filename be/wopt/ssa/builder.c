@@ -27,7 +27,7 @@ static bool same_asm(const Node *a, const Node *b) {
 static bool compute_the_same(const Value *a, const Value *b) {
     if (a->opcode != b->opcode || a->type != b->type || a->immediate != b->immediate ||
         a->operand_count != b->operand_count || a->no_signed_wrap != b->no_signed_wrap ||
-        a->memory_type != b->memory_type)
+        a->no_unsigned_wrap != b->no_unsigned_wrap || a->memory_type != b->memory_type)
         return false;
     for (uint32_t index = 0; index < a->operand_count; index++)
         if (operand(a, index) != operand(b, index))
@@ -56,17 +56,22 @@ static void grow_numbering(Arena *arena, Numbering *numbering) {
         }
 }
 
-Value *number_value(Builder *builder, Value *value) {
+Value **numbering_place(Builder *builder, const Value *value) {
     Numbering *numbering = builder->numbering;
-    if (!numbering || !(is_pure(value) || value->opcode == SSA_PHI))
-        return NULL;
     if (numbering->count * 2 >= numbering->capacity)
         grow_numbering(builder->function->scratch, numbering);
     Value **slot = numbering_slot(numbering, value);
+    numbering->count += !*slot;
+    return slot;
+}
+
+Value *number_value(Builder *builder, Value *value) {
+    if (!builder->numbering || !(is_pure(value) || value->opcode == SSA_PHI))
+        return NULL;
+    Value **slot = numbering_place(builder, value);
     if (*slot && *slot != value && dominates((*slot)->block, value->block))
         return *slot;
     // The walk never returns to the subtree of a value that fails to dominate.
-    numbering->count += !*slot;
     *slot = value;
     return NULL;
 }

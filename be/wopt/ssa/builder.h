@@ -38,6 +38,9 @@ Value *improve(Builder *builder, Value *value);
 // An equal value that dominates this one; or null, and then this one is entered.
 Value *number_value(Builder *builder, Value *value);
 
+// Where the last equal value is entered, whether or not it dominates.
+Value **numbering_place(Builder *builder, const Value *value);
+
 // Inserts a complete instruction, and returns it or what it folds to.
 Value *build(Builder *builder, Value *value);
 

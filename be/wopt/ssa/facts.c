@@ -1,5 +1,6 @@
 #include "be/wopt/ssa/facts.h"
 
+#include "be/wopt/ssa/conditions.h"
 #include "be/wopt/ssa/evaluate.h"
 
 // Wide enough for any sum or product of two ranges.
@@ -90,6 +91,8 @@ bool never_wraps_signed(const Value *value) {
 }
 
 bool never_wraps_unsigned(const Value *value) {
+    if (value->no_unsigned_wrap)
+        return true;
     UnsignedRange a = unsigned_range(operand(value, 0)), b = unsigned_range(operand(value, 1));
     WideRange range;
     return exact_range(value, (WideRange){a.low, a.high}, (WideRange){b.low, b.high}, &range) &&
@@ -255,16 +258,32 @@ Value *phi_increment(const Value *phi, uint32_t index) {
     return adds_to_phi ? sum : NULL;
 }
 
-// What stays true however often `next` is applied to a phi that starts with `facts`.
+static Facts input_facts(const Value *phi, uint32_t index, Facts facts) {
+    return facts_on_edge(facts, operand(phi, index), phi->block->predecessors.items[index],
+                         phi->block);
+}
+
+// A counter keeps its low bits, and moves one way if it cannot wrap. The loop's test bounds it.
+static Facts counter_facts(const Value *phi, uint32_t index, Facts start) {
+    const Value *next = operand(phi, index);
+    Facts all = no_facts(phi->type), step = increment_step(next, phi)->facts;
+    Facts facts = either(start, input_facts(phi, index, all));
+    uint64_t kept = low_mask(trailing_zeros(~step.zeros));
+    facts.zeros = start.zeros & kept;
+    facts.ones = start.ones & kept;
+    if (step.low >= 0 && (next->no_signed_wrap || facts.high <= all.high - step.high))
+        facts.low = start.low;
+    if (step.high <= 0 && (next->no_signed_wrap || facts.low >= all.low - step.low))
+        facts.high = start.high;
+    return facts;
+}
+
+// What stays true however often its input from a latch is applied to a phi that starts with
+// `facts`.
 static bool iterate_facts(const Value *phi, uint32_t index, Facts *facts) {
     const Value *next = operand(phi, index);
-    Facts all = no_facts(phi->type), start = *facts;
     if (phi_increment(phi, index)) {
-        Facts step = increment_step(next, phi)->facts;
-        uint64_t kept = low_mask(trailing_zeros(~step.zeros));
-        *facts = (Facts){start.zeros & kept, start.ones & kept,
-                         next->no_signed_wrap && step.low >= 0 ? start.low : all.low,
-                         next->no_signed_wrap && step.high <= 0 ? start.high : all.high};
+        *facts = counter_facts(phi, index, *facts);
         return true;
     }
     bool shrinks = next->opcode == SSA_SIGNED_SHIFT_RIGHT ||
@@ -272,22 +291,29 @@ static bool iterate_facts(const Value *phi, uint32_t index, Facts *facts) {
                    next->opcode == SSA_UNSIGNED_DIVIDE ||
                    (next->opcode == SSA_SIGNED_DIVIDE && is_nonnegative(operand(next, 1)));
     bool grows = next->opcode == SSA_SHIFT_LEFT && next->no_signed_wrap;
-    if (!(shrinks || grows) || operand(next, 0) != phi || start.low < 0)
+    if (!(shrinks || grows) || operand(next, 0) != phi || facts->low < 0)
         return false;
-    *facts = shrinks ? range_facts(0, start.high) : range_facts(start.low, all.high);
+    Facts later =
+        range_facts(shrinks ? 0 : facts->low, shrinks ? facts->high : no_facts(phi->type).high);
+    *facts = either(*facts, input_facts(phi, index, later));
     return true;
 }
 
 // An undefined input has no facts: the phi might be folded to any of its other inputs, or not.
 static Facts phi_facts(const Value *phi) {
+    Facts facts = no_facts(phi->type);
     for (uint32_t index = 0; index < 2 && phi->operand_count == 2; index++) {
-        Facts facts = operand(phi, !index)->facts;
+        const Block *latch = phi->block->predecessors.items[index];
+        if (!is_back_edge(latch, phi->block))
+            continue;
+        facts = facts_in(phi->block->predecessors.items[!index], operand(phi, !index));
         if (iterate_facts(phi, index, &facts))
             return facts;
     }
-    Facts facts = phi->operand_count ? operand(phi, 0)->facts : no_facts(phi->type);
-    for (uint32_t index = 1; index < phi->operand_count; index++)
-        facts = either(facts, operand(phi, index)->facts);
+    for (uint32_t index = 0; index < phi->operand_count; index++) {
+        Facts input = input_facts(phi, index, operand(phi, index)->facts);
+        facts = index ? either(facts, input) : input;
+    }
     return facts;
 }
 

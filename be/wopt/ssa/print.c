@@ -48,6 +48,8 @@ static void print_details(FILE *stream, const SsaFunction *function, const Value
         fprintf(stream, ".%" PRId64, immediate);
     if (value->no_signed_wrap)
         fputs(".nowrap", stream);
+    if (value->no_unsigned_wrap)
+        fputs(".nocarry", stream);
 }
 
 static void print_instruction(FILE *stream, const SsaFunction *function, const Value *value) {

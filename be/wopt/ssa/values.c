@@ -90,6 +90,7 @@ Value *new_value_like(SsaFunction *function, const Value *original) {
     copy->memory_type = original->memory_type;
     copy->effects = original->effects;
     copy->no_signed_wrap = original->no_signed_wrap;
+    copy->no_unsigned_wrap = original->no_unsigned_wrap;
     copy->immediate = original->immediate;
     copy->access = original->access; // Or the node, which is as large.
     copy->symbol = original->symbol;

@@ -1,4 +1,4 @@
-#include "be/wopt/scalar/conditions.h"
+#include "be/wopt/ssa/conditions.h"
 
 #include "be/wopt/ssa/evaluate.h"
 #include "be/wopt/ssa/facts.h"
@@ -51,7 +51,11 @@ static Truth comparison_implied(const Value *known, bool outcome, const Value *t
     const Value *bound = operand(known, operand(known, 0) == subject);
     if (bound == other &&
         (!((relation ^ wanted) & UNSIGNED) || !has_order(relation) || !has_order(wanted)))
-        return truth_of(relation, wanted);
+        return truth_of(is_float(subject->type)
+                            ? relation
+                            : relation &
+                                  possible_outcomes(subject, other, (relation | wanted) & UNSIGNED),
+                        wanted);
     if (is_float(subject->type))
         return MAY_HOLD;
     Value narrowed = {.type = subject->type, .facts = subject->facts};
@@ -110,6 +114,14 @@ static void narrow_by_test(Facts *facts, const Value *value, const Value *known,
     else if (depth && passes_outcome_on(known, outcome))
         for (uint32_t index = 0; index < 2; index++)
             narrow_by_test(facts, value, operand(known, index), outcome, depth - 1);
+}
+
+Facts facts_on_edge(Facts facts, const Value *value, const Block *from, const Block *to) {
+    Facts narrowed = facts;
+    if (from->successor_count == 2 && is_integer(value->type))
+        narrow_by_test(&narrowed, value, operand(from->last, 0), from->successors[0] == to,
+                       NESTING_LIMIT);
+    return narrowed.low <= narrowed.high ? narrowed : facts;
 }
 
 Facts facts_in(const Block *block, const Value *value) {

@@ -1,0 +1,79 @@
+// Partial redundancy and speculative execution. When two equal values stand in blocks of which
+// neither dominates the other, one moves up to their common dominator and serves both.
+//
+// A cheap value may thereby run on a path that did not need it. A dear one moves only if every path
+// from there computes it anyway. Neither moves if that would cross an occupancy step.
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/passes.h"
+#include "be/wopt/scalar/pressure.h"
+
+enum { CHEAP = 2, DISTANCE_LIMIT = 32 };
+
+// Whether every path from `block` soon meets one of the two.
+static bool leads_to_either(const Block *block, const Block *a, const Block *b, unsigned *budget) {
+    if (block == a || block == b)
+        return true;
+    if (!*budget || !block->successor_count)
+        return false;
+    --*budget;
+    for (uint32_t way = 0; way < block->successor_count; way++)
+        if (!leads_to_either(block->successors[way], a, b, budget))
+            return false;
+    return true;
+}
+
+static bool take_registers(const SsaFunction *function, Pressure *pressure, const Block *from,
+                           const Value *last) {
+    int added = registers_of(last);
+    for (uint32_t index = from->index; index < last->block->index; index++)
+        if (added &&
+            pressure->by_block[function->blocks.items[index]->id] + added > pressure->limit)
+            return false;
+    for (uint32_t index = from->index; index < last->block->index; index++)
+        pressure->by_block[function->blocks.items[index]->id] += added;
+    return true;
+}
+
+static bool hoist_for(SsaFunction *function, Pressure *pressure, Value *earlier,
+                      const Value *later) {
+    Block *common = common_dominator(earlier->block, later->block);
+    unsigned budget = DISTANCE_LIMIT;
+    // A predicate is cheap to compute and scarce to keep.
+    if (later->type == BOOL || later->block->index - common->index > DISTANCE_LIMIT ||
+        (common->loop && !(loop_contains(common->loop, earlier->block) &&
+                           loop_contains(common->loop, later->block))) ||
+        (value_cost(later) > CHEAP &&
+         !leads_to_either(common, earlier->block, later->block, &budget)))
+        return false;
+    if (!pressure->by_block)
+        *pressure = estimate_pressure(function);
+    if (!take_registers(function, pressure, common, later) ||
+        !transformation_allowed("hoisting a common value"))
+        return false;
+    TRACE("v%u moves up to b%u, to serve as v%u too", earlier->id, common->id, later->id);
+    move_value(earlier, common, common->last);
+    return true;
+}
+
+bool hoist_common_values(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    Builder builder = {.function = function, .numbering = &(Numbering){0}};
+    Pressure pressure = {0};
+    bool changed = false;
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            if (!can_speculate(value) || value->opcode == SSA_RESULT || value->opcode == SSA_ASM)
+                continue;
+            Value **place = numbering_place(&builder, value), *earlier = *place;
+            if (earlier && (dominates(earlier->block, block) ||
+                            hoist_for(function, &pressure, earlier, value))) {
+                replace_value(value, earlier);
+                changed = true;
+            } else {
+                *place = value;
+            }
+        }
+    return changed;
+}
