@@ -1,18 +1,47 @@
 #include "fe/front.h"
 
+#include "common/support/options.h"
+#include "common/whirl/source_lines.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 Front front;
 static jmp_buf *recovery;
 
 enum { LONGEST_MESSAGE = 2000 };
 
+static size_t gap_length(const char *text) {
+    for (const char *end = text;;) {
+        end += strspn(end, " \t");
+        const char *comment_end = strncmp(end, "/*", 2) == 0 ? strstr(end + 2, "*/") : NULL;
+        if (!comment_end)
+            return end - text;
+        end = comment_end + 2;
+    }
+}
+
+// cpp keeps a line's indent, but makes one space of any other run of spaces and comments.
+static uint32_t column_in_source(const char *line, uint32_t column) {
+    size_t index = gap_length(line);
+    if (column <= index)
+        return column;
+    for (size_t steps = column - 1 - index; steps && line[index]; steps--)
+        index += MAX(gap_length(line + index), 1);
+    return index + 1;
+}
+
 static Place place_of(Position position) {
-    return (Place){position.file ? front.files.items[position.file] : NULL, position.line,
-                   front.reads_lowered_code ? 0 : position.column};
+    Place place = {position.file ? front.files.items[position.file] : NULL, position.line, 0};
+    if (!place.file || front.reads_lowered_code) // nvcc keeps only the lines.
+        return place;
+    bool went_through_cpp = strcmp(place.file, options.input_path) != 0;
+    const char *line = went_through_cpp ? source_line(place.file, place.line) : NULL;
+    place.column = line ? column_in_source(line, position.column) : position.column;
+    return place;
 }
 
 void fail(Position position, const char *format, ...) {

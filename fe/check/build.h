@@ -77,3 +77,9 @@ Expression *build_shuffle(Expression *first, Expression *second, Expression *ind
 // __builtin_add_overflow and its kin (overflow.c). With no `target`, `model` gives the type.
 Expression *build_overflow_check(Operator opr, Expression *left, Expression *right,
                                  Expression *target, const Expression *model, Position position);
+
+// Textures (textures.c).
+Expression *build_texel_format(Expression *pointer);
+Expression *build_texture_operation(Expressions arguments, Position position);
+Expression *build_texture_fetch(const char *name, Expression *texture, Expression *coordinates,
+                                Position position);

@@ -45,7 +45,7 @@ static Expression *assume(const Call *call) {
     return make_nothing(call->position);
 }
 
-static Expression *prefetch(const Call *call) {
+static Expression *only_effects(const Call *call) {
     return after_arguments(call, 0, make_nothing(call->position));
 }
 
@@ -80,22 +80,32 @@ static Expression *allocate(const Call *call) {
     return build_library_call("__ptx_alloca", LIST(call->arguments[0]), call->position);
 }
 
+// Our va_list is a pointer to the next argument. nvcc declares the host's, an array of one
+// struct, and we keep the pointer at the start of that.
+static Expression *argument_pointer(Expression *list) {
+    Position position = list->position;
+    if (!is_pointer(list->type) && !is_array(list->type))
+        fail(position, "'%s' is not a va_list", type_text(list->type));
+    if (!is_record(list->type->target))
+        return list;
+    return build_dereference(build_cast(list, pointer_to(types.text), position), position);
+}
+
 static Expression *start_arguments(const Call *call) {
     if (!scopes.function || !scopes.function->type->is_variadic)
         fail(call->position, "'va_start' needs a function with '...'");
     Expression *packed = make_leaf(EXPRESSION_PACKED_ARGUMENTS, types.text, call->position);
-    return convert(build_assignment(call->arguments[0], packed, call->position), types.nothing);
+    return convert(build_assignment(argument_pointer(call->arguments[0]), packed, call->position), types.nothing);
 }
 
 static Expression *copy_arguments(const Call *call) {
-    return convert(build_assignment(call->arguments[0], call->arguments[1], call->position),
+    return convert(build_assignment(argument_pointer(call->arguments[0]), argument_pointer(call->arguments[1]), call->position),
                    types.nothing);
 }
 
 Expression *build_va_arg(Expression *list, CType *type, Position position) {
     require_complete(type, position);
-    if (!is_pointer(list->type))
-        fail(position, "'va_arg' needs a va_list");
+    list = argument_pointer(list);
     Expression *effects = NULL;
     list = build_dereference(hold(build_address(list, position), &effects), position);
     CType *passed = is_array(type) ? type : argument_promoted(type);
@@ -233,29 +243,16 @@ static Expression *shuffle(const Call *call) {
                          argument(call, call->count - 1));
 }
 
-// What a texture or surface call reads or writes: count << 8 | kind << 4 | bytes of each.
 static Expression *texel_format(const Call *call) {
-    enum { UNSIGNED, SIGNED, FLOATING };
-    CType *type = build_dereference(call->arguments[0], call->position)->type;
-    require_complete(type, call->position);
-    uint64_t size = size_of(type);
-    while (is_record(type) && type->record->members.count)
-        type = type->record->members.items[0].type;
-    if (!is_real(type))
-        fail(call->position, "a texel cannot be a '%s'", type_text(type));
-    int kind = is_float(type) ? FLOATING : type->is_unsigned ? UNSIGNED : SIGNED;
-    return make_int((int)(size / type->size << 8 | kind << 4 | type->size), call->position);
+    return build_texel_format(call->arguments[0]);
 }
 
-// __nv_tex_surf_handler("NAME", pointer, ...) is the prelude's NAME(format, pointer, ...).
-static Expression *texture_call(const Call *call) {
-    Constant name;
-    if (!evaluate(argument(call, 0), &name) || !name.base || !name.base->text)
-        fail(call->position, "a texture operation must be named by a string");
-    Expressions arguments = expression_list(call->arguments, call->count);
-    arguments.items[0] =
-        texel_format(&(Call){.arguments = call->arguments + 1, .position = call->position});
-    return build_library_call(name.base->text, arguments, call->position);
+static Expression *texture_operation(const Call *call) {
+    return build_texture_operation(expression_list(call->arguments, call->count), call->position);
+}
+
+static Expression *texture_fetch(const Call *call) {
+    return build_texture_fetch(call->name, argument(call, 0), argument(call, 1), call->position);
 }
 
 // The variant is the operator, with these.
@@ -284,9 +281,11 @@ typedef enum { PREFIXED, IF_LOWERED, ALWAYS } Bareness;
         name "l", count, count, build, RANK_LONG_DOUBLE, bareness                                  \
     }
 #define GENERIC_TEST(name, build, variant)                                                         \
-    {name, 1, 1, build, variant, ALWAYS}, {                                                        \
+    {name, 1, 1, build, variant, ALWAYS}, {name "l", 1, 1, build, variant, PREFIXED}, {                                                        \
         name "f", 1, 1, build, variant, IF_LOWERED                                                 \
     }
+#define TEXTURE_FETCH(name) {name, 2, 2, texture_fetch, 0, ALWAYS}
+#define TEXTURE_FETCHES(shape) TEXTURE_FETCH("__ftexfetch" shape), TEXTURE_FETCH("__itexfetch" shape), TEXTURE_FETCH("__utexfetch" shape)
 #define TYPED_OVERFLOW(name, opr)                                                                  \
     { name "_overflow", 3, 3, check_typed_overflow, opr, IF_LOWERED }
 #define OVERFLOW_CHECKS(name, opr)                                                                 \
@@ -307,7 +306,7 @@ static const struct {
     {"expect_with_probability", 3, 3, expect_value, 0, IF_LOWERED},
     {"assume", 1, 1, assume, 0, IF_LOWERED},
     {"assume_aligned", 2, 3, assume_aligned, 0, IF_LOWERED},
-    {"prefetch", 1, 3, prefetch, 0, PREFIXED},
+    {"prefetch", 1, 3, only_effects, 0, PREFIXED},
     {"unreachable", 0, 0, unreachable, 0, IF_LOWERED},
     {"constant_p", 1, 1, is_constant, 0, IF_LOWERED},
     {"object_size", 2, 2, object_size, 0, PREFIXED},
@@ -316,7 +315,7 @@ static const struct {
     {"alloca", 1, 1, allocate, 0, ALWAYS},
     {"va_start", 1, 2, start_arguments, 0, PREFIXED},
     {"va_copy", 2, 2, copy_arguments, 0, PREFIXED},
-    {"va_end", 1, 1, prefetch, 0, PREFIXED},
+    {"va_end", 1, 1, only_effects, 0, PREFIXED},
     FOR_FLOATS("huge_val", 0, infinity, PREFIXED),
     FOR_FLOATS("inf", 0, infinity, IF_LOWERED),
     FOR_FLOATS("nan", 1, not_a_number, PREFIXED),
@@ -343,7 +342,8 @@ static const struct {
     OVERFLOW_CHECKS("sub", OPR_SUB),
     OVERFLOW_CHECKS("mul", OPR_MPY),
     {"__nvopencc_texel_format", 1, 1, texel_format, 0, ALWAYS},
-    {"__nv_tex_surf_handler", 2, ANY, texture_call, 0, ALWAYS},
+    {"__nv_tex_surf_handler", 2, ANY, texture_operation, 0, ALWAYS},
+ TEXTURE_FETCHES("1D"), TEXTURE_FETCHES("2D"), TEXTURE_FETCHES("3D"), TEXTURE_FETCHES("i1D"),
 };
 
 void register_builtins(void) {

@@ -174,6 +174,8 @@ Expression *build_library_call(const char *name, Expressions arguments, Position
 }
 
 static Entity *declare_implicitly(Identifier *name, Position position) {
+    if (front.reads_lowered_code && strncmp(name->name, "_Z", 2) == 0)
+        fail(position, "device code reaches a call of the host function '%s'", name->name);
     if (front.reads_lowered_code || scopes.origin == ORIGIN_PRELUDE)
         fail(position, "'%s' is not a device function that nvopencc knows", name->name);
     if (!name->linked) {
@@ -203,13 +205,26 @@ static Entity *find_builtin_function(Identifier *name, Position position) {
     return function;
 }
 
+// The old dialect, which declares threadIdx for itself, brings its own math library, and builds
+// it on the hardware's approximations under these names.
+static Identifier *old_primitive(Identifier *name) {
+    static const char *const primitives[][2] = {{"sinf", "__sinf"}, {"cosf", "__cosf"}, {"exp2f", "__ptx_ex2_approx"}, {"log2f", "__log2f"}};
+    if (front.reads_lowered_code || scopes.origin != ORIGIN_USER || name->global[ORIGIN_USER])
+        return name;
+    for (size_t index = 0; index < COUNT_OF(primitives); index++)
+        if (strcmp(name->name, primitives[index][0]) == 0 && identifier_named("threadIdx")->global[ORIGIN_USER])
+            return identifier_named(primitives[index][1]);
+    return name;
+}
+
 static bool is_callable(const Entity *entity) {
     return is_function(entity->type) ||
            (is_pointer(entity->type) && is_function(entity->type->target));
 }
 
 Expression *build_named_call(Identifier *name, Expressions arguments, Position position) {
-    Entity *callee = find_entity(name);
+    name = find_local(NAMESPACE_ORDINARY, name) ? name : old_primitive(name);
+Entity *callee = find_entity(name);
     // In nvcc's output, a variable may have the name of a builtin that is called beside it.
     if (callee && front.reads_lowered_code && !is_callable(callee)) {
         callee = find_global(name, ORIGIN_USER);

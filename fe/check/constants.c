@@ -230,20 +230,10 @@ static bool evaluate_address(const Expression *object, Constant *result) {
     return true;
 }
 
-// As in C++, a const scalar with a constant initializer is a constant.
 static bool evaluate_variable(const Entity *variable, Constant *result) {
-    const InitialValues *initializer = variable->initializer;
-    if (variable->type->qualifiers != QUALIFIER_CONST || !is_scalar(variable->type) ||
-        !initializer || initializer->values.count != 1 ||
-        (variable->attributes.flags & ATTRIBUTE_WEAK))
-        return false;
-    // Marking the variable ends a cycle, such as `const int n = n`.
-    Entity *marked = (Entity *)variable;
-    marked->initializer = NULL;
-    const Expression *value = initializer->values.items[0].value;
-    bool is_constant = value && evaluate(value, result);
-    marked->initializer = (InitialValues *)initializer;
-    return is_constant;
+    if (variable->constant)
+        *result = *variable->constant;
+    return variable->constant;
 }
 
 static bool evaluate_string_element(const Expression *element, Constant *result) {
@@ -347,4 +337,13 @@ Expression *fold(Expression *node) {
         return node;
     return is_float(node->type) ? make_float(node->type, value.real, node->position)
                                 : make_integer(node->type, value.integer, node->position);
+}
+
+void note_constant(Entity *variable) {
+    const InitialValues *initializer = variable->initializer;
+    Constant value;
+    if (variable->type->qualifiers == QUALIFIER_CONST && is_scalar(variable->type) &&
+        initializer->values.count == 1 && !(variable->attributes.flags & ATTRIBUTE_WEAK) &&
+        evaluate(initializer->values.items[0].value, &value))
+        variable->constant = arena_copy(&front.arena, &value, sizeof value);
 }

@@ -4,8 +4,8 @@
 #include "fe/check/tree.h"
 
 // The expression's type says which fields count.
-typedef struct {
-    Integer integer, imaginary_integer;
+typedef struct Constant {
+ Integer integer, imaginary_integer;
     Real real, imaginary;
     Entity *base; // If not null, the value is its address plus `integer`.
 } Constant;
@@ -13,6 +13,9 @@ typedef struct {
 bool evaluate(const Expression *expression, Constant *result);
 bool evaluate_integer(const Expression *expression, Integer *result);
 Integer require_integer(const Expression *expression, const char *what);
+
+// As in C++, a const scalar with a constant initializer is itself a constant.
+void note_constant(Entity *variable);
 
 // A literal if the node's operands are literals and no option could change the result.
 Expression *fold(Expression *node);

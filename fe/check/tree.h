@@ -4,6 +4,8 @@
 #include "common/whirl/node.h"
 #include "fe/check/types.h"
 
+#include <string.h>
+
 // Wide enough for any constant, and aligned as the arena aligns.
 typedef unsigned __int128 Integer __attribute__((aligned(8)));
 typedef long double Real __attribute__((aligned(8)));
@@ -59,7 +61,7 @@ typedef struct {
 typedef struct {
     Identifier *name;
     Position position;
-    bool is_defined, is_used;
+    bool is_defined, is_used, is_emitted;
     uint32_t address; // What `&&label` gives: a small number, or 0 if that is never asked.
     uint32_t lowered;
 } Label;
@@ -104,7 +106,9 @@ struct Entity {
     Attributes attributes;
     InitialValues *initializer;
     Name text;         // A string literal's bytes, without the terminator.
-    Expression *value; // An enumerator's; or the latest that one of nvcc's temporaries got.
+    Expression *value; // An enumerator's, or what a variable was last assigned.
+    uint32_t assignment_count;
+    struct Constant *constant;
     Entity *storage;   // Points to a variable-length array's elements.
     Body *body;
     Entity *next_overload;
@@ -227,6 +231,10 @@ static inline const char *entity_name(const Entity *entity) {
     return entity->name ? entity->name->name : "<anonymous>";
 }
 
+static inline bool is_nvcc_temporary(const Entity *entity) {
+    return !entity->linkage && strncmp(entity_name(entity), "__T", 3) == 0;
+}
+
 // The `if` that is the whole of an `if`'s else part, or null.
 static inline Statement *else_if(const Statement *statement) {
     Statement *otherwise = statement->otherwise;
@@ -236,4 +244,10 @@ static inline Statement *else_if(const Statement *statement) {
 static inline bool is_pointer_cast(const Expression *expression) {
     return expression->kind == EXPRESSION_CONVERT && is_pointer(expression->type) &&
            is_pointer(expression->left->type);
+}
+
+// What one of nvcc's temporaries holds, if it is assigned only once; else null.
+static inline const Expression *temporary_value(const Expression *expression) {
+    const Entity *entity = expression->kind == EXPRESSION_ENTITY ? expression->entity : NULL;
+    return entity && is_nvcc_temporary(entity) && entity->assignment_count == 1 ? entity->value : NULL;
 }

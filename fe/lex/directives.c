@@ -141,3 +141,22 @@ const char *read_directive(const char *text, const char **unroll) {
                                    "name the file with '.c'");
     return strchrnul(text, '\n');
 }
+
+const char *expand_macros(const char *text) {
+    enum { MOST_EXPANSIONS = 200 };
+    const char *line = arena_string(&front.arena, text, strcspn(text, "\n"));
+    for (size_t start = 0, expansions = 0; line[start] && expansions < MOST_EXPANSIONS;) {
+        size_t end = start;
+        while (is_word_character(line[end]))
+            end++;
+        const char *macro = identifier_named(intern_bytes(line + start, end - start))->macro;
+        if (macro && end > start) {
+            line = arena_format(&front.arena, "%.*s%.*s %s", (int)start, line,
+                                (int)strcspn(macro, "\n"), macro, line + end);
+            expansions++;
+        } else {
+            start = MAX(end, start + 1);
+        }
+    }
+    return line;
+}

@@ -10,3 +10,6 @@ const char *read_directive(const char *text, const char **unroll);
 
 // A line marker leaves its file name unread, since most are skipped. This catches up.
 void settle_file(void);
+
+// The rest of a pragma's line, with its object-like macros replaced.
+const char *expand_macros(const char *text);

@@ -1,6 +1,7 @@
 #include "fe/lex/lexer.h"
 
 #include "fe/lex/directives.h"
+#include "fe/lex/literals.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -134,14 +135,38 @@ static const char *scan_quoted(Token *token, const char *quote) {
     return skip_quoted(quote);
 }
 
+// R"DELIMITER(TEXT)DELIMITER", which GNU C takes from C++
+static const char *scan_raw_string(Token *token, const char *quote) {
+    int length = (int)strcspn(quote + 1, "(\n");
+    const char *closer = arena_format(&front.arena, ")%.*s\"", length, quote + 1);
+    const char *end = quote[1 + length] == '(' ? strstr(quote + 2 + length, closer) : NULL;
+    if (!end)
+        fail(token->start.position, "this raw string has no end");
+    for (const char *text = quote; text < end; text++)
+        if (*text == '\n')
+            begin_line(text + 1);
+    token->kind = TOKEN_STRING;
+    return end + strlen(closer);
+}
+
+// cpp spells a name's letters past ASCII as \uXXXX.
+static bool starts_universal_name(const char *text) {
+    return text[0] == '\\' && (text[1] == 'u' || text[1] == 'U');
+}
+
 static const char *scan_word(Token *token, const char *text) {
-    const char *end = text + 1;
+    const char *end = text;
     while (is_word_character(*end))
         end++;
+    if (*end == '"' && end == text + 1 && *text == 'R')
+        return scan_raw_string(token, end);
     if ((*end == '"' || *end == '\'') &&
         ((end == text + 1 && strchr("LuU", *text)) || (end == text + 2 && !strncmp(text, "u8", 2))))
         return scan_quoted(token, end);
-    token->identifier = identifier_for(intern_bytes(text, end - text));
+    bool is_escaped = starts_universal_name(end);
+    while (is_word_character(*end) || starts_universal_name(end))
+        end++;
+    token->identifier = identifier_for(is_escaped ? unescape(text, end, token->start.position) : intern_bytes(text, end - text));
     token->kind = token->identifier->kind;
     return end;
 }
@@ -185,7 +210,7 @@ static void scan(Token *token) {
     if (isdigit((unsigned char)text[*text == '.'])) {
         token->kind = TOKEN_NUMBER;
         end = skip_number(text);
-    } else if (is_word_character(*text)) {
+    } else if (is_word_character(*text) || starts_universal_name(text)) {
         end = scan_word(token, text);
     } else if (*text == '"' || *text == '\'') {
         end = scan_quoted(token, text);

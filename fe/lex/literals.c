@@ -209,6 +209,12 @@ static CType *unit_type(const Token *token) {
 
 static void append_token(Bytes *bytes, const Token *token, unsigned size) {
     const char *text = token->start.text;
+    if (*text == 'R') {
+        size_t opener = strcspn(text, "(") + 1;
+        for (size_t index = opener; index <= token->length - opener; index++)
+            append_unit(bytes, (uint8_t)text[index], size);
+        return;
+    }
     append_text(bytes, strpbrk(text, "'\"") + 1, text + token->length - 1, size,
                 token->start.position);
 }

@@ -128,13 +128,6 @@ static Name rewrite_template(const Asm *assembly, Position position) {
     return intern_bytes(text.count ? text.items : "", text.count);
 }
 
-static void add_input(Node *statement, const char *constraint, Expression *value, CType *type) {
-    Node *input =
-        node_unary(lowering.arena, OPR_ASM_INPUT, MTYPE_V, lower_value(same_bits(value, type)));
-    input->text = intern(constraint);
-    node_add_kid(lowering.arena, statement, input);
-}
-
 // The output as an lvalue that can be used twice.
 static Expression *settle_output(Expression *target) {
     if (!target->has_effects && target->kind != EXPRESSION_DEREFERENCE)
@@ -143,6 +136,77 @@ static Expression *settle_output(Expression *target) {
     Expression *pointer = hold(build_address(target, target->position), &effects);
     lower_effect(effects);
     return build_dereference(pointer, target->position);
+}
+
+static bool is_wide(const AsmOperand *operand) {
+    return strcmp(bare_constraint(operand), "q") == 0 && size_of(operand->value->type) == 16;
+}
+
+#define FORMAT(...) intern(arena_format(&front.arena, __VA_ARGS__))
+
+// The template, with each operand named by its old number, or a wide one by its register.
+static Name name_operands(const Asm *assembly, Position position) {
+    Text text = {0};
+    for (const char *next = assembly->text; *next;) {
+        APPEND(text, *next++);
+        if (LAST(text) != '%')
+            continue;
+        const AsmOperand *operand = read_reference(assembly, &next, position);
+        const char *added = operand ? FORMAT(is_wide(operand) ? "wide%td" : "[%td]", operand - assembly->operands.items)
+                            : *next == '%' ? intern_bytes(next++, 1) : "";
+        while (*added)
+            APPEND(text, *added++);
+    }
+    return intern_bytes(text.count ? text.items : "", text.count);
+}
+
+static void add_halves(Asm *split, const AsmOperand *operand, ptrdiff_t number) {
+    bool writes = strpbrk(operand->constraint, "=+"), reads = !strchr(operand->constraint, '=');
+    Expression *effects = NULL;
+    Expression *whole = writes ? settle_output(operand->value) : hold(operand->value, &effects);
+    if (effects)
+        lower_effect(effects);
+    for (int half = 0; half < 2; half++)
+        APPEND(split->operands,
+               (AsmOperand){FORMAT("%td.%d", number, half), !writes ? "l" : reads ? "+l" : "=l",
+                            make_part(whole, integer_type(RANK_LONG_LONG, true), 8 * half)});
+    Name halves = FORMAT("{%%[%td.0], %%[%td.1]}", number, number);
+    if (reads)
+        split->text = FORMAT("mov.b128 %%wide%td, %s;\n\t%s", number, halves, split->text);
+    if (writes)
+        split->text = FORMAT("%s\n\tmov.b128 %s, %%wide%td;", split->text, halves, number);
+}
+
+// WHIRL has no 128-bit values, so a "q" operand is two "l" operands, which the template moves to
+// and from a register of its own.
+static const Asm *split_wide_operands(const Asm *assembly, Position position) {
+    const char *registers = "";
+    FOR_EACH(operand, assembly->operands)
+        if (is_wide(operand))
+            registers = FORMAT("%s.reg .b128 %%wide%td;\n\t", registers, operand - assembly->operands.items);
+    if (!*registers)
+        return assembly;
+    Asm *split = ALLOCATE(Asm);
+    *split = (Asm){name_operands(assembly, position), assembly->is_volatile, assembly->clobbers_memory, 0, {0}};
+    FOR_EACH(operand, assembly->operands) {
+        ptrdiff_t number = operand - assembly->operands.items;
+        if (tied_output(assembly, operand))
+            fail(position, "an asm with a \"q\" operand cannot tie operands by number");
+        if (is_wide(operand))
+            add_halves(split, operand, number);
+        else
+            APPEND(split->operands, (AsmOperand){FORMAT("%td", number), operand->constraint, operand->value});
+        split->output_count = number < assembly->output_count ? split->operands.count : split->output_count;
+    }
+    split->text = FORMAT("{\n\t%s%s\n\t}", registers, split->text);
+    return split;
+}
+
+static void add_input(Node *statement, const char *constraint, Expression *value, CType *type) {
+    Node *input =
+        node_unary(lowering.arena, OPR_ASM_INPUT, MTYPE_V, lower_value(same_bits(value, type)));
+    input->text = intern(constraint);
+    node_add_kid(lowering.arena, statement, input);
 }
 
 static void add_operands(Node *statement, const Asm *assembly) {
@@ -201,6 +265,7 @@ static void lower_foreign_operands(const Asm *assembly) {
 }
 
 void lower_asm(const Asm *assembly, Position position) {
+    assembly = split_wide_operands(assembly, position);
     Node *statement = node_new(lowering.arena, OPR_ASM_STMT, MTYPE_V, MTYPE_V);
     statement->text = rewrite_template(assembly, position);
     statement->flags = (assembly->is_volatile ? NODE_ASM_VOLATILE : 0) |

@@ -5,8 +5,6 @@
 #include "fe/lower/lower.h"
 #include "targ_info/intrinsics.h"
 
-#include <stdlib.h>
-#include <string.h>
 
 static Entity *direct_callee(const Expression *call) {
     const Expression *callee = call->left;
@@ -132,63 +130,6 @@ static Node *lower_plain_call(Expression *call, Entity *callee, bool wants_value
         node_add_kid(lowering.arena, node, load(target));
     Node *value = emit_call(node, call->type, wants_value);
     return wants_value ? end_comma(outer, value) : NULL;
-}
-
-// The pointer before it was made a void *, looking into nvcc's temporaries.
-static uint32_t shown_alignment(const Expression *pointer) {
-    enum { LONGEST_SEARCH = 20 };
-    for (int step = 0; step < LONGEST_SEARCH && is_void(pointer->type->target); step++) {
-        const Entity *variable = pointer->kind == EXPRESSION_ENTITY ? pointer->entity : NULL;
-        if (is_pointer_cast(pointer))
-            pointer = pointer->left;
-        else if (variable && variable->value && is_pointer(variable->value->type) &&
-                 strncmp(entity_name(variable), "__T", 3) == 0)
-            pointer = variable->value;
-    }
-    // The type of a member's address says nothing of packing.
-    return pointer->kind == EXPRESSION_ENTITY || pointer->kind == EXPRESSION_CONVERT
-               ? alignment_of(pointer->type->target)
-               : 1;
-}
-
-static Expression *bytes_at(Expression *pointer, uint64_t size, uint32_t alignment) {
-    Position position = pointer->position;
-    CType *bytes = array_of(integer_type(RANK_CHAR, true), (int64_t)size, position);
-    while (is_pointer_cast(pointer) && is_void(pointer->type->target))
-        pointer = pointer->left;
-    if (is_void(pointer->type->target))
-        pointer = convert(pointer,
-                          pointer_to(realigned(bytes, MAX(alignment, shown_alignment(pointer)))));
-    Expression *object = build_dereference(pointer, position);
-    object->type = bytes;
-    return object;
-}
-
-// memcpy, memmove, memset and nvcc's forms of them, when the size is constant; otherwise null.
-static Expression *expand_block_operation(const Expression *call, const char *name,
-                                          bool wants_value) {
-    static const char prefix[] = "__gen_nvvm_";
-    name += strncmp(name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
-    const char *suffix = strstr(name, "_aligned");
-    size_t length = suffix ? (size_t)(suffix - name) : strlen(name);
-    bool fills = length == 6 && !strncmp(name, "memset", 6), moves = !strcmp(name, "memmove");
-    Expression *const *arguments = call->arguments.items;
-    Integer size, filler;
-    if (!(fills || moves || (length == 6 && !strncmp(name, "memcpy", 6))) ||
-        call->arguments.count != 3 || !is_pointer(arguments[0]->type) ||
-        !evaluate_integer(arguments[2], &size) || !size ||
-        size > (moves ? SMALL_COPY_SIZE : INT32_MAX) ||
-        !(fills ? evaluate_integer(arguments[1], &filler) : is_pointer(arguments[1]->type)))
-        return NULL;
-    uint32_t alignment = suffix ? strtoul(suffix + strlen("_aligned"), NULL, 10) : 1;
-    alignment = is_power_of_two(alignment) ? alignment : 1;
-    Expression *effects = NULL, *target = arguments[0];
-    if (wants_value || (!fills && arguments[1]->has_effects))
-        target = hold(target, &effects);
-    Expression *source =
-        fills ? make_int((uint8_t)filler, call->position) : bytes_at(arguments[1], size, alignment);
-    effects = make_sequence(effects, make_assignment(bytes_at(target, size, alignment), source));
-    return wants_value ? make_sequence(effects, convert(target, call->type)) : effects;
 }
 
 static bool passes_as(const CType *from, const CType *to, bool is_declared) {

@@ -80,5 +80,8 @@ Node *lower_builtin_variable(const Entity *variable, uint64_t offset); // Or nul
 Node *lower_call(Expression *call, bool wants_value); // Emits, if no value is wanted.
 Entity *wrap_table_row(Entity *row);
 
+// blocks.c. Returns null unless the call is a copy or fill of constant size.
+Expression *expand_block_operation(const Expression *call, const char *name, bool wants_value);
+
 // assembly.c
 void lower_asm(const Asm *assembly, Position position);

@@ -102,7 +102,8 @@ static bool is_used_by_host(const Entity *entity) {
 // The host may fill in a const variable that has no initializer.
 static bool is_read_only(const Entity *variable) {
     unsigned qualifiers = innermost_element(variable->type)->qualifiers;
-    return variable->text ||
+    // A static temporary is nvcc's way to write a constant aggregate.
+    return variable->text || (is_nvcc_temporary(variable) && variable->initializer) ||
            ((qualifiers & ~QUALIFIER_RESTRICT) == QUALIFIER_CONST && variable->is_defined &&
             (variable->initializer || !is_used_by_host(variable)) &&
             !(variable->attributes.flags & (ATTRIBUTE_SHARED | ATTRIBUTE_WEAK | ATTRIBUTE_MANAGED |

@@ -155,8 +155,8 @@ static void lower_statement(const Statement *statement) {
     case STATEMENT_DO: lower_loop(statement); break;
     case STATEMENT_SWITCH: lower_switch(statement); break;
     case STATEMENT_LABEL:
-        if (statement->label->is_used)
-            emit(node_label(lowering.arena, label_number(statement->label)));
+        statement->label->is_emitted = true;
+        if (statement->label->is_used) emit(node_label(lowering.arena, label_number(statement->label)));
         break;
     case STATEMENT_GOTO:
         if (expression)
@@ -193,7 +193,7 @@ static void lower_parameter(Entity *parameter, CType *passed) {
     if (memory_type(passed) == memory_type(parameter->type)) {
         bool is_grid_constant = parameter->attributes.flags & ATTRIBUTE_GRID_CONSTANT;
         TypeRef type = lower_type(parameter->type);
-        if (!fits_register(passed))
+        if (!(lowering.entity->attributes.flags & ATTRIBUTE_KERNEL)) // Callers know no typedefs.
             type.log_alignment = lower_type(passed).log_alignment;
         parameter->symbol = add_formal(name, type, parameter->position,
                                        is_grid_constant ? SYMBOL_GRID_CONSTANT : 0);
@@ -225,6 +225,13 @@ static void lower_preamble(Entity *entity) {
     emit_pragma(PRAGMA_PREAMBLE_END, 0);
 }
 
+// A label in an expression that is never evaluated is lost with it.
+static void check_labels(const Body *body) {
+    FOR_EACH(label, body->labels)
+        if ((*label)->lowered && !(*label)->is_emitted)
+            fail((*label)->position, "a jump leads into a statement expression");
+}
+
 void lower_function(Entity *entity) {
     lowering.function = function_new(lowering.module, entity->symbol);
     lowering.arena = &lowering.function->arena;
@@ -233,6 +240,7 @@ void lower_function(Entity *entity) {
     lowering.function->entry->position = lowering.position;
     lower_preamble(entity);
     lower_statements(entity->body->code);
+ check_labels(entity->body);
     if (strcmp(entity->name->name, "main") == 0 && is_integer(entity->type->target) &&
         LAST(lowering.block->kids)->opr != OPR_RETURN_VAL)
         lower_return(make_integer(entity->type->target, 0, entity->position));

@@ -29,6 +29,9 @@ Node *lower_builtin_variable(const Entity *variable, uint64_t offset) {
 }
 
 static Node *lower_read(Expression *object) {
+    if (object->kind == EXPRESSION_ENTITY && is_pointer(object->type) &&
+        (object->entity->attributes.flags & (ATTRIBUTE_TEXTURE | ATTRIBUTE_SURFACE)))
+        return location_address(lower_location(object)); // A reference has no bytes to read.
     bool is_part = object->kind == EXPRESSION_PART;
     const Expression *whole = is_part ? object->left : object;
     Node *builtin = whole->kind == EXPRESSION_ENTITY && is_integer(object->type) &&
@@ -39,7 +42,8 @@ static Node *lower_read(Expression *object) {
 }
 
 static Node *keep_low_bits(Node *value, MachineType type, unsigned bits) {
-    if (bits >= 8 * mtype_size(type))
+    bool is_truth = operator_is_comparison(value->opr) || value->opr == OPR_LNOT || value->opr == OPR_CAND || value->opr == OPR_CIOR;
+    if (bits >= 8 * mtype_size(type) || (is_truth && bits > 1))
         return value;
     value = node_unary(lowering.arena, OPR_CVTL, type, value);
     value->value = bits;

@@ -35,8 +35,10 @@ static void declare_typedef(const Declarator *declarator) {
         (earlier->kind != ENTITY_TYPEDEF || !are_compatible(earlier->type, declarator->type)))
         fail_conflict(declarator, earlier);
     Entity *entity = entity_for(ENTITY_TYPEDEF, declarator);
-    if (declarator->attributes.alignment)
-        entity->type = realigned(entity->type, declarator->attributes.alignment);
+    // It holds only 0 or 1, so its loads need not extend a sign.
+    if (front.reads_lowered_code && strcmp(entity->name->name, "__nv_bool") == 0)
+        entity->type = integer_type(RANK_CHAR, true);
+    if (declarator->attributes.alignment) entity->type = realigned(entity->type, declarator->attributes.alignment);
     if ((declarator->attributes.flags & ATTRIBUTE_TRANSPARENT) && is_union(entity->type))
         entity->type->record->is_transparent = true;
     bind_entity(entity);

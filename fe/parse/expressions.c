@@ -181,7 +181,7 @@ Expression *parse_conditional(void) {
     enter_nesting(position);
     if (looking_at(TOKEN_COLON)) {
         test = value_of(test);
-        left = test = test->has_effects ? hold(test, &effects) : test;
+        left = test = scopes.function ? hold(test, &effects) : test;
     } else {
         left = parse_expression();
     }

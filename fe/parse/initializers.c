@@ -77,7 +77,7 @@ static bool fills_array(const Expression *value, const CType *type) {
 static bool fills(const Expression *value, CType *type) {
     if (is_array(type))
         return fills_array(value, type) ||
-               (is_array(value->type) && !is_string(value) && value->entity &&
+               (is_array(value->type) && !is_string(value) &&
                 (value->kind == EXPRESSION_INITIALIZE || value->kind == EXPRESSION_ENTITY) &&
                 !value->entity->name && are_compatible(value->type, type));
     if (is_vector(type))
@@ -192,11 +192,10 @@ static void store_with_elision(InitialValues *values, Path *path, Expression *va
         Subobject part = current_part(&LAST(*path));
         if (fills(value, part.type)) {
             store(values, part, value);
-            return;
-        }
-        descend(path);
-    }
-    warn(value->position, "the initializer has too many values");
+            return; }
+        if (!size_of(part.type) && is_complete(part.type))
+            break;
+        descend(path); } warn(value->position, "the initializer has too many values");
 }
 
 static void parse_element(InitialValues *values, Path *path) {
@@ -268,4 +267,5 @@ void parse_initializer(Entity *variable) {
     if (variable->initializer->extent > size_of(variable->type) &&
         variable->duration != DURATION_STATIC)
         fail(variable->position, "only a static variable can initialize a flexible array member");
+    note_constant(variable);
 }

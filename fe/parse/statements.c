@@ -1,5 +1,6 @@
 // Statements and function bodies. `break`, `continue` and `case` become labels and gotos here.
 #include "common/support/map.h"
+#include "fe/lex/directives.h"
 #include "fe/parse/parse.h"
 
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static void place_label(Statements *statements, Label *label) {
     append_statement(statements, STATEMENT_LABEL, here())->label = label;
 }
 
-static Label *new_named_label(Identifier *name) {
+static Label *new_label(Identifier *name) {
     Label *label = ALLOCATE(Label);
     *label = (Label){.name = name, .position = here()};
     APPEND(scopes.function->body->labels, label);
@@ -51,7 +52,7 @@ static Label *parse_label_name(void) {
     Label *label = find_local(NAMESPACE_LABEL, name);
     if (!label) {
         MapValue *entry = map_at(&front.arena, &function_labels, name_id(name->name));
-        label = entry->pointer = entry->pointer ? entry->pointer : new_named_label(name);
+        label = entry->pointer = entry->pointer ? entry->pointer : new_label(name);
     }
     advance();
     return label;
@@ -101,7 +102,7 @@ void allocate_variable_array(Statements *statements, Entity *array) {
 static void parse_local_labels(void) {
     do {
         Identifier *name = expect_identifier();
-        bind_local(NAMESPACE_LABEL, name, new_named_label(name));
+        bind_local(NAMESPACE_LABEL, name, new_label(name));
     } while (accept(TOKEN_COMMA));
     expect(TOKEN_SEMICOLON);
 }
@@ -155,25 +156,17 @@ static void parse_if(Statements *statements) {
         link->holds_label = true;
 }
 
-// The pragma's argument is any constant expression, in which a macro may stand alone.
 static uint32_t parse_unroll_count(const char *text, Position position) {
-    enum { MOST_EXPANSIONS = 20 };
     Lexer saved = lexer;
-    for (int expansions = 0; text && expansions < MOST_EXPANSIONS; expansions++) {
-        size_t length = strcspn(text, "\n");
-        const char *line = arena_string(&front.arena, text, length);
-        resume_at((Bookmark){line, line + length, {position.line - 1, position.file, 1}, 0});
-        text = looking_at(TOKEN_IDENTIFIER) && peek()->kind == TOKEN_END
-                   ? lexer.token.identifier->macro
-                   : NULL;
-    }
+    const char *line = expand_macros(text);
+    resume_at((Bookmark){line, line + strlen(line), {position.line - 1, position.file, 1}, 0});
     Integer count = UNROLL_FULLY;
-    if (looking_at(TOKEN_IDENTIFIER) && !find_entity(lexer.token.identifier))
-        warn(here(), "'%s' has no value here, so the pragma is ignored",
-             lexer.token.identifier->name),
-            count = 0;
-    else if (!looking_at(TOKEN_END))
+    if (looking_at(TOKEN_IDENTIFIER) && !find_entity(lexer.token.identifier)) {
+        warn(here(), "'%s' has no value here, so the pragma is ignored", lexer.token.identifier->name);
+        count = 0;
+    } else if (!looking_at(TOKEN_END)) {
         count = parse_integer_constant("the argument of '#pragma unroll'");
+    }
     lexer = saved;
     return count > UNROLL_FULLY ? 0 : count;
 }
@@ -282,10 +275,8 @@ static void parse_switch(Statements *statements) {
 
 // case CONSTANT [... CONSTANT]  or  default
 static Label *parse_case(void) {
-    Label *label = ALLOCATE(Label);
-    *label = (Label){.position = here(), .is_used = true};
-    if (!context.switch_statement)
-        fail(here(), "'%s' is not inside a switch", token_spelling(lexer.token.kind));
+    if (!context.switch_statement) fail(here(), "'%s' is not inside a switch", token_spelling(lexer.token.kind));
+Label *label = ALLOCATE(Label); *label = (Label){.position = here(), .is_used = true};
     Cases *cases = context.switch_statement->cases;
     if (accept(TOKEN_DEFAULT)) {
         if (cases->otherwise)
@@ -409,13 +400,13 @@ Expression *parse_statement_expression(void) {
     Expression *result = make_leaf(EXPRESSION_STATEMENTS, types.nothing, here());
     if (!scopes.function)
         fail(here(), "a statement expression must be inside a function");
-    Expression *outer_sizes = take_sizes();
-    Statements statements = {0};
+    Expression *outer_sizes = take_sizes(); Statements statements = {0};
+    Statement *outer_switch = context.switch_statement;
+    context.switch_statement = NULL; // It cannot jump in here.
     enter_scope();
     parse_block_items(&statements);
     leave_scope();
-    parser.sizes = outer_sizes;
-    Statement *last = statements.last;
+    parser.sizes = outer_sizes; context.switch_statement = outer_switch; Statement *last = statements.last;
     if (last && last->kind == STATEMENT_EXPRESSION &&
         last->expression->kind != EXPRESSION_INITIALIZE) {
         result->left = last->expression;

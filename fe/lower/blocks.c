@@ -1,0 +1,87 @@
+// memcpy, memset and a short memmove of constant size become one store of an array of bytes, at
+// the alignment that the arguments showed before they were converted to void *.
+#include "fe/lower/lower.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_SEARCH = 20 };
+
+static const Expression *before_conversion(const Expression *pointer) {
+    for (int step = 0; step < LONGEST_SEARCH && is_void(pointer->type->target); step++) {
+        const Expression *source = is_pointer_cast(pointer) ? pointer->left : temporary_value(pointer);
+        if (!source)
+            break;
+        pointer = source;
+    }
+    return pointer;
+}
+
+// That of the type pointed to, unless the path to it goes through a packed member.
+static uint32_t shown_alignment(const Expression *pointer) {
+    const Expression *path = before_conversion(pointer);
+    uint32_t alignment = alignment_of(path->type->target);
+    while (path->kind == EXPRESSION_ADDRESS || path->kind == EXPRESSION_STEP ||
+           path->kind == EXPRESSION_DEREFERENCE || path->kind == EXPRESSION_PART) {
+        if (path->kind == EXPRESSION_PART && path->member)
+            alignment = MIN(alignment, path->member->alignment);
+        path = path->left;
+    }
+    return alignment;
+}
+
+static Expression *bytes_at(Expression *pointer, uint64_t size, uint32_t alignment) {
+    Position position = pointer->position;
+    CType *bytes = array_of(integer_type(RANK_CHAR, true), (int64_t)size, position);
+    while (is_pointer_cast(pointer) && is_void(pointer->type->target))
+        pointer = pointer->left;
+    if (is_void(pointer->type->target)) {
+        alignment = MAX(alignment, shown_alignment(pointer));
+        pointer = convert(pointer, pointer_to(realigned(bytes, alignment)));
+    }
+    Expression *object = build_dereference(pointer, position);
+    object->type = bytes;
+    return object;
+}
+
+typedef struct {
+    bool fills;
+    uint32_t largest_size; // 0 if the function is none of these.
+    uint32_t alignment;
+} Operation;
+
+// nvcc's own forms are named like __gen_nvvm_memcpy_aligned8.
+static Operation operation_named(const char *name) {
+    static const char prefix[] = "__gen_nvvm_", suffix[] = "_aligned";
+    if (strcmp(name, "memmove") == 0)
+        return (Operation){false, SMALL_COPY_SIZE, 1};
+    bool is_nvccs = strncmp(name, prefix, strlen(prefix)) == 0;
+    name += is_nvccs ? strlen(prefix) : 0;
+    const char *end = is_nvccs ? strstr(name, suffix) : NULL;
+    uint32_t alignment = end ? strtoul(end + strlen(suffix), NULL, 10) : 1;
+    size_t length = end ? (size_t)(end - name) : strlen(name) + 1;
+    bool fills = strncmp(name, "memset", length) == 0;
+    bool is_known = (fills || strncmp(name, "memcpy", length) == 0) && is_power_of_two(alignment);
+    return (Operation){fills, is_known ? INT32_MAX : 0, alignment};
+}
+
+Expression *expand_block_operation(const Expression *call, const char *name, bool wants_value) {
+    if (call->arguments.count != 3)
+        return NULL;
+    Operation operation = operation_named(name);
+    Expression *target = call->arguments.items[0], *source = call->arguments.items[1];
+    Integer size, filler;
+    if (!operation.largest_size || !is_pointer(target->type) ||
+        !evaluate_integer(call->arguments.items[2], &size) || !size || size > operation.largest_size ||
+        !(operation.fills ? evaluate_integer(source, &filler) : is_pointer(source->type)))
+        return NULL;
+    Expression *effects = NULL;
+    uint32_t alignment = operation.alignment;
+    source = operation.fills ? make_int((uint8_t)filler, call->position) : bytes_at(source, size, alignment);
+    if (wants_value || source->has_effects || target->has_effects) {
+        alignment = MAX(alignment, shown_alignment(target));
+        target = hold(target, &effects);
+    }
+    effects = make_sequence(effects, make_assignment(bytes_at(target, size, alignment), source));
+    return wants_value ? make_sequence(effects, build_cast(target, call->type, call->position)) : effects;
+}
