@@ -1,4 +1,5 @@
 // Calls: finding the function, choosing among overloads, and converting the arguments.
+#include "common/support/options.h"
 #include "fe/check/build.h"
 #include "fe/check/scope.h"
 #include "targ_info/intrinsics.h"
@@ -208,11 +209,17 @@ static Entity *find_builtin_function(Identifier *name, Position position) {
 // The old dialect, which declares threadIdx for itself, brings its own math library, and builds
 // it on the hardware's approximations under these names.
 static Identifier *old_primitive(Identifier *name) {
-    static const char *const primitives[][2] = {{"sinf", "__sinf"}, {"cosf", "__cosf"}, {"exp2f", "__ptx_ex2_approx"}, {"log2f", "__log2f"}};
-    if (front.reads_lowered_code || scopes.origin != ORIGIN_USER || name->global[ORIGIN_USER])
+    static const char *const primitives[][2] = {{"sinf", "__sinf"},
+                                                {"cosf", "__cosf"},
+                                                {"exp2f", "__ptx_ex2_approx_f32"},
+                                                {"log2f", "__log2f"}};
+    enum { LAST_OLD_TARGET = 30 };
+    if (options.architecture > LAST_OLD_TARGET || scopes.origin != ORIGIN_USER ||
+        name->global[ORIGIN_USER])
         return name;
     for (size_t index = 0; index < COUNT_OF(primitives); index++)
-        if (strcmp(name->name, primitives[index][0]) == 0 && identifier_named("threadIdx")->global[ORIGIN_USER])
+        if (strcmp(name->name, primitives[index][0]) == 0 &&
+            identifier_named("threadIdx")->global[ORIGIN_USER])
             return identifier_named(primitives[index][1]);
     return name;
 }
@@ -224,7 +231,7 @@ static bool is_callable(const Entity *entity) {
 
 Expression *build_named_call(Identifier *name, Expressions arguments, Position position) {
     name = find_local(NAMESPACE_ORDINARY, name) ? name : old_primitive(name);
-Entity *callee = find_entity(name);
+    Entity *callee = find_entity(name);
     // In nvcc's output, a variable may have the name of a builtin that is called beside it.
     if (callee && front.reads_lowered_code && !is_callable(callee)) {
         callee = find_global(name, ORIGIN_USER);

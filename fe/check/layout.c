@@ -24,7 +24,9 @@ static void enter_names(const Record *record, const Member *member, uint32_t num
 }
 
 static uint32_t member_alignment(const Member *member, LayoutRules rules) {
-    bool is_packed = rules.is_packed || member->is_packed;
+    // For a bit-field, `#pragma pack` overrides the attribute.
+    bool is_packed = (rules.is_packed || member->is_packed) &&
+                     !(member->is_bit_field && rules.largest_member_alignment);
     uint32_t alignment = MAX(is_packed ? 1 : alignment_of(member->type), member->alignment);
     return rules.largest_member_alignment ? MIN(alignment, rules.largest_member_alignment)
                                           : alignment;

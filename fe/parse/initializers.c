@@ -165,7 +165,7 @@ static bool find_next(Path *path) {
 }
 
 // Gives the other elements of a range the values from `first` on, each computed only once.
-static void repeat_values(InitialValues *values, Frame *frame, uint32_t first) {
+static void repeat_values(InitialValues *values, Path *path, Frame *frame, uint32_t first) {
     uint32_t end = values->values.count;
     uint64_t stride = size_of(frame->whole.type->target);
     for (uint64_t repeat = 1; repeat <= frame->repeats && first < end; repeat++) {
@@ -181,6 +181,8 @@ static void repeat_values(InitialValues *values, Frame *frame, uint32_t first) {
             add_value(values, copy);
         }
     }
+    for (Frame *inner = frame + 1; inner <= &LAST(*path); inner++)
+        inner->whole.offset += frame->repeats * stride;
     frame->index += frame->repeats;
     frame->repeats = 0;
 }
@@ -192,10 +194,13 @@ static void store_with_elision(InitialValues *values, Path *path, Expression *va
         Subobject part = current_part(&LAST(*path));
         if (fills(value, part.type)) {
             store(values, part, value);
-            return; }
+            return;
+        }
         if (!size_of(part.type) && is_complete(part.type))
             break;
-        descend(path); } warn(value->position, "the initializer has too many values");
+        descend(path);
+    }
+    warn(value->position, "the initializer has too many values");
 }
 
 static void parse_element(InitialValues *values, Path *path) {
@@ -216,7 +221,7 @@ static void parse_element(InitialValues *values, Path *path) {
     }
     FOR_EACH_BACKWARD(frame, *path)
         if (frame->repeats)
-            repeat_values(values, frame, first);
+            repeat_values(values, path, frame, first);
 }
 
 // { [[DESIGNATION] INITIALIZER, ...] [,] }. Returns how many elements an array was given.
