@@ -57,7 +57,7 @@ static __constant__ int constant = 5;
         T value = {__VA_ARGS__}, back;                                                             \
         store((T *)global, value);                                                                 \
         back = load((const T *)global);                                                            \
-        CHECK(memcmp(&back, &value, sizeof value) == 0);                                           \
+        CHECK(memcmp((char *)&back, (char *)&value, sizeof value) == 0);                           \
     } while (0)
 
 static __device__ float4 table = {1, 2, 3, 4};

@@ -32,3 +32,10 @@ extern const int warpSize;
 
 dim3 __clusterDim(void), __clusterIdx(void), __clusterRelativeBlockIdx(void),
     __clusterGridDimInClusters(void);
+
+#define __ldg(address) (*(address))
+#define __ldca __ldg
+#define __ldcg __ldg
+#define __ldcs __ldg
+#define __ldcv __ldg
+#define __ldlu __ldg

@@ -10,7 +10,8 @@ TYPES = {"v": "void", "i": "int", "u": "unsigned", "l": "long long", "m": "unsig
 
 table = subprocess.run(
     ["cpp", "-P", f"-I{sys.argv[1]}", "-DINTRINSIC(name,c,signature,...)=@c,signature@",
-     "-DOPERATOR_BUILTIN(c,signature,...)=@c,signature@", f"{sys.argv[1]}/targ_info/intrinsics.def"],
+     "-DOPERATOR_BUILTIN(c,signature,...)=@c,signature@",
+     f"{sys.argv[1]}/targ_info/intrinsics.def"],
     check=True, capture_output=True, text=True).stdout
 rows = [re.sub(r'["\s]', "", row).split(",") for row in re.findall("@(.*?)@", table)]
 assert len(rows) > 300
