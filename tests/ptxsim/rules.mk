@@ -25,6 +25,7 @@ $(PTX_FUZZER): tests/ptxsim/Inputs/fuzz.c $(call sources_in,common/support) \
 	clang $(LANGUAGE) $(SANITIZE) -w -fsanitize=fuzzer -Wl,--wrap=_exit,--wrap=run_warp $^ -lm -o $@
 
 # In a fresh process every few seconds, because a loaded program is never freed.
+fuzz-ptx: export ASAN_OPTIONS := detect_leaks=0
 fuzz-ptx: $(PTX_FUZZER) ## fuzz ptxsim's reading and running of PTX for FUZZ_SECONDS (needs clang)
 	@$(PYTHON) -B tests/ptxsim/Inputs/fuzz_corpus.py $(PTX_FUZZER)-corpus
 	@cd $(BUILD)/fuzz && ./ptx -fork=1 -ignore_timeouts=0 -timeout=20 -malloc_limit_mb=20000 \

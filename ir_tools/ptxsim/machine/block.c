@@ -84,13 +84,13 @@ void free_block(Block *block) {
     free(block);
 }
 
-// Any row that is not noisy is written again before it is read.
 static uint64_t hash_path(uint64_t hash, const Warp *warp, const Path *path) {
     hash = hash_mix(hash_mix(hash, (uintptr_t)path->next), pair_key(path->lanes, path->state));
+    hash = hash_mix(hash, warp->carries);
     for (Frame *frame = path->frame; frame; frame = frame->caller)
-        FOR_EACH(noisy, frame->code->noisy_rows)
+        for (uint32_t number = 0; number < frame->code->row_count; number++)
             FOR_EACH_LANE(lane, path->lanes)
-                hash = hash_mix(hash, row_in(frame->registers, *noisy)[lane]);
+                hash = hash_mix(hash, fixed_row(warp, frame, number)[lane]);
     FOR_EACH_LANE(lane, path->lanes)
         for (uint32_t offset = 0; offset < warp->stacks[lane].top; offset++)
             hash = hash_mix(hash, warp->stacks[lane].bytes[offset]);

@@ -87,6 +87,9 @@ static void run_round(bool is_random) {
         Block *block = grid.blocks.items[index];
         bool has_run = false;
         FOR_EACH_LANE(warp, block->live_warps) {
+            // Every path must have had its chance before a deadlock is declared.
+            if (grid.idle_rounds >= 2 * WATCHED_ROUNDS)
+                block->warps[warp].patience = 0;
             block->warps[warp].turn = is_random ? 1 : TURN_LENGTH;
             has_run |= run_warp(&block->warps[warp], is_random);
         }
