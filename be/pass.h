@@ -10,11 +10,12 @@
 typedef struct {
     Module *module;
     Function *function;
-    struct SsaFunction *ssa; // WOPT's form, from its first pass to its last; else null.
-    struct CgFunction *cg;   // CG's form, from its first pass on; else null.
-    struct CgModule *output; // What CG keeps from one function to the next.
-    Arena arena;             // Released after the function.
-    Arena scratch;           // Released after each pass.
+    struct SsaFunction *ssa;         // WOPT's form, from its first pass to its last; else null.
+    struct CgFunction *cg;           // CG's form, from its first pass on; else null.
+    struct CallSummaries *summaries; // What WOPT keeps from one function to the next.
+    struct CgModule *output;         // What CG keeps from one function to the next.
+    Arena arena;                     // Released after the function.
+    Arena scratch;                   // Released after each pass.
 } Compilation;
 
 enum {
@@ -42,9 +43,7 @@ typedef struct {
     const Pass *passes;
     size_t pass_count;
     // For the phase's own form, while it exists. The runner handles WHIRL itself. The phase viewer
-    // takes a printed line's position from the last ` LOC file line`, a leading `[line]` or a
-    // trailing
-    // `{line: file/line}`.
+    // takes a printed line's position from the last ` LOC file line`, or from a leading `[line]`.
     void (*print)(FILE *stream, const Compilation *compilation);
     void (*verify)(Compilation *compilation);
     // Before the first function and after the last. Either may be null.
@@ -53,5 +52,6 @@ typedef struct {
     void (*print_registers)(FILE *stream, const Compilation *compilation); // For -tn, or null.
 } Phase;
 
-// Each phase goes through all the functions before the next begins. -O0 and -O1 skip WOPT whole.
+// Each phase goes through all the functions before the next begins. WOPT takes callers before
+// their callees, and -O0 and -O1 skip it whole.
 extern const Phase vho_phase, wopt_phase, cg_phase;

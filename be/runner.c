@@ -3,6 +3,7 @@
 // repeat do so until a whole round changes nothing.
 #include "be/runner.h"
 
+#include "be/call_order.h"
 #include "be/pass_traces.h"
 #include "be/view.h"
 #include "common/support/options.h"
@@ -61,10 +62,11 @@ void runner_begin(Runner *runner, Module *module) {
     runner->compilation.module = module;
     FOR_EACH(symbol, module->symbols)
         if (symbol->function) {
-            bool is_optimized = options.optimization_level > 0 &&
-                                !is_skipped_by_number((int)runner->units.count) &&
+            int number = (int)runner->units.count;
+            bool is_optimized = options.optimization_level > 0 && !is_skipped_by_number(number) &&
                                 !is_too_large(module, symbol);
-            PUSH(&runner->arena, runner->units, (Unit){symbol->function->symbol, is_optimized});
+            PUSH(&runner->arena, runner->units,
+                 (Unit){symbol->function->symbol, number, is_optimized});
         }
 }
 
@@ -159,7 +161,7 @@ static bool run_function(Runner *runner, const Phase *phase, bool is_optimized) 
 }
 
 static bool is_wanted(const Phase *phase, Level result, const Function *function, Unit unit) {
-    if (strcmp(phase->group, "WOPT") == 0 && !(options.run_wopt && unit.is_optimized))
+    if (phase == &wopt_phase && !(options.run_wopt && unit.is_optimized))
         return false;
     return phase == &cg_phase || function->level < result;
 }
@@ -171,12 +173,15 @@ bool runner_run_phase(Runner *runner, const Phase *phase, Level result) {
         phase->begin_module(compilation);
 
     bool goes_on = true;
-    FOR_EACH(unit, runner->units) {
+    Units units = runner->units;
+    if (phase == &wopt_phase)
+        units = callers_first(&runner->arena, compilation->module, units);
+    FOR_EACH(unit, units) {
         const Symbol *symbol = symbol_of(compilation->module, NULL, unit->symbol);
         if (!symbol->function || !is_wanted(phase, result, symbol->function, *unit))
             continue;
         compilation->function = symbol->function;
-        trace_enter_function(symbol->name, (int)(unit - runner->units.items));
+        trace_enter_function(symbol->name, unit->number);
         goes_on &= run_function(runner, phase, unit->is_optimized);
     }
     compilation->function = NULL;

@@ -13,15 +13,18 @@ typedef struct {
 // A function's place in the module, and whether optional passes may touch it.
 typedef struct {
     SymbolRef symbol;
+    int number;
     bool is_optimized;
 } Unit;
+
+typedef VECTOR(Unit) Units;
 
 // A zeroed runner is ready for use.
 typedef struct {
     Arena arena;
     VECTOR(PassState *) states;
     Map row_states; // By the row's address.
-    VECTOR(Unit) units;
+    Units units;
     Compilation compilation;
     uint64_t change_count;
 } Runner;

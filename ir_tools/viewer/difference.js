@@ -6,10 +6,11 @@ const NESTING_LIMIT = 8;
 function pairCopies(before, after) {
   const positions = new Map();
   for (let index = before.length - 1; index >= 0; index--) {
-    if (!positions.has(before[index].text)) positions.set(before[index].text, []);
-    positions.get(before[index].text).push(index);
+    const text = before[index].text.trim();
+    if (!positions.has(text)) positions.set(text, []);
+    positions.get(text).push(index);
   }
-  return after.map((line, to) => ({from: positions.get(line.text)?.pop(), to}))
+  return after.map((line, to) => ({from: positions.get(line.text.trim())?.pop(), to}))
     .filter(pair => pair.from !== undefined);
 }
 

@@ -2,7 +2,7 @@
 
 const placeOf = (file, line) => (file && line ? `${file}:${line}` : null);
 
-// WHIRL has LOC lines, CG's instructions start with [line], and WOPT's end with {line: file/line}.
+// A LOC line sets the position of what follows, and an instruction may start with its own [line].
 function parseIr(text, file) {
   const lines = [];
   let lastLine = 0;
@@ -16,9 +16,8 @@ function parseIr(text, file) {
     if (position) [file, lastLine] = position;
     if (!rest.trim()) continue;
     const [live] = take(/\s*# live (\d+)$/) ?? [];
-    const [leading] = take(/^\s*\[\s*(\d+)\]/) ?? [];
-    const [ownFile, line] = take(/ \{line: (\d+)\/(\d+)\}/) ?? [file, leading ?? lastLine];
-    lines.push({text: rest, place: placeOf(ownFile, line), gutter: line || "", live});
+    const [line] = take(/^\s*\[\s*(\d+)\]/) ?? [lastLine];
+    lines.push({text: rest, place: placeOf(file, line), gutter: line || "", live});
   }
   return lines;
 }
@@ -59,6 +58,6 @@ function parsePtx(text, name) {
 
 function parseSource(file) {
   const text = file.text ?? "(This file could not be read.)";
-  return text.replace(/^\uFEFF/, "").split(/\r\n?|\n/).map((content, index) => (
+  return text.replace(/^\uFEFF|\r?\n$/g, "").split(/\r\n?|\n/).map((content, index) => (
     {text: content, place: placeOf(file.number, index + 1), gutter: index + 1}));
 }
