@@ -51,8 +51,7 @@ def main(compiler, architecture="80"):
     for real, suffix in TYPES.items():
         for name in UNARY + BINARY:
             kernel = f"{real}_{name}"
-            around = theirs[f"{real}_negate"][0] - 1
-            old, new = theirs[kernel][0] - around, ours[kernel][0] - around
+            old, new = (side[kernel][0] - side[f"{real}_negate"][0] + 1 for side in (theirs, ours))
             print(f"{name + suffix:9} {old:5} {new:5} {new / old:6.2f} "
                   f"{theirs[kernel][1]:6} {ours[kernel][1]:3}")
 
