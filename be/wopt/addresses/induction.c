@@ -12,6 +12,8 @@
 #include "be/wopt/scalar/pressure.h"
 #include "be/wopt/ssa/conditions.h"
 
+enum { ADDRESS_SIZE_LIMIT = 24 };
+
 typedef struct {
     Builder outside, inside;
     const Loop *loop;
@@ -27,38 +29,64 @@ typedef struct {
     int64_t constant;
 } Parts;
 
+static unsigned varying_factors(const Loop *loop, const Term *term) {
+    unsigned count = 0;
+    for (unsigned index = 0; index < term->degree; index++)
+        count += !is_invariant(loop, term->factors[index].value);
+    return count;
+}
+
 static bool take_apart(const Loop *loop, Value *address, Parts *parts) {
     Value *base = address;
     while (base->opcode == SSA_STEP && !is_invariant(loop, base) &&
            (base == address || has_one_use(base)))
         base = operand(base, 0);
     Linear form = linear_form(address, loop);
-    add_term(&form, (Term){.value = base, .coefficient = -1});
+    add_term(&form, (Term){-1, 1, {{base, AS_IS}}});
     *parts = (Parts){base,
                      {.type = form.type},
                      {.type = form.type},
                      sign_extend(form.constant, type_bits(form.type))};
-    for (Term *term = form.terms; term < form.terms + form.count; term++) {
-        bool is_fixed =
-            is_invariant(loop, term->value) && (!term->factor || is_invariant(loop, term->factor));
-        add_term(is_fixed ? &parts->fixed : &parts->moving, *term);
-    }
+    for (Term *term = form.terms; term < form.terms + form.count; term++)
+        add_term(varying_factors(loop, term) ? &parts->moving : &parts->fixed, *term);
     return is_invariant(loop, base) && !is_constant(base) && !form.is_too_long &&
            parts->moving.count;
 }
 
-// Splits a moving term into its value on the first trip and what each trip adds.
-static bool is_inductive(const Loop *loop, Term term, Term *first, Term *stride) {
-    if (term.factor && !is_invariant(loop, term.factor))
-        SWAP(term.value, term.factor);
+// Turns a moving term into what each trip adds to it.
+static bool find_stride(const Loop *loop, Term *term) {
+    Factor *factor = term->factors;
+    while (is_invariant(loop, factor->value))
+        factor++;
     Induction induction;
-    if ((term.factor && !is_invariant(loop, term.factor)) ||
-        !find_induction(loop, term.value, &induction) ||
-        !widening_distributes(induction.next, term.widening))
+    if (varying_factors(loop, term) > 1 || !find_induction(loop, factor->value, &induction) ||
+        !widening_distributes(induction.next, factor->widening))
         return false;
-    *first = *stride = term;
-    first->value = induction.start;
-    stride->value = induction.step;
+    factor->value = induction.step;
+    return true;
+}
+
+// The same arithmetic as on the first trip.
+static Value *first_value(Builder *outside, const Loop *loop, Value *value) {
+    if (is_invariant(loop, value) || value->opcode == SSA_PHI)
+        return is_invariant(loop, value) ? value : phi_input(value, loop->preheader);
+    Value *inputs[2];
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        inputs[index] = first_value(outside, loop, operand(value, index));
+    return build_like(outside, value, inputs);
+}
+
+// Whether first_value() can follow it. A term that cancelled out is in no linear form.
+static bool is_made_of_counters(const Loop *loop, const Value *value, unsigned *budget) {
+    if (is_invariant(loop, value) || value->opcode == SSA_PHI)
+        return is_invariant(loop, value) || value->block == loop->header;
+    if (!*budget || !has_trait(value, PURE) || value->opcode == SSA_SELECT ||
+        value->opcode == SSA_RESULT)
+        return false;
+    --*budget;
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        if (!is_made_of_counters(loop, operand(value, index), budget))
+            return false;
     return true;
 }
 
@@ -69,16 +97,14 @@ static Value *add_terms(Builder *builder, SsaOpcode opcode, Value *sum, const Li
     return sum;
 }
 
-static Value *step_pointer(Reducer *reducer, const Parts *parts, const Linear *first,
-                           const Linear *stride, const Block *user) {
+static Value *step_pointer(Reducer *reducer, Value *address, const Linear *stride,
+                           const Block *user) {
     SsaFunction *function = reducer->outside.function;
     const Loop *loop = reducer->loop;
-    Induction pointer = {.phi = new_phi(function, loop->header, first->type)};
-    pointer.start =
-        add_terms(&reducer->outside, SSA_STEP,
-                  add_terms(&reducer->outside, SSA_STEP, parts->base, &parts->fixed), first);
+    Induction pointer = {.start = first_value(&reducer->outside, loop, address)};
     pointer.step =
-        add_terms(&reducer->outside, SSA_ADD, constant(function, first->type, 0), stride);
+        add_terms(&reducer->outside, SSA_ADD, constant(function, address->type, 0), stride);
+    pointer.phi = new_phi(function, loop->header, address->type);
     build_before(&reducer->inside, loop->latch->last);
     pointer.next = build_binary(&reducer->inside, SSA_STEP, pointer.phi, pointer.step);
     FOR_EACH_BLOCK(predecessor, loop->header->predecessors)
@@ -89,17 +115,28 @@ static Value *step_pointer(Reducer *reducer, const Parts *parts, const Linear *f
     return pointer.phi;
 }
 
-static Value *new_base(Reducer *reducer, Value *access, const Parts *parts) {
+static bool has_constant_factors(const Linear *linear) {
+    for (const Term *term = linear->terms; term < linear->terms + linear->count; term++)
+        if (term->degree > 1 || !is_constant(term->factors[0].value))
+            return false;
+    return true;
+}
+
+static Value *reduced(Reducer *reducer, Value *access, const Parts *parts) {
+    const Loop *loop = reducer->loop;
     Value *address = operand(access, 0);
-    Linear first = parts->moving, stride = parts->moving;
-    bool can_step = dominates(access->block, reducer->loop->latch);
-    for (unsigned index = 0; index < first.count; index++)
-        can_step &= is_inductive(reducer->loop, parts->moving.terms[index], &first.terms[index],
-                                 &stride.terms[index]);
-    bool can_sum = parts->fixed.count && first.count == 1 && !parts->moving.terms[0].factor;
-    bool is_dear = own_cost(address, reducer->loop) > 1;
-    bool is_unrolled_later = !reducer->loop->header->unroll && reducer->loop->blocks.count == 1;
-    can_step &= is_dear || is_unrolled_later;
+    Linear stride = parts->moving;
+    // If the first trip makes the access, its arithmetic does not wrap there.
+    bool can_step = dominates(access->block, loop->latch) &&
+                    is_made_of_counters(loop, address, &(unsigned){ADDRESS_SIZE_LIMIT});
+    for (unsigned index = 0; index < stride.count; index++)
+        can_step = can_step && find_stride(loop, &stride.terms[index]);
+    bool can_sum = parts->fixed.count && stride.count == 1 && stride.terms[0].degree == 1;
+    bool is_dear = own_cost(address, loop) > 1;
+    // When ptxas unrolls a loop, it folds a pointer's constant steps into the accesses.
+    bool will_fold =
+        !loop->header->unroll && loop->blocks.count == 1 && has_constant_factors(&stride);
+    can_step &= is_dear || will_fold;
     if (!(can_step || (can_sum && is_dear)) || reducer->room < registers_of(address) ||
         !transformation_allowed("reducing an address in a loop"))
         return NULL;
@@ -107,11 +144,11 @@ static Value *new_base(Reducer *reducer, Value *access, const Parts *parts) {
           can_step ? "becomes a stepped pointer" : "has its invariant terms summed");
     reducer->room -= registers_of(address);
     if (can_step)
-        return step_pointer(reducer, parts, &first, &stride, access->block);
+        return step_pointer(reducer, address, &stride, access->block);
+    Value *base = add_terms(&reducer->outside, SSA_STEP, parts->base, &parts->fixed);
     build_before(&reducer->inside, address);
-    return add_terms(&reducer->inside, SSA_STEP,
-                     add_terms(&reducer->outside, SSA_STEP, parts->base, &parts->fixed),
-                     &parts->moving);
+    base = add_terms(&reducer->inside, SSA_STEP, base, &parts->moving);
+    return build_with_constant(&reducer->inside, SSA_STEP, base, parts->constant);
 }
 
 static bool reduce_address(Reducer *reducer, Value *access) {
@@ -121,12 +158,10 @@ static bool reduce_address(Reducer *reducer, Value *access) {
     if (is_tried->number++ || address->opcode != SSA_STEP ||
         address->block->loop != reducer->loop || !take_apart(reducer->loop, address, &parts))
         return false;
-    Value *base = new_base(reducer, access, &parts);
-    if (!base)
-        return false;
-    build_before(&reducer->inside, address);
-    replace_value(address, build_with_constant(&reducer->inside, SSA_STEP, base, parts.constant));
-    return true;
+    Value *replacement = reduced(reducer, access, &parts);
+    if (replacement)
+        replace_value(address, replacement);
+    return replacement;
 }
 
 static bool is_only_tested(const Counter *counter, const Value *test) {

@@ -1,9 +1,8 @@
 #include "be/wopt/addresses/linear.h"
 
-enum { DEPTH_LIMIT = 10, VISIT_LIMIT = 48 };
+enum { DEPTH_LIMIT = 14, VISIT_LIMIT = 48 };
 
 typedef struct {
-    Linear linear;
     const Loop *loop;
     unsigned visits;
 } Expansion;
@@ -35,12 +34,21 @@ Widening widening_of(const Value *value, Widening widening) {
     return widening == ZERO_EXTENDED && is_nonnegative(value) ? SIGN_EXTENDED : widening;
 }
 
+static bool same_factors(const Term *a, const Term *b) {
+    for (unsigned index = 0; index < a->degree && a->degree == b->degree; index++)
+        if (a->factors[index].value != b->factors[index].value ||
+            a->factors[index].widening != b->factors[index].widening)
+            return false;
+    return a->degree == b->degree;
+}
+
 void add_term(Linear *linear, Term term) {
-    if (term.factor && term.factor->id < term.value->id)
-        SWAP(term.value, term.factor);
+    if (!term.degree) {
+        linear->constant += term.coefficient;
+        return;
+    }
     Term *slot = linear->terms, *end = slot + linear->count;
-    while (slot < end && (slot->value != term.value || slot->factor != term.factor ||
-                          slot->widening != term.widening))
+    while (slot < end && !same_factors(slot, &term))
         slot++;
     term.coefficient = sign_extend(term.coefficient + (slot < end ? slot->coefficient : 0),
                                    type_bits(linear->type));
@@ -55,31 +63,41 @@ void add_term(Linear *linear, Term term) {
     }
 }
 
-static bool stays_whole(const Expansion *expansion, const Value *value) {
-    return expansion->loop && is_invariant(expansion->loop, value);
+// The constant counts as the last term.
+static Term term_at(const Linear *linear, unsigned index) {
+    return index < linear->count ? linear->terms[index] : (Term){.coefficient = linear->constant};
 }
 
-static Value *without_addend(const Expansion *expansion, Value *value, Widening widening,
-                             uint64_t *addend) {
-    bool has_addend = has_constant(value, SSA_ADD) && widening_distributes(value, widening) &&
-                      !stays_whole(expansion, value);
-    *addend = has_addend ? widened_constant(operand(value, 1), widening) : 0;
-    return has_addend ? operand(value, 0) : value;
+static void add_product(Linear *linear, Term a, Term b, uint64_t coefficient) {
+    if (a.degree + b.degree > DEGREE_LIMIT) {
+        linear->is_too_long = true;
+        return;
+    }
+    Term product = {.coefficient = a.coefficient * b.coefficient * coefficient};
+    for (unsigned left = 0, right = 0; left < a.degree || right < b.degree;) {
+        bool is_left = right == b.degree ||
+                       (left < a.degree && a.factors[left].value->id <= b.factors[right].value->id);
+        product.factors[product.degree++] = is_left ? a.factors[left++] : b.factors[right++];
+    }
+    add_term(linear, product);
 }
 
-static void expand(Expansion *expansion, Value *value, Widening widening, uint64_t coefficient,
+static void expand(Expansion *expansion, Linear *sum, Factor factor, uint64_t coefficient,
                    unsigned depth);
 
-// (a + i) * (b + j), for constants i and j.
-static void expand_product(Expansion *expansion, const Value *product, Widening widening,
-                           uint64_t coefficient) {
-    uint64_t i, j;
-    Value *a = without_addend(expansion, operand(product, 0), widening, &i);
-    Value *b = without_addend(expansion, operand(product, 1), widening, &j);
-    add_term(&expansion->linear, (Term){a, b, widening, coefficient});
-    expand(expansion, a, widening, coefficient * j, 0);
-    expand(expansion, b, widening, coefficient * i, 0);
-    expansion->linear.constant += coefficient * i * j;
+static bool expand_product(Expansion *expansion, Linear *sum, Factor product, uint64_t coefficient,
+                           unsigned depth) {
+    Linear sides[2] = {{.type = sum->type}, {.type = sum->type}}, total = *sum;
+    for (uint32_t side = 0; side < 2; side++)
+        expand(expansion, &sides[side], (Factor){operand(product.value, side), product.widening}, 1,
+               depth);
+    for (unsigned left = 0; left <= sides[0].count; left++)
+        for (unsigned right = 0; right <= sides[1].count; right++)
+            add_product(&total, term_at(&sides[0], left), term_at(&sides[1], right), coefficient);
+    if (total.is_too_long || sides[0].is_too_long || sides[1].is_too_long)
+        return false;
+    *sum = total;
+    return true;
 }
 
 static bool can_expand(const Value *value, Widening widening) {
@@ -89,32 +107,38 @@ static bool can_expand(const Value *value, Widening widening) {
     return is_extension(value) || (is_arithmetic && widening_distributes(value, widening));
 }
 
-static void expand(Expansion *expansion, Value *value, Widening widening, uint64_t coefficient,
+// Returns false if the value stays whole.
+static bool expand_operands(Expansion *expansion, Linear *sum, Factor factor, uint64_t coefficient,
+                            unsigned depth) {
+    Value *value = factor.value;
+    if (++expansion->visits > VISIT_LIMIT || !can_expand(value, factor.widening) ||
+        (expansion->loop && is_invariant(expansion->loop, value)))
+        return false;
+    uint64_t scale = 1;
+    bool is_scaled = is_scaling(value, factor.widening, &scale);
+    if (value->opcode == SSA_MULTIPLY && !is_scaled)
+        return expand_product(expansion, sum, factor, coefficient, depth);
+    Widening widening = is_extension(value) ? widening_by(value) : factor.widening;
+    expand(expansion, sum, (Factor){operand(value, 0), widening}, coefficient * scale, depth);
+    if (!is_scaled && !is_extension(value))
+        expand(expansion, sum, (Factor){operand(value, 1), widening},
+               value->opcode == SSA_SUBTRACT ? -coefficient : coefficient, depth);
+    return true;
+}
+
+static void expand(Expansion *expansion, Linear *sum, Factor factor, uint64_t coefficient,
                    unsigned depth) {
-    uint64_t factor;
-    widening = widening_of(value, widening);
-    if (is_constant(value)) {
-        expansion->linear.constant += coefficient * widened_constant(value, widening);
-    } else if (!depth || ++expansion->visits > VISIT_LIMIT || stays_whole(expansion, value) ||
-               !can_expand(value, widening)) {
-        add_term(&expansion->linear, (Term){value, NULL, widening, coefficient});
-    } else if (is_extension(value)) {
-        expand(expansion, operand(value, 0), widening_by(value), coefficient, depth - 1);
-    } else if (is_scaling(value, widening, &factor)) {
-        expand(expansion, operand(value, 0), widening, coefficient * factor, depth - 1);
-    } else if (value->opcode == SSA_MULTIPLY) {
-        expand_product(expansion, value, widening, coefficient);
-    } else {
-        expand(expansion, operand(value, 0), widening, coefficient, depth - 1);
-        expand(expansion, operand(value, 1), widening,
-               value->opcode == SSA_SUBTRACT ? -coefficient : coefficient, depth - 1);
-    }
+    factor.widening = widening_of(factor.value, factor.widening);
+    if (is_constant(factor.value))
+        sum->constant += coefficient * widened_constant(factor.value, factor.widening);
+    else if (!depth || !expand_operands(expansion, sum, factor, coefficient, depth - 1))
+        add_term(sum, (Term){coefficient, 1, {factor}});
 }
 
 Linear linear_form(Value *value, const Loop *loop) {
-    Expansion expansion = {.linear.type = value->type, .loop = loop};
-    expand(&expansion, value, AS_IS, 1, DEPTH_LIMIT);
-    return expansion.linear;
+    Linear linear = {.type = value->type};
+    expand(&(Expansion){.loop = loop}, &linear, (Factor){value, AS_IS}, 1, DEPTH_LIMIT);
+    return linear;
 }
 
 Linear linear_difference(const Linear *a, const Linear *b) {
@@ -130,12 +154,15 @@ Linear linear_difference(const Linear *a, const Linear *b) {
 }
 
 uint64_t hash_terms(const Linear *linear) {
-    uint64_t hash = linear->type;
-    for (const Term *term = linear->terms; term < linear->terms + linear->count; term++)
-        hash += hash_mix(hash_mix(term->widening,
-                                  pair_key(term->value->id, term->factor ? term->factor->id : 0)),
-                         term->coefficient);
-    return hash;
+    uint64_t total = linear->type;
+    for (const Term *term = linear->terms; term < linear->terms + linear->count; term++) {
+        uint64_t hash = term->coefficient;
+        for (unsigned index = 0; index < term->degree; index++)
+            hash = hash_mix(
+                hash, pair_key(term->factors[index].widening, term->factors[index].value->id));
+        total += hash;
+    }
+    return total;
 }
 
 Value *build_widened(Builder *builder, ValueType type, Value *value, Widening widening) {
@@ -143,11 +170,11 @@ Value *build_widened(Builder *builder, ValueType type, Value *value, Widening wi
 }
 
 Value *build_term(Builder *builder, ValueType type, Term term) {
-    Value *value = build_widened(builder, type, term.value, term.widening);
-    if (term.factor)
-        value = build_binary(builder, SSA_MULTIPLY, value,
-                             build_widened(builder, type, term.factor, term.widening));
-    return build_with_constant(builder, SSA_MULTIPLY, value, (int64_t)term.coefficient);
+    Value *product = constant(builder->function, type, 1);
+    for (const Factor *factor = term.factors; factor < term.factors + term.degree; factor++)
+        product = build_binary(builder, SSA_MULTIPLY, product,
+                               build_widened(builder, type, factor->value, factor->widening));
+    return build_with_constant(builder, SSA_MULTIPLY, product, (int64_t)term.coefficient);
 }
 
 void rebase_access(Builder *builder, Value *access, Value *base, int64_t offset) {

@@ -1,4 +1,4 @@
-// An integer or address as a sum of scaled terms and a constant.
+// An integer or address as a sum of scaled products and a constant, multiplied out.
 // A sum is exact only where the value's promises not to wrap hold: where the program uses it.
 #pragma once
 
@@ -7,14 +7,18 @@
 
 typedef enum { AS_IS, SIGN_EXTENDED, ZERO_EXTENDED } Widening;
 
-// coefficient * widened(value) * widened(factor), where the factor may be absent.
-typedef struct {
-    Value *value, *factor;
-    Widening widening;
-    uint64_t coefficient;
-} Term;
+enum { DEGREE_LIMIT = 3, TERM_LIMIT = 10 };
 
-enum { TERM_LIMIT = 8 };
+typedef struct {
+    Value *value;
+    Widening widening;
+} Factor;
+
+typedef struct {
+    uint64_t coefficient;
+    unsigned degree;
+    Factor factors[DEGREE_LIMIT]; // In order of id.
+} Term;
 
 typedef struct {
     ValueType type;

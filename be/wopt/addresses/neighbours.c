@@ -29,7 +29,7 @@ static bool is_near(const Neighbour *self, const Neighbour *other, unsigned term
     *difference = linear_difference(&self->form, &other->form);
     return !difference->is_too_long && difference->count == terms &&
            is_cheap_offset((int64_t)difference->constant) &&
-           (!terms || !difference->terms[0].factor);
+           (!terms || difference->terms[0].degree == 1);
 }
 
 static const Neighbour *one_step_away(const Reducer *reducer, const Neighbour *self,

@@ -1,7 +1,7 @@
 // Moves a loop's test from its top to its bottom, by giving the way in its own copy of the header.
 // A trip then takes one branch, and the body is known to run, so loads can be hoisted from it.
-// A header that holds a convergent operation is never copied. What is invariant in a bottom test
-// moves before the loop, so that its trips can be counted.
+// A header that holds a convergent operation or a store is never copied. What is invariant in a
+// bottom test moves before the loop, so that its trips can be counted.
 
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/passes.h"
@@ -14,7 +14,7 @@ static bool should_rotate(const Loop *loop) {
         return false;
     unsigned cost = 0;
     FOR_EACH_INSTRUCTION(value, header) {
-        if (value->effects & EFFECT_CONVERGENT)
+        if (value->effects & (EFFECT_CONVERGENT | EFFECT_WRITES))
             return false;
         cost += value_cost(value);
     }
