@@ -1,5 +1,5 @@
 // REQUIRES: nvcc
-// RUN: nvcc-open -std=c++20 -cudart shared %s -o %t && ptxsim %t
+// RUN: nvcc-open -w -std=c++20 -cudart shared %s -o %t && ptxsim %t
 // RUN: not nvcc-open -std=c++20 -DCANNOT_MOVE -ptx %s -o %t.ptx 2>&1 | FileCheck %s
 // C++ whose lowered C would mean something else, if read as plain C.
 

@@ -71,7 +71,8 @@ static bool run_front_end(const Source *cpp, FrontEndRun settings) {
         fatal("cannot write %s: %s", messages_path, strerror(errno));
     command_add(&command, "%s/cicc", getenv(TOOLKIT_CICC_VARIABLE));
     FOR_EACH(flag, request.front_end_flags)
-        if (!settings.for_device_only || strcmp(*flag, "--gen_module_id_file") != 0)
+        if (!settings.for_device_only ||
+            (strcmp(*flag, "--gen_module_id_file") != 0 && strcmp(*flag, "-w") != 0))
             command_add(&command, "%s", *flag);
     if (!settings.allows_wide_integers)
         command_add(&command, "--no-device-int128");
