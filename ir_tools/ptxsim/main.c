@@ -21,6 +21,7 @@ static const char usage[] =
     "  --races            fault on races in shared memory\n"
     "  --schedule SEED    run warps in a random order\n"
     "  --approx SEED      let .approx results stray within the PTX manual's bounds\n"
+    "  --fuse             fuse mul and add where they have no rounding modifier\n"
     "  --grid X[,Y[,Z]]   with --kernel: the number of blocks (default 1)\n"
     "  --block X[,Y[,Z]]  with --kernel: the threads in each (default 1)\n"
     "  --shared BYTES     with --kernel: dynamic shared memory\n"
@@ -75,11 +76,17 @@ static void set_stats_path(const char *path) {
 
 static Options parse_options(int count, char **words) {
     static const struct option known[] = {
-        {"stats", required_argument, NULL, 's'},    {"races", no_argument, NULL, 'r'},
-        {"schedule", required_argument, NULL, 'w'}, {"approx", required_argument, NULL, 'a'},
-        {"kernel", required_argument, NULL, 'k'},   {"grid", required_argument, NULL, 'g'},
-        {"block", required_argument, NULL, 'b'},    {"shared", required_argument, NULL, 'd'},
-        {"help", no_argument, NULL, 'h'},           {0},
+        {"stats", required_argument, NULL, 's'},
+        {"races", no_argument, NULL, 'r'},
+        {"schedule", required_argument, NULL, 'w'},
+        {"approx", required_argument, NULL, 'a'},
+        {"kernel", required_argument, NULL, 'k'},
+        {"grid", required_argument, NULL, 'g'},
+        {"block", required_argument, NULL, 'b'},
+        {"shared", required_argument, NULL, 'd'},
+        {"fuse", no_argument, NULL, 'f'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     Options options = {.launch = {.grid = {1, 1, 1}, .block = {1, 1, 1}}};
     bool has_shape = false;
@@ -88,6 +95,7 @@ static Options parse_options(int count, char **words) {
         switch (option) {
         case 's': set_stats_path(optarg); break;
         case 'r': setenv(SIM_RACES_VARIABLE, "1", true); break;
+        case 'f': setenv(SIM_FUSE_VARIABLE, "1", true); break;
         case 'w': set_seed("schedule", SIM_SCHEDULE_VARIABLE, optarg); break;
         case 'a': set_seed("approx", SIM_APPROX_VARIABLE, optarg); break;
         case 'k': options.kernel = optarg; break;

@@ -29,6 +29,7 @@ enum {
 #define SIM_STATS_VARIABLE "PTXSIM_STATS"       // The file that sim_finish writes counts to.
 #define SIM_SCHEDULE_VARIABLE "PTXSIM_SCHEDULE" // A seed: warps run in random order.
 #define SIM_APPROX_VARIABLE "PTXSIM_APPROX"     // A seed: .approx results stray within bounds.
+#define SIM_FUSE_VARIABLE "PTXSIM_FUSE"         // If set, mul and add fuse where PTX allows it.
 #define SIM_RACES_VARIABLE "PTXSIM_RACES"       // If set, races in shared memory are faults.
 
 // Flushes device output and writes the statistics. Call it once, at exit.

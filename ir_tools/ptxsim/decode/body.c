@@ -74,6 +74,8 @@ static void finish_instruction(Decoder *decoder) {
         if (settings()->schedules_randomly && instruction->addresses->space <= SPACE_SHARED)
             instruction->flow = FLOW_PAUSES;
     }
+    if (settings()->fuses)
+        fuse_instruction(decoder);
     decoder->kernel->has_noncoherent_loads |= HAS(instruction->form, NC);
     if (!instruction->guard)
         FOR_EACH(row, decoder->written_rows)

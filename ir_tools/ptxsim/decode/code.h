@@ -124,7 +124,8 @@ Code *decode_function(SimKernel *kernel, Symbol *function);
 void rank_instructions(Code *code);
 
 // The handlers that the decoder knows by name.
-Handler run_jump, run_call, run_return, run_refusal, run_add, run_not, run_special_register;
+Handler run_jump, run_call, run_return, run_refusal, run_add, run_not, run_xor,
+    run_special_register;
 
 // Null if there is none by that name.
 const struct SpecialRegister *find_special_register(const char *name);

@@ -36,7 +36,15 @@ typedef struct {
     LabelUses labels;
 } Branch;
 
+// What a row holds since a mul that may be fused.
 typedef struct {
+    const char *suffix; // The mnemonic's, or null for no product.
+    uint32_t stretch;
+    Operand factors[2];
+} Product;
+
+typedef struct {
+    Product product;
     uint32_t written_in; // The last stretch of straight-line code that surely wrote the row.
     bool is_noisy;
 } RowUse;
@@ -81,6 +89,7 @@ void *find_in_scopes(const Map *map, const Scope *scope, Name name);
 // operands.c
 Operand constant_operand(uint64_t value);
 Operand read_row(Decoder *decoder, uint32_t row);
+Operand compute(Decoder *decoder, Handler *run, Operand first, Operand second); // Into a new row.
 Operand parse_source(Decoder *decoder, const Type *type, bool may_be_wider);
 Operand parse_result(Decoder *decoder, const Type *type, bool may_be_wider);
 void parse_scalars(Decoder *decoder, const Type *type, bool is_result, bool may_be_wider);
@@ -93,6 +102,9 @@ Passed passed_in(const Decoder *decoder, const Binding *binding);
 void parse_operands(Decoder *decoder);
 LabelUse parse_label(Decoder *decoder);
 uint32_t vector_length(Decoder *decoder, const Lexer *lexer); // Zero for a scalar.
+
+// fusion.c: called with each instruction that has been read.
+void fuse_instruction(Decoder *decoder);
 
 // body.c: appends a step that the text does not spell out.
 Instruction *add_step(Decoder *decoder, Handler *run, Operand result, Operand first,

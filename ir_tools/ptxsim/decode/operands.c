@@ -34,7 +34,7 @@ static Operand use_row(Decoder *decoder, uint32_t row, bool is_result) {
     return is_result ? write_row(decoder, row) : read_row(decoder, row);
 }
 
-static Operand compute(Decoder *decoder, Handler *run, Operand first, Operand second) {
+Operand compute(Decoder *decoder, Handler *run, Operand first, Operand second) {
     Operand result = row_operand(decoder->kernel, new_rows(decoder, 1));
     add_step(decoder, run, result, first, second);
     return result;

@@ -6,7 +6,7 @@ static const uint64_t NOT_FOUND = 0xffffffff;
 
 static LANEWISE(run_and, (A & B));
 static LANEWISE(run_or, A | B);
-static LANEWISE(run_xor, A ^ B);
+LANEWISE(run_xor, A ^ B);
 LANEWISE(run_not, ~A);
 static LANEWISE(run_logical_not, !(A & type->mask));
 

@@ -25,12 +25,7 @@ DOUBLES(multiply_doubles, as_double(A) * as_double(B));
 DOUBLES(divide_doubles, as_double(A) / as_double(B));
 ALSO_FOR("fma") DOUBLES(fuse_doubles, fma(as_double(A), as_double(B), as_double(C)));
 
-// These two change nothing but the sign, even of a NaN.
-static uint64_t sign_bits(const Type *type) {
-    uint64_t sign = (uint64_t)1 << (type->bits - 1);
-    return sign | sign >> (type->bits - element_bits(type));
-}
-
+// These change nothing but the sign, even of a NaN.
 static LANEWISE(run_negate, A ^ sign_bits(type));
 static LANEWISE(run_magnitude, A & ~sign_bits(type));
 static LANEWISE(run_copy_sign, (A & sign_bits(type)) | (B & ~sign_bits(type)));

@@ -29,6 +29,12 @@ static inline uint64_t element_of(const Type *type, uint64_t packed, unsigned in
     return packed >> index * element_bits(type) & type->mask;
 }
 
+// The top bit of each of one or two elements.
+static inline uint64_t sign_bits(const Type *type) {
+    uint64_t sign = (uint64_t)1 << (type->bits - 1);
+    return sign | sign >> (type->bits - element_bits(type));
+}
+
 // The low element, sign- or zero-extended to 64 bits.
 static inline uint64_t extend(const Type *type, uint64_t value) {
     return ((value & type->mask) ^ type->sign) - type->sign;

@@ -21,6 +21,7 @@ const Settings *settings(void) {
     if (!is_read) {
         is_read = true;
         values.stats_path = getenv(SIM_STATS_VARIABLE);
+        values.fuses = getenv(SIM_FUSE_VARIABLE);
         values.checks_races = getenv(SIM_RACES_VARIABLE);
         values.schedules_randomly = read_seed(SIM_SCHEDULE_VARIABLE, &values.schedule_seed);
         values.perturbs_approximations = read_seed(SIM_APPROX_VARIABLE, &values.approximation_seed);

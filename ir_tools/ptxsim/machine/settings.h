@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *stats_path;
-    bool schedules_randomly, perturbs_approximations, checks_races;
+    bool schedules_randomly, perturbs_approximations, checks_races, fuses;
     uint64_t schedule_seed, approximation_seed;
 } Settings;
 

@@ -4,7 +4,7 @@ A case is `instructions => register=value ...`. The registers are %p %q (predica
 (16 bits), %r %s (32) and %d %e (64). `0h3c00` and `0w3c003c00` are 16- and 32-bit registers that
 hold those bits, for operands that cannot be constants. A value is an integer, or a float's bits.
 
-Usage: cases.py FILE OUT.ptx, where the cases are the lines of FILE that hold `=>`.
+Usage: cases.py FILE OUT.ptx [OPTION...], where the cases are the lines of FILE that hold `=>`.
 """
 
 import re
@@ -65,7 +65,7 @@ def run(cases, path, options=()):
     return [[int(next(values), 16) for _ in registers] for _, registers in cases]
 
 
-def check(lines, path):
+def check(lines, path, options=()):
     cases, expectations = [], []
     for line in lines:
         code, results = line.split("=>")
@@ -74,11 +74,11 @@ def check(lines, path):
         expectations.append([int(re.sub("^0[fdhw]", "0x", value), 0) % 2**BITS[register[1]]
                              for register, value in pairs])
     failures = [f"{line.strip()}, but got {' '.join(map(hex, values))}"
-                for line, values, expected in zip(lines, run(cases, path), expectations)
+                for line, values, expected in zip(lines, run(cases, path, options), expectations)
                 if values != expected]
     assert lines and not failures, "\n" + "\n".join(failures[:40])
 
 
 if __name__ == "__main__":
     with open(sys.argv[1]) as source:
-        check([line for line in source if "=>" in line], sys.argv[2])
+        check([line for line in source if "=>" in line], sys.argv[2], sys.argv[3:])
