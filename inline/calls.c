@@ -171,8 +171,8 @@ static Node *join_returns(Expansion *expansion, Frame *frame, const Call *call) 
         emit(expansion, node_label(expansion->arena, frame->end_label));
     else if (frame->end_label && frame->end_label == expansion->function->last_label)
         expansion->function->last_label--;
-    if (frame->result_count != 1 || call->result_count > 1 || !block->kids.count ||
-        LAST(block->kids) != frame->result_store)
+    if (frame->result_count != 1 || call->result_count > 1 ||
+        last_emitted(expansion) != frame->result_store)
         return frame->result;
     if (frame->result->result == MTYPE_M && call->result_count) {
         const Node *read = kid(call->results[0], 0);
@@ -180,7 +180,6 @@ static Node *join_returns(Expansion *expansion, Frame *frame, const Call *call) 
             type_of(expansion->module, frame->result->type)->size > SMALL_COPY_SIZE)
             return frame->result;
     }
-    expansion->freed_address |= frame->result->result == MTYPE_M;
     return kid(POP(block->kids), 0);
 }
 

@@ -4,7 +4,9 @@
 // constant that a call returns decide a test.
 #include "inline/expand.h"
 
+#include "common/support/options.h"
 #include "common/whirl/fold.h"
+#include "inline/copies.h"
 
 void emit(Expansion *expansion, Node *statement) {
     statement->position = expansion->position;
@@ -13,11 +15,23 @@ void emit(Expansion *expansion, Node *statement) {
         expansion->reachable = false;
 }
 
+const Node *last_emitted(const Expansion *expansion) {
+    return expansion->block->kids.count ? LAST(expansion->block->kids) : NULL;
+}
+
+static bool has_effects(const Node *node) {
+    if (node->opr == OPR_BLOCK ||
+        ((node->opr == OPR_LDID || node->opr == OPR_ILOAD) && node->access.flags & ACCESS_VOLATILE))
+        return true;
+    for (uint32_t index = 0; index < node->kids.count; index++)
+        if (has_effects(kid(node, index)))
+            return true;
+    return false;
+}
+
 void discard(Expansion *expansion, Node *value) {
-    if (value->kids.count || (value->opr == OPR_LDID && value->access.flags & ACCESS_VOLATILE))
+    if (has_effects(value))
         emit(expansion, node_unary(expansion->arena, OPR_EVAL, MTYPE_V, value));
-    else
-        expansion->freed_address |= value->opr == OPR_LDA;
 }
 
 uint32_t new_label(Expansion *expansion) {
@@ -28,6 +42,7 @@ uint32_t new_label(Expansion *expansion) {
 
 static uint32_t copy_label(Expansion *expansion, uint32_t label) {
     Binding *binding = binding_at(expansion, expansion->frame->labels + label);
+    binding->jumps++;
     return binding->place ? binding->place : (binding->place = new_label(expansion));
 }
 
@@ -65,7 +80,6 @@ static Node *fold(Expansion *expansion, Node *node) {
                                                 other->opr == OPR_INTCONST && !other->value);
     if (!tests_null || !is_known_address(expansion, address) || address->value < 0)
         return node;
-    discard(expansion, address);
     return node_integer(expansion->arena, node->result, node->opr == OPR_NE);
 }
 
@@ -202,7 +216,7 @@ static void copy_loop(Expansion *expansion, const Node *node) {
         expansion->reachable = true;
         return;
     }
-    const Node *last = expansion->block->kids.count ? LAST(expansion->block->kids) : NULL;
+    const Node *last = last_emitted(expansion);
     if (last && last->opr == OPR_PRAGMA && last->field == PRAGMA_UNROLL)
         expansion->block->kids.count--;
     expansion->reachable = was_reachable;
@@ -242,6 +256,22 @@ static void copy_branch(Expansion *expansion, const Node *node) {
         emit(expansion, copy_goto(expansion, node->value));
 }
 
+// A constant test often leaves a GOTO just before its label. Then neither may be needed.
+static void place_label(Expansion *expansion, uint32_t label) {
+    Binding *binding = binding_at(expansion, expansion->frame->labels + label);
+    const Node *last = last_emitted(expansion);
+    if (last && last->opr == OPR_GOTO && last->value == binding->place) {
+        expansion->block->kids.count--;
+        expansion->reachable = true;
+        if (!--binding->jumps)
+            binding->place = 0;
+    }
+    if (is_wanted(expansion, label)) {
+        emit(expansion, node_label(expansion->arena, copy_label(expansion, label)));
+        expansion->reachable = true;
+    }
+}
+
 static void copy_statement(Expansion *expansion, const Node *node) {
     switch (node->opr) {
     case OPR_BLOCK: copy_statements(expansion, node); break;
@@ -252,21 +282,14 @@ static void copy_statement(Expansion *expansion, const Node *node) {
     case OPR_TRUEBR:
     case OPR_FALSEBR: copy_branch(expansion, node); break;
     case OPR_GOTO: emit(expansion, copy_goto(expansion, node->value)); break;
-    case OPR_LABEL:
-        if (is_wanted(expansion, node->value)) {
-            emit(expansion, node_label(expansion->arena, copy_label(expansion, node->value)));
-            expansion->reachable = true;
-        }
-        break;
+    case OPR_LABEL: place_label(expansion, node->value); break;
     case OPR_RETURN:
     case OPR_RETURN_VAL: copy_return(expansion, node); break;
     case OPR_EVAL: discard(expansion, copy_expression(expansion, kid(node, 0), true)); break;
     case OPR_STID:
         copy_store(expansion, node, copy_expression(expansion, kid(node, 0), true));
         break;
-    case OPR_ISTORE:
-        emit(expansion, make_direct(expansion, copy_with_kids(expansion, node, true)));
-        break;
+    case OPR_ISTORE: copy_indirect_store(expansion, node); break;
     default:
         if (node->opr != OPR_PRAGMA || node->field != PRAGMA_PREAMBLE_END ||
             !expansion->frame->level)
@@ -325,8 +348,8 @@ static Function *copy_function(Expansion *expansion, const Function *source, con
     return function;
 }
 
-// Variables that were passed by address can go to pseudo-registers only once the calls are gone,
-// so the result is copied once more.
+// Only once the calls are gone can variables that were passed by address go to pseudo-registers,
+// and chains of copies be cut short. So the result is copied once more.
 Function *expand_function(Program *program, SymbolRef symbol) {
     Expansion first = {.program = program, .module = program->module, .inlines = !program->merges};
     Facts *facts = facts_of(program, symbol);
@@ -336,11 +359,13 @@ Function *expand_function(Program *program, SymbolRef symbol) {
     // Calls through pointers can multiply in ways that no plan sees. This bounds their total.
     if (first.copied > program->budget)
         program->budget /= 2;
-    if (!first.freed_address)
+    if (draft->locals.count == function_formal_count(draft) + 1)
         return draft;
+    const Usage *usage = survey_usage(&draft->arena, program->module, draft);
+    if (options.optimization_level > 0 && forward_copies(program->module, draft, usage))
+        usage = survey_usage(&draft->arena, program->module, draft);
     Expansion second = {.program = program, .module = program->module};
-    Function *function =
-        copy_function(&second, draft, survey_usage(&draft->arena, program->module, draft));
+    Function *function = copy_function(&second, draft, usage);
     arena_release(&draft->arena);
     return function;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     const Node *value; // A leaf that stands for every read of it, or null.
     uint32_t place;    // Its number in the new body, or 0 while nothing has needed one.
+    uint32_t jumps;    // For a label: how many have been copied.
 } Binding;
 
 // One copy of a body: the function's own at level 0, or that of an inlined call.
@@ -36,12 +37,12 @@ typedef struct {
     Frame *frame;
     VECTOR(Binding) bindings;
     VECTOR(PregFacts) pregs;
-    Node *block;        // Where statements go.
-    Position position;  // What they get.
-    bool reachable;     // Control can get to the end of that block.
-    uint32_t depth;     // How deep the copying is, through all frames.
-    uint64_t copied;    // The sizes of the bodies inlined so far.
-    bool freed_address; // A variable lost an LDA, and may now have none.
+    Map arrays;  // From a callee and one of its local arrays, to the place that its copies share.
+    Node *block; // Where statements go.
+    Position position; // What they get.
+    bool reachable;    // Control can get to the end of that block.
+    uint32_t depth;    // How deep the copying is, through all frames.
+    uint64_t copied;   // The sizes of the bodies inlined so far.
 } Expansion;
 
 // variables.c
@@ -56,6 +57,7 @@ Node *store_to_place(Expansion *expansion, const Node *place, Node *value);
 Node *copy_load(Expansion *expansion, const Node *load);
 Node *copy_address(Expansion *expansion, const Node *address);
 void copy_store(Expansion *expansion, const Node *store, Node *value);
+void copy_indirect_store(Expansion *expansion, const Node *store);
 void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *value, bool lasts);
 Node *make_direct(Expansion *expansion, Node *access);
 Node *take_back_store(Expansion *expansion, const Node *load);
@@ -63,6 +65,7 @@ const Node *known_value(const Expansion *expansion, const Node *source);
 
 // expand.c
 void emit(Expansion *expansion, Node *statement);
+const Node *last_emitted(const Expansion *expansion); // In the current block, or null.
 void discard(Expansion *expansion, Node *value);
 uint32_t new_label(Expansion *expansion);
 // With `hoists`, nothing evaluated before the node can be disturbed by emitting statements now.

@@ -117,17 +117,29 @@ static Variable variable_of(const Expansion *expansion, const Node *node) {
                       frame->usage->pregs[node->value], NULL, true};
 }
 
+static uint32_t copy_local(Expansion *expansion, Symbol symbol) {
+    symbol.storage = STORAGE_AUTO;
+    if (!symbol.position.line)
+        symbol.position = expansion->position;
+    return function_add_local(expansion->function, symbol).index;
+}
+
 static uint32_t place_of(Expansion *expansion, Variable variable, uint32_t level) {
     if (variable.binding->place)
         return variable.binding->place;
     if (variable.in_preg)
         return variable.binding->place = new_preg(expansion, level, variable.use.scalar);
-    Symbol symbol = *variable.symbol;
-    symbol.storage = STORAGE_AUTO;
-    symbol.flags &= ~SYMBOL_GRID_CONSTANT;
-    if (!symbol.position.line)
-        symbol.position = expansion->position;
-    return variable.binding->place = function_add_local(expansion->function, symbol).index;
+    if (type_of(expansion->module, variable.symbol->type)->kind != KIND_ARRAY ||
+        variable.symbol->storage == STORAGE_FORMAL)
+        return variable.binding->place = copy_local(expansion, *variable.symbol);
+    // Two copies of one body never run at once, and an array is what tends to stay in memory.
+    const Function *source = expansion->frame->source;
+    MapValue *shared =
+        map_at(&expansion->scratch, &expansion->arrays,
+               pair_key(source->symbol.index, variable.symbol - source->locals.items));
+    if (!shared->number)
+        shared->number = copy_local(expansion, *variable.symbol);
+    return variable.binding->place = shared->number;
 }
 
 // Copies an LDID, STID or LDA of something in memory, without its kid.
@@ -185,11 +197,25 @@ static void store_in_preg(Expansion *expansion, Variable variable, Node *value, 
                                         place_of(expansion, variable, level), extended));
 }
 
+// C++ copies empty structs all the time, as tags and as function objects.
+static bool is_empty(const Expansion *expansion, const Node *access) {
+    return access->descriptor == MTYPE_M && !type_of(expansion->module, access->type)->size;
+}
+
+static bool is_unread(const Node *store, Variable variable) {
+    return variable.binding && !variable.use.reads && !(store->access.flags & ACCESS_VOLATILE) &&
+           options.optimization_level > 0;
+}
+
 void copy_store(Expansion *expansion, const Node *store, Node *value) {
     Variable variable = variable_of(expansion, store);
     if (variable.in_preg) {
         store_in_preg(expansion, variable, value, is_invariant(expansion, value),
                       expansion->frame->level);
+        return;
+    }
+    if (!reads_return_value(value) && (is_empty(expansion, store) || is_unread(store, variable))) {
+        discard(expansion, value);
         return;
     }
     Node *copy = copy_reference(expansion, store, variable);
@@ -204,7 +230,7 @@ void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *v
         store_in_preg(expansion, formal, value,
                       (lasts && reads_preg(value)) || is_invariant(expansion, value),
                       formal.use.writes == 1 ? callee->level - 1 : callee->level);
-    } else if (!formal.use.reads) {
+    } else if (!formal.use.reads || !type_of(expansion->module, formal.symbol->type)->size) {
         discard(expansion, value);
     } else {
         SymbolRef place = local_symbol(place_of(expansion, formal, callee->level));
@@ -239,8 +265,17 @@ Node *make_direct(Expansion *expansion, Node *access) {
     access->access = variable_access(variable, access->value);
     access->access.flags = flags;
     access->kids.count--;
-    expansion->freed_address |= address->symbol.level == LEVEL_LOCAL;
     return access;
+}
+
+void copy_indirect_store(Expansion *expansion, const Node *store) {
+    Node *copy = copy_with_kids(expansion, store, true);
+    if (is_empty(expansion, copy)) {
+        discard(expansion, kid(copy, 0));
+        discard(expansion, kid(copy, 1));
+    } else {
+        emit(expansion, make_direct(expansion, copy));
+    }
 }
 
 // If the statement just emitted only serves this load of a temporary, removes it and returns its

@@ -161,7 +161,29 @@ static bool is_free_to_evaluate(const Node *node) {
     return node_is_constant(node) || (node->opr == OPR_LDID && names_preg(node));
 }
 
+// Stores an arm's value. The first arm makes the place.
+static void lower_arm(Lowering *lowering, Node *arm, Node **place) {
+    Node *value = lower_expression(lowering, arm);
+    if (!*place)
+        *place = new_place_for(lowering, value);
+    assign(lowering, *place, value);
+}
+
+static Node *lower_choice_to_branches(Lowering *lowering, Node *node) {
+    uint32_t otherwise = new_label(lowering->function), end = new_label(lowering->function);
+    Node *place = NULL;
+    lower_branch(lowering, false, kid(node, 0), otherwise);
+    lower_arm(lowering, kid(node, 1), &place);
+    emit(lowering, node_goto(lowering->arena, end));
+    emit(lowering, node_label(lowering->arena, otherwise));
+    lower_arm(lowering, kid(node, 2), &place);
+    emit(lowering, node_label(lowering->arena, end));
+    return place;
+}
+
 static Node *lower_choice(Lowering *lowering, Node *node) {
+    if (needs_branches(kid(node, 0)))
+        return lower_choice_to_branches(lowering, node);
     Node *test = lower_test(lowering, kid(node, 0));
     if (test->opr == OPR_INTCONST && !(kid(node, test->value ? 2 : 1)->flags & HOLDS_LABEL))
         return lower_expression(lowering, kid(node, test->value ? 1 : 2));
@@ -174,10 +196,7 @@ static Node *lower_choice(Lowering *lowering, Node *node) {
     Node *outside = lowering->block, *choice = LAST(outside->kids), *place = NULL;
     for (uint32_t arm = 1; arm <= 2; arm++) {
         lowering->block = kid(choice, arm);
-        Node *value = lower_expression(lowering, kid(node, arm));
-        if (!place)
-            place = new_place_for(lowering, value);
-        assign(lowering, place, value);
+        lower_arm(lowering, kid(node, arm), &place);
     }
     lowering->block = outside;
     return place;

@@ -95,10 +95,6 @@ static void flatten_block(Flattener *flattener, const Node *block) {
     }
 }
 
-static bool is_jump(const Node *node) {
-    return node->opr == OPR_GOTO || node->opr == OPR_TRUEBR || node->opr == OPR_FALSEBR;
-}
-
 // Returns the statements that can run, and counts the jumps among them to each label.
 static BitSet find_reachable(Flattener *flattener, uint32_t *jump_counts) {
     Node **code = flattener->code.items;
@@ -112,7 +108,7 @@ static BitSet find_reachable(Flattener *flattener, uint32_t *jump_counts) {
     PUSH(flattener->scratch, starts, 0);
     while (starts.count) {
         for (uint32_t index = POP(starts); index < count && bitset_add(reachable, index); index++) {
-            if (is_jump(code[index]) && !jump_counts[code[index]->value]++)
+            if (operator_is_jump(code[index]->opr) && !jump_counts[code[index]->value]++)
                 PUSH(flattener->scratch, starts, places[code[index]->value]);
             if (operator_ends_path(code[index]->opr))
                 break;

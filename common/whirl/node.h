@@ -132,6 +132,10 @@ static inline bool operator_is_comparison(Operator opr) {
     return opr >= OPR_EQ && opr <= OPR_GE;
 }
 
+static inline bool operator_is_jump(Operator opr) {
+    return opr == OPR_GOTO || opr == OPR_TRUEBR || opr == OPR_FALSEBR || opr == OPR_CASEGOTO;
+}
+
 // Whether control never goes on to the next statement.
 static inline bool operator_ends_path(Operator opr) {
     return opr == OPR_GOTO || opr == OPR_RETURN || opr == OPR_RETURN_VAL ||

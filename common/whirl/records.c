@@ -164,11 +164,7 @@ void record_file_damaged(const RecordFile *file, const char *fault) {
 
 // The section headers come last, so a file that has lost its end has lost some of them.
 static void check_header(RecordFile *file, uint64_t size) {
-    const char *start = elf_rawfile(file->elf, NULL);
     GElf_Ehdr header;
-    if (size >= SELFMAG && start && memcmp(start, ELFMAG, SELFMAG) == 0 &&
-        size < sizeof(Elf64_Ehdr))
-        fatal("%s is cut short", file->path);
     if (!gelf_getehdr(file->elf, &header) || header.e_type != ET_WHIRL)
         fatal("%s is not a WHIRL file", file->path);
     if (header.e_shoff > size ||
@@ -222,7 +218,10 @@ RecordFile record_file_open(const char *path) {
         fatal("cannot read %s: %s", path, strerror(errno));
     if (!S_ISREG(status.st_mode))
         fatal("cannot read %s: WHIRL must be in a regular file", path);
-    if (status.st_size < SELFMAG)
+    char start[sizeof(Elf64_Ehdr)];
+    ssize_t length = pread(descriptor, start, sizeof start, 0);
+    if (length >= 0 && (size_t)length < sizeof start &&
+        memcmp(start, ELFMAG, MIN(length, SELFMAG)) == 0)
         fatal("%s is cut short", path);
     elf_version(EV_CURRENT);
     file.elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);

@@ -71,7 +71,8 @@ def own_memory(scope, type, depth):
     if not pointers:
         return None
     cast = f"{'volatile ' if dice.chance(0.04) else ''}{type} *"
-    return f"(({cast}){dice.choice(pointers)})[{index(scope, VIEW_WORDS * 32 // BITS[type], depth)}]"
+    count = VIEW_WORDS * 32 // BITS[type]
+    return f"(({cast}){dice.choice(pointers)})[{index(scope, count, depth)}]"
 
 
 def leaf(scope, type, depth, agreed):
@@ -99,7 +100,7 @@ def input_load(scope, type, depth, agreed):
     if dice.chance(0.15):  # The sum wraps to a small number.
         return f"in[settings.nearly_wrapped + 4u + (u32)({index(scope, 256, depth, agreed)})]"
     if dice.chance(0.1):
-        return f"(in + 300)[-({index(scope, 256, depth, agreed)})]"
+        return f"(in + 300)[-(int)({index(scope, 256, depth, agreed)})]"
     if dice.chance(0.1):
         return f"settings.words[{index(scope, 4, depth, agreed)}]"
     element = f"((const {type} *)in)[{index(scope, INPUT_WORDS // 2, depth, agreed)}]"

@@ -1,7 +1,7 @@
 """Hunts for wrong code in random race-free kernels, with the host's C compiler as the reference.
 
-Each kernel is built at -O0, at -O2, and at -O2 with random passes off, for a random target, with the
-verifier on. The builds run under ptxsim's race check and a random schedule of warps.
+Each kernel is built at -O0, at -O2, and at -O2 with random passes off, for a random target, with
+the verifier on. The builds run under ptxsim's race check and a random schedule of warps.
 """
 
 import argparse
@@ -128,7 +128,8 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         while checked < settings.count and failures < settings.stop:
             seed, folder = settings.first + checked, pathlib.Path(name)
-            lines = settings.file.read_text().splitlines() if settings.file else program.generate(seed)
+            lines = (settings.file.read_text().splitlines() if settings.file
+                     else program.generate(seed))
             failure = check(lines, choose_builds(seed, passes), seed, folder, settings)
             if failure:
                 failures += 1

@@ -50,7 +50,8 @@ def new_record(dice, earlier):
             members.append(f"{type} {name} : {dice.randint(2, 30)};")
             leaves.append((f".{name}", type))
         elif kind < 0.4:
-            members.append(f"union {{ u64 all; u32 part32[2]; i16 part16[4]; u8 part8[8]; }} {name};")
+            members.append("union { u64 all; u32 part32[2]; i16 part16[4]; u8 part8[8]; } "
+                           f"{name};")
             leaves += [(f".{name}.all", "u64"), (f".{name}.part32[{dice.randrange(2)}]", "u32"),
                        (f".{name}.part16[{dice.randrange(4)}]", "i16"),
                        (f".{name}.part8[{dice.randrange(8)}]", "u8")]
@@ -164,9 +165,8 @@ def kernel(dice, records, functions):
               for name in views[1:]]
     lines += ["    __syncthreads(); hash += block_tally[t & 15];"]
     # From here on nothing waits for a thread, so it may return.
-    tail = scope.inner(together=THREAD, depth=2, functions=[each for each in functions if each.pure])
+    tail = scope.inner(together=THREAD, depth=2, pure=True)
     tail.exits.append(("return;", THREAD))
-    tail.pure = True
     lines += ["    out[id * 32 + 30] = hash;"] + statements.body(tail, 2)
     return lines + ["} out[id * 32 + 31] = hash; }"]
 

@@ -264,7 +264,8 @@ def across_warp(scope):
     scope.variables.append(Variable(name, type))
     if kind == 1:
         return [f"{type} {name} = {value}; {{ u32 mask = __ballot_sync(~0u, {test}); "
-                f"if (mask >> (t & 31) & 1) {name} = __shfl_sync(mask, {name}, __ffs(mask) - 1); }}"]
+                f"if (mask >> (t & 31) & 1) "
+                f"{name} = __shfl_sync(mask, {name}, __ffs(mask) - 1); }}"]
     if kind == 2:
         return [f"{type} {name} = {value}; for (int by = 16; by; by >>= 1) {name} = "
                 f"({make.unsigned(type)}){name} + __shfl_{dice.choice(['xor', 'down'])}_sync"
@@ -346,7 +347,8 @@ def loop_header(scope, name, agreed):
         test = dice.choice([">", ">="])
         return (f"for (int {name} = {limit}; {name} {test} {start}; {name} -= {step})",
                 ("i32", (start, high)), high + 3)
-    type = dice.choice(["i32", "i32", "i32", "i64", "i16"] + ["u32", "u64"] * (min(low, start) >= 0))
+    unsigned_types = ["u32", "u64"] if min(low, start) >= 0 else []
+    type = dice.choice(["i32", "i32", "i32", "i64", "i16"] + unsigned_types)
     test = dice.choice(["<", "<", "<="])
     return (f"for ({type} {name} = {start}; {name} {test} {limit}; {name} += {step})",
             (type, (start, high)), high + 3)
