@@ -14,9 +14,10 @@ import report
 from compilers import Build, Compilers, attempt
 from report import Builds, Row
 from sources import Source, programs, read_source
-from tools import Cache, run
+from tools import Cache, locate, run, version
 
 NOT_OPTIMIZATIONS = ("prec_div", "prec_sqrt", "fmad", "pressure")
+OLDEST_CLANG = 23  # The oldest that is known to read CUDA 13.
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -85,8 +86,19 @@ def compare(arguments: argparse.Namespace, sources: list[Source],
     return files
 
 
+def has_recent_clang() -> bool:
+    found = locate("clang") and re.search(r"clang version (\d+)", version("clang"))
+    return bool(found) and int(found[1]) >= OLDEST_CLANG
+
+
 def main() -> int:
     arguments = parse_arguments()
+    if not locate("nvdisasm"):
+        print("No SASS counts: put nvdisasm on the PATH, or its path in NVDISASM.")
+    if not arguments.no_clang and not has_recent_clang():
+        print(f"No comparison with clang: put clang {OLDEST_CLANG} or later on the PATH, "
+              "or its path in CLANG.")
+        arguments.no_clang = True
     folders = ["programs"] if arguments.no_libraries else ["programs", "libraries"]
     lines = arguments.files or map(str, programs(*folders))
     sources = list(dict.fromkeys(read_source(line) for line in lines if line.strip()))

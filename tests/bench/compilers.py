@@ -5,14 +5,14 @@ All but nvopencc's own run is cached, so a rerun costs only what the compiler ha
 
 import re
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Callable
 
 import kernels
 from kernels import Kernels
 from sources import Source
-from tools import Cache, Failure, find, run, version
+from tools import Cache, Failure, find, locate, run, version
 
 # The options of nvcc's that clang spells otherwise, or does not need.
 CLANG_SPELLINGS = {
@@ -25,9 +25,13 @@ CLANG_SPELLINGS = {
 
 @dataclass
 class Build:
-    kernels: Kernels = field(default_factory=dict)  # By demangled name.
+    kernels: Kernels = field(default_factory=dict)
     seconds: float = 0
     failure: str = ""
+
+    def add(self, more: Kernels) -> None:
+        for name in more.keys() & self.kernels.keys():
+            self.kernels[name] |= more[name]
 
 
 @dataclass
@@ -40,24 +44,19 @@ class Compilers:
     def key(self, tool: str, source: Source, *more: object) -> tuple[object, ...]:
         return tool, version("nvcc"), self.architecture, source.fingerprint(), *more
 
-    def measure(self, ptx: Path, seconds: float, program: Path | None, **variables: Any) -> Build:
+    def measure(self, ptx: Path, program: Path | None = None, **variables: Any) -> Build:
         """A program that computes a wrong result fails here, and its counts are not used."""
         text = ptx.read_bytes()
-        _, found = self.cache.get(("ptxas", version("ptxas"), self.architecture, text),
-                                  lambda folder: kernels.assemble(ptx, self.architecture, folder))
-        failure = ""
+        key = "ptxas", version("ptxas"), bool(locate("nvdisasm")), self.architecture, text
+        _, found = self.cache.get(key, lambda _: kernels.assemble(ptx, self.architecture))
+        build = Build(found)
         try:
             if program and self.simulates:
-                _, counts = self.cache.get(("ptxsim", program, text), lambda folder: (
-                    kernels.simulate(self.bin / "ptxsim", program, folder, **variables)))
-                for name in counts:
-                    found[name] |= counts[name]
+                build.add(self.cache.get(("ptxsim", program, text), lambda _: kernels.simulate(
+                    self.bin / "ptxsim", program, **variables))[1])
         except Failure as error:
-            failure = str(error)
-        names = kernels.demangle(list(found))
-        overloaded = len(set(names.values())) < len(names)
-        return Build({name if overloaded else names[name]: found[name] for name in found},
-                     seconds, failure)
+            build.failure = str(error)
+        return build
 
     def nvcc(self, source: Source) -> Build:
         """Its time is the optimizer's alone. Its PTX is never simulated."""
@@ -68,7 +67,7 @@ class Compilers:
             return run(command).cpu_seconds - front_end
 
         folder, seconds = self.cache.get(self.key("nvcc", source), make)
-        return self.measure(folder / "kernels.ptx", seconds, None)
+        return replace(self.measure(folder / "kernels.ptx"), seconds=seconds)
 
     def clang(self, source: Source) -> Build:
         toolkit = Path(find("nvcc")).resolve().parents[1]
@@ -92,8 +91,7 @@ class Compilers:
         folder, failure = self.cache.get(self.key("clang", source, version("clang")), make)
         if failure:
             return Build(failure=failure)
-        return self.measure(folder / "kernels.ptx", 0,
-                            folder / "program" if source.checks_itself else None)
+        return self.measure(folder / "kernels.ptx", program_in(folder, source))
 
     def ours(self, source: Source, options: list[str]) -> Build:
         """nvcc's front end runs once. Later runs compile its lowered C, in the same program."""
@@ -101,18 +99,24 @@ class Compilers:
             with tempfile.TemporaryDirectory(dir=folder) as kept:
                 shown = run([self.bin / "nvcc-open", f"-arch=compute_{self.architecture}",
                              "-Xopencc", "-show", "--keep", "--keep-dir", kept, *source.options,
-                             *(["-cudart", "shared"] if source.checks_itself else ["-ptx"]),
+                             *(["-cudart", "shared"] if source.checks_itself else ["-fatbin"]),
                              source.path, "-o", folder / "program"]).output
                 next(Path(kept).glob("*.gpu")).rename(folder / "lowered.gpu")
             return re.findall(r"/gfec'? ((?:-\S+ )*)", shown)[0].split()
 
         folder, flags = self.cache.get(self.key("lowered", source), make)
         with tempfile.TemporaryDirectory() as temporary:
-            ptx = Path(temporary) / "kernels.ptx"
-            seconds = run([self.bin / "nvopencc", *flags, *options, folder / "lowered.gpu",
-                           "-o", ptx]).cpu_seconds
-            return self.measure(ptx, seconds, folder / "program" if source.checks_itself else None,
-                                PTXSIM_PTX=ptx)
+            ptx, remarks = Path(temporary, "kernels.ptx"), Path(temporary, "remarks.json")
+            command = [self.bin / "nvopencc", *flags, *options, folder / "lowered.gpu", "-o", ptx]
+            run([*command, f"--remarks-json={remarks}"])
+            seconds = run(command).cpu_seconds
+            build = self.measure(ptx, program_in(folder, source), PTXSIM_PTX=ptx)
+            build.add(kernels.estimated_pressures(remarks))
+            return replace(build, seconds=seconds)
+
+
+def program_in(folder: Path, source: Source) -> Path | None:
+    return folder / "program" if source.checks_itself else None
 
 
 def attempt(build: Callable[..., Build], *arguments: Any) -> Build:

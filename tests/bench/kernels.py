@@ -1,11 +1,14 @@
 """What is measured of each kernel: in its PTX, after ptxas, and as it runs under ptxsim."""
 
+import json
 import re
+import tempfile
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tools import find, run
+from tools import find, locate, run
 
 Kernels = dict[str, dict[str, int]]  # By mangled name, then by measure.
 
@@ -34,13 +37,16 @@ def first_number(pattern: str, text: str) -> int:
     return int(match[1]) if match else 0
 
 
-def assemble(ptx: Path, architecture: int, folder: Path) -> Kernels:
-    cubin = folder / "kernels.cubin"
+def assemble(ptx: Path, architecture: int) -> Kernels:
+    with tempfile.NamedTemporaryFile(suffix=".cubin") as cubin:
+        return assemble_into(cubin.name, ptx, architecture)
+
+
+def assemble_into(cubin: str, ptx: Path, architecture: int) -> Kernels:
     report = run([find("ptxas"), "-v", f"-arch=sm_{architecture}", ptx, "-o", cubin]).output
     reports = sections(r"Compiling entry function '(.*?)'", report)
     if not reports:
         return {}
-    sass = sections(r"^\.text\.(\S+):", run([find("nvdisasm"), "-c", "-ndf", cubin]).output)
     bodies = sections(r"\.(?:entry|func)\s+(?:\([^)]*\)\s*)?([\w$]+)", ptx.read_text())
     kernels = {}
     for name, text in reports.items():
@@ -51,9 +57,17 @@ def assemble(ptx: Path, architecture: int, folder: Path) -> Kernels:
             "local": first_number(r"(\d+) bytes cumulative stack", text)
             or first_number(r"(\d+) bytes stack frame", text),
             "generic": sum(not SPACE.search(op) for op in ACCESSES_IN_PTX.findall(bodies[name])),
-            "sass": len(SASS_INSTRUCTION.findall(sass[name])),
         }
+    if locate("nvdisasm"):
+        sass = sections(r"^\.text\.(\S+):", run([find("nvdisasm"), "-c", "-ndf", cubin]).output)
+        for name, kernel in kernels.items():
+            kernel["sass"] = len(SASS_INSTRUCTION.findall(sass[name]))
     return kernels
+
+
+def estimated_pressures(remarks: Path) -> Kernels:
+    return {each["function"]: {"pressure": first_number(r"peaks here at (\d+)", each["message"])}
+            for each in json.loads(remarks.read_text()) if each["pass"] == "pressure"}
 
 
 def is_global_access(instruction: str) -> bool:
@@ -62,30 +76,37 @@ def is_global_access(instruction: str) -> bool:
     return bool(ACCESS.match(instruction)) and (not space or space[1] == "global")
 
 
-def simulate(ptxsim: Path, program: Path, folder: Path, **variables: Any) -> Kernels:
-    statistics = folder / "statistics.tsv"
-    run([ptxsim, "--stats", statistics, program], **variables)
+def simulate(ptxsim: Path, program: Path, **variables: Any) -> Kernels:
+    with tempfile.NamedTemporaryFile() as statistics:
+        run([ptxsim, "--stats", statistics.name, program], **variables)
+        lines = Path(statistics.name).read_text().splitlines()[1:]
     kernels: Kernels = defaultdict(Counter)
-    for line in statistics.read_text().splitlines()[1:]:
+    for line in lines:
         name, instruction, count = line.split("\t")
         kernels[name]["issued"] += int(count)
         kernels[name]["global"] += int(count) * is_global_access(instruction)
     return kernels
 
 
-def demangle(names: list[str]) -> dict[str, str]:
+@cache
+def demangle(*names: str) -> dict[str, str]:
     return dict(zip(names, run(["c++filt", "-p", *names]).output.splitlines())) if names else {}
 
 
-def plain_name(name: str) -> str:
+def plain_name(readable: str) -> str:
     """Without scopes or template arguments."""
-    return name.split("<")[0].split("::")[-1]
+    return readable.split("<")[0].split("::")[-1]
 
 
-def counterpart(name: str, names: list[str], others: list[str]) -> str | None:
-    """The same kernel in another build. Compilers name lambdas and inline namespaces variously."""
-    if name in others:
+def counterpart(name: str, ours: Kernels, theirs: Kernels) -> str | None:
+    """The same kernel in another build. Lambdas and internal names are mangled variously."""
+    if name in theirs:
         return name
-    ours, theirs = ([each for each in group if plain_name(each) == plain_name(name)]
-                    for group in (names, others))
-    return theirs[0] if len(ours) == len(theirs) == 1 else None
+    readable = demangle(*ours) | demangle(*theirs)
+    for simplify in (str, plain_name):
+        wanted = simplify(readable[name])
+        own, other = ([each for each in group if simplify(readable[each]) == wanted]
+                      for group in (ours, theirs))
+        if len(own) == len(other) == 1:
+            return other[0]
+    return None

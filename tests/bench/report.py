@@ -1,10 +1,10 @@
 """Sets the compilers' kernels side by side, and prints the comparison."""
 
 from dataclasses import dataclass
-from statistics import geometric_mean
+from statistics import correlation, geometric_mean
 
 from compilers import Build
-from kernels import counterpart
+from kernels import counterpart, demangle
 
 Builds = dict[str, Build]  # One file's, by compiler.
 
@@ -20,7 +20,7 @@ MEASURES = {
 }
 COUNTED_WHEN_WORSE = ("registers", "local", "generic")
 AVERAGED = ("registers", "occupancy", "sass", "issued", "global")
-EMPTY_KERNEL_SASS = 3
+EMPTY_KERNEL_REGISTERS = 4
 NAME_WIDTH = 44
 
 
@@ -46,15 +46,12 @@ class Row:
 
 
 def rows_of(file: str, builds: Builds) -> list[Row]:
-    names = list(builds["ours"].kernels)
-    rows = []
-    for name in names:
-        matches = {compiler: counterpart(name, names, list(build.kernels))
-                   for compiler, build in builds.items()}
-        row = Row(f"{file}:{name}", {compiler: builds[compiler].kernels[match]
-                                     for compiler, match in matches.items() if match})
-        if (row.value("nvcc", "sass") or 0) > EMPTY_KERNEL_SASS:
-            rows.append(row)
+    ours, rows = builds["ours"].kernels, []
+    for name, readable in demangle(*ours).items():
+        measures = {compiler: build.kernels[match] for compiler, build in builds.items()
+                    if (match := counterpart(name, ours, build.kernels))}
+        if measures.get("nvcc", {}).get("registers", 0) > EMPTY_KERNEL_REGISTERS:
+            rows.append(Row(f"{file}:{readable}", measures))
     return rows
 
 
@@ -71,7 +68,8 @@ def shorten(name: str) -> str:
 def print_table(rows: list[Row]) -> None:
     columns = [(measure, compiler) for measure, (_, baseline) in MEASURES.items()
                for compiler in dict.fromkeys(["ours", baseline, "clang"])
-               if compiler != "clang" or measure in ("registers", "sass", "issued", "global")]
+               if (compiler != "clang" or measure in ("registers", "sass", "issued", "global"))
+               and any(row.value(compiler, measure) is not None for row in rows)]
     lines = [["", *(measure if compiler == "ours" else "" for measure, compiler in columns)],
              ["kernel", *(compiler for _, compiler in columns)]]
     for row in sorted(rows, key=Row.badness, reverse=True):
@@ -97,6 +95,11 @@ def print_summary(rows: list[Row], files: dict[str, Builds]) -> None:
         counts = [f"{compiler} {sum(row.is_worse(measure, compiler) for row in rows)}"
                   for compiler in ("ours", "clang") if ratios(rows, "registers", compiler)]
         print(f"  kernels with more {MEASURES[measure][0]} than nvcc's: {', '.join(counts)}")
+    estimates = [(pressure, row.value("ours", "registers")) for row in rows
+                 if (pressure := row.value("ours", "pressure"))]
+    if all(len(set(column)) > 2 for column in zip(*estimates)) and estimates:
+        print(f"  our pressure estimate against ptxas's registers: "
+              f"correlation {correlation(*zip(*estimates)):.2f}")
 
     both = [each for each in files.values() if each["ours"].kernels and each["nvcc"].kernels]
     ours, theirs = (sum(builds[name].seconds for builds in both) for name in ("ours", "nvcc"))
@@ -112,9 +115,9 @@ def print_summary(rows: list[Row], files: dict[str, Builds]) -> None:
 def print_contribution(option: str, rows: list[Row]) -> None:
     """The rows have a build called `without`, made with the option."""
     cells = []
-    for measure in ("registers", "sass", "issued"):
-        found = [ratio for row in rows if (ratio := row.ratio(measure, "without", "ours"))]
-        cells.append(f"{measure} {geometric_mean(found or [1]):6.3f} "
-                     f"({sum(ratio > 1 for ratio in found):3} up, "
-                     f"{sum(ratio < 1 for ratio in found):3} down)")
+    for measure in ("registers", "sass", "issued", "global"):
+        if found := [ratio for row in rows if (ratio := row.ratio(measure, "without", "ours"))]:
+            cells.append(f"{measure} {geometric_mean(found):.3f} "
+                         f"({sum(ratio > 1 for ratio in found):2} up, "
+                         f"{sum(ratio < 1 for ratio in found):2} down)")
     print(f"{option:34}", *cells, sep="  ", flush=True)

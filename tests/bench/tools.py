@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import threading
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,11 +25,15 @@ class Result:
     cpu_seconds: float
 
 
+def locate(name: str) -> str | None:
+    """A variable with the tool's name in capitals overrides the PATH."""
+    return shutil.which(os.environ.get(name.upper(), name))
+
+
 def find(name: str) -> str:
-    variable = name.upper().replace("-", "_")
-    path = shutil.which(os.environ.get(variable, name))
+    path = locate(name)
     if not path:
-        raise SystemExit(f"bench: {name} is not on the PATH. Install it, or set {variable}")
+        raise SystemExit(f"cannot find {name}: install it, and put it on the PATH")
     return path
 
 
@@ -39,12 +44,15 @@ def version(name: str) -> str:
 
 def run(command: list[Any], **variables: Any) -> Result:
     environment = os.environ | {name: str(value) for name, value in variables.items()}
-    with subprocess.Popen(["timeout", str(TIME_LIMIT_SECONDS), *map(str, command)],
-                          env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          text=True, errors="replace") as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        process = subprocess.Popen(list(map(str, command)), env=environment, stdout=log, stderr=log)
+        timer = threading.Timer(TIME_LIMIT_SECONDS, process.kill)
+        timer.daemon = True
+        timer.start()
+        _, status, usage = os.wait4(process.pid, 0)  # Only this gives one child's CPU time.
+        timer.cancel()
+        log.seek(0)
+        output = log.read()
     if status:
         lines = output.splitlines() or [f"status {os.waitstatus_to_exitcode(status)}"]
         reason = next((line for line in lines if "error" in line), lines[0])
