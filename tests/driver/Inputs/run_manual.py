@@ -53,13 +53,15 @@ def main(page):
     blocks = re.findall(r"^```(\S+) ?(.*?)\n(.*?)^```", Path(page).read_text(),
                         flags=re.MULTILINE | re.DOTALL)
     assert any(kind == "console" for kind, _, _ in blocks), f"{page} has no commands"
+    # The edits come first, so that one build serves them all.
     for kind, name, text in blocks:
-        if kind == "console":
-            run_console(text)
-        elif kind == "diff":
+        if kind == "diff":
             apply_edits(text)
         elif name:
             Path(name).write_text(text)
+    for kind, _, text in blocks:
+        if kind == "console":
+            run_console(text)
 
 
 if __name__ == "__main__":
