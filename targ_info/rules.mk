@@ -1,13 +1,15 @@
-# The prelude, preprocessed, and the device library, compiled to WHIRL for each size of pointer.
+# The prelude, preprocessed for each dialect,
+# and the device library, compiled to WHIRL for each size of pointer.
 
-PRODUCTS += $(LIB)/prelude.i
+PRELUDES := $(LIB)/prelude.i $(LIB)/prelude-lowered.i
+PRODUCTS += $(PRELUDES)
 LIBRARY_SOURCES := $(sort $(wildcard targ_info/library/*.c targ_info/library/*/*.c))
 DEVICE_CPP := cpp -undef -nostdinc -std=gnu11 -I.
 
-$(LIB)/prelude.i: $(wildcard targ_info/include/*) | $(AFTER_DEPS)
+$(PRELUDES): $(wildcard targ_info/include/*) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo "  CPP   $@"
-	@$(DEVICE_CPP) -P targ_info/include/prelude.h -o $@
+	@$(DEVICE_CPP) $(if $(findstring -lowered,$(@F)),-DFOR_LOWERED_CODE) -P targ_info/include/prelude.h -o $@
 
 .PRECIOUS: $(BUILD)/objects/%.i
 $(BUILD)/objects/%.i: %.c | $(AFTER_DEPS)

@@ -15,13 +15,20 @@
 
 #include "targ_info/include/types.h"
 
-#include "targ_info/include/atomics.h"
-#include "targ_info/include/integers.h"
+#include "targ_info/include/library.h"
 #include "targ_info/include/math.h"
 #include "targ_info/include/matrices.h"
-#include "targ_info/include/memory.h"
 #include "targ_info/include/ordered_atomics.h"
 #include "targ_info/include/runtime.h"
 #include "targ_info/include/standard.h"
 #include "targ_info/include/textures.h"
+
+// gfec indexes the prelude at each start. nvcc's lowered C brings its own overloads, so it has a
+// prelude without these, which is a quarter of the size.
+#ifndef FOR_LOWERED_CODE
+#include "targ_info/include/atomics.h"
+#include "targ_info/include/integers.h"
+#include "targ_info/include/memory.h"
+#include "targ_info/include/simd.h"
 #include "targ_info/include/threads.h"
+#endif

@@ -44,9 +44,6 @@ SHUFFLE_WORD(bfly, 31)
         return value;                                                                              \
     }
 
-unsigned __match32_all_sync(unsigned mask, unsigned value, int *all_match);
-unsigned __match64_all_sync(unsigned mask, unsigned long long value, int *all_match);
-
 #define ACROSS_WARP(T, width, Bits)                                                                \
     SHUFFLE(__shfl_sync, idx, T)                                                                   \
     SHUFFLE(__shfl_up_sync, up, T)                                                                 \

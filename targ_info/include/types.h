@@ -5,14 +5,21 @@ typedef unsigned long size_t;
 typedef long ptrdiff_t;
 typedef int wchar_t;
 
-#define VECTOR_TYPE(name, alignment, members, parameters, ...)                                     \
+#ifdef FOR_LOWERED_CODE
+#define MAKER(...)
+#else
+#define MAKER(name, parameters, ...)                                                               \
+    INLINE name make_##name parameters {                                                           \
+        return (name){__VA_ARGS__};                                                                \
+    }
+#endif
+
+#define VECTOR_TYPE(name, alignment, members, ...)                                                 \
     struct __attribute__((aligned(alignment))) name {                                              \
         members;                                                                                   \
     };                                                                                             \
     typedef struct name name;                                                                      \
-    INLINE name make_##name parameters {                                                           \
-        return (name){__VA_ARGS__};                                                                \
-    }
+    MAKER(name, __VA_ARGS__)
 
 #define LIST(...) __VA_ARGS__
 #define VECTOR_OF_4(name, T, alignment)                                                            \

@@ -68,6 +68,14 @@ static const char **path_set_by(Request *request, const char *flag) {
                                                          : NULL;
 }
 
+// Under -ptx nvcc names no file for the lowered C. If it is keeping its other files, we add ours.
+static const char *kept_lowered_path(Arena *arena, const char *input_path) {
+    const char *suffix = strstr(basename(input_path), ".cpp1.ii");
+    if (!suffix || strncmp(basename(input_path), "tmpxft_", strlen("tmpxft_")) == 0)
+        return NULL;
+    return arena_format(arena, "%.*s.cudafe1.gpu", (int)(suffix - input_path), input_path);
+}
+
 Request read_request(Arena *arena, char **arguments) {
     Request request = {0};
     for (char **next = arguments; *next; next++) {
@@ -86,5 +94,7 @@ Request read_request(Arena *arena, char **arguments) {
     }
     if (!request.input_path || !request.output_path)
         fatal("this program stands in for cicc, and only nvcc-open should run it");
+    if (!request.lowered_path)
+        request.lowered_path = kept_lowered_path(arena, request.input_path);
     return request;
 }
