@@ -88,8 +88,11 @@ static void print_cluster_attributes(FILE *stream, CgModule *output, const Symbo
     }
     if (launch->explicit_cluster)
         fputs("\n.explicitcluster", stream);
-    print_shape(stream, ".reqnctapercluster", launch->cluster_size);
-    if (!launch->cluster_size[0])
+    if (launch->cluster_size[0])
+        print_shape(stream, ".reqnctapercluster", launch->cluster_size);
+    else if (launch->blocks_are_clusters)
+        print_shape(stream, ".reqnctapercluster", (uint32_t[3]){1});
+    else
         print_count(stream, ".maxclusterrank", launch->max_cluster_blocks);
 }
 
