@@ -29,6 +29,8 @@ static Stored describe_stored(Warp *warp, const Team *team) {
     fragment->is_column_major = form->variants[2];
     stored.line_count = fragment->is_column_major ? fragment->columns : fragment->rows;
     stored.line_length = fragment->is_column_major ? fragment->rows : fragment->columns;
+    if (stored.line_length * form->types->bits > 8 * MAX_LINE_BYTES)
+        refuse_instruction(warp, "wmma has no such shape for .%s", form->types->name);
     stored.address = team_address(team, 0);
     uint32_t stride = (uint32_t)*team_operand(team, fragment->register_count, 0);
     FOR_EACH_LANE(lane, ALL_LANES)
