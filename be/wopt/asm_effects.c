@@ -45,3 +45,9 @@ bool asm_may_synchronize(const Node *statement) {
                                           "acq_rel",        "cluster", NULL};
     return mentions(statement->text, waiting);
 }
+
+bool asm_may_make_pointer(const Node *statement) {
+    static const char *const making[] = {"cvta.shared", "cvta.local", "cvta.const", "cvta.param",
+                                         "mapa",        "call",       NULL};
+    return mentions(statement->text, making);
+}

@@ -38,6 +38,7 @@ bool hoist_invariants(Compilation *compilation);
 bool keep_locations_in_registers(Compilation *compilation);
 
 // memory/
+bool summarize_calls(Compilation *compilation);
 bool split_choices(Compilation *compilation);
 bool remove_redundant_loads(Compilation *compilation);
 bool remove_dead_stores(Compilation *compilation);

@@ -337,6 +337,7 @@ bool read_whirl(Compilation *compilation) {
     function->scratch = &compilation->scratch;
     function->module = compilation->module;
     function->whirl = whirl;
+    function->summaries = compilation->summaries;
     function->is_kernel = symbol_of(function->module, NULL, whirl->symbol)->flags & SYMBOL_KERNEL;
     Reader reader = {
         .builder = {.function = function, .position = whirl->entry->position},

@@ -35,7 +35,7 @@ static void explain_access(SsaFunction *function, Origins *origins, bool *is_exp
         REMARK(REMARK_MISSED, place_of(function, access), "generic access: %s",
                why_generic(function, operand(access, 0)));
     const char *why =
-        origin.space == SPACE_LOCAL && origin.object ? why_in_memory(access, origin.object) : NULL;
+        is_local_variable(origin.object) ? why_in_memory(access, origin.object) : NULL;
     if (why && !is_explained[origin.object->number]) {
         is_explained[origin.object->number] = true;
         REMARK(REMARK_MISSED, place_of(function, access), "%s stays in local memory: %s",

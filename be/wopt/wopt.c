@@ -1,5 +1,6 @@
 // WOPT's stretch of the pass table.
 
+#include "be/wopt/memory/summaries.h"
 #include "be/wopt/passes.h"
 
 #define PASS(name, run, flags, summary)                                                            \
@@ -57,6 +58,7 @@ static const Pass passes[] = {
     CLEAN_UP(0),
     PASS("sink", sink_instructions, 0, "move instructions down to their uses"),
     PASS("annotate", annotate_accesses, 0, "record alignment, objects and read-only loads"),
+    PASS("call_spaces", summarize_calls, 0, "tell callees the spaces of their arguments"),
     PASS("explain", explain_costs, PASS_REQUIRED, "remark on local memory and generic accesses"),
 
     PASS("write_whirl", write_whirl, PASS_REQUIRED, "SSA to low WHIRL"),
@@ -68,4 +70,5 @@ const Phase wopt_phase = {
     .pass_count = COUNT_OF(passes),
     .print = print_ssa,
     .verify = verify_ssa,
+    .begin_module = begin_summaries,
 };

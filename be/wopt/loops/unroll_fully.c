@@ -76,9 +76,8 @@ static bool indexes_array(const Loop *loop, Origins *origins, const Value *value
     enum { DEPTH_LIMIT = 7 };
     const MemoryObject *object =
         is_access(value) ? origin_of(origins, operand(value, 0)).object : NULL;
-    const Symbol *array = object ? object->variable : NULL;
-    return array && array->space == SPACE_LOCAL &&
-           type_of(origins->function->module, array->type)->size <= LARGEST_ARRAY &&
+    return is_local_variable(object) &&
+           type_of(origins->function->module, object->variable->type)->size <= LARGEST_ARRAY &&
            depends_on_header(loop, operand(value, 0), DEPTH_LIMIT);
 }
 

@@ -40,10 +40,6 @@ static Origin access_origin(Origins *origins, const Value *access) {
     return origin;
 }
 
-static bool is_local_variable(const MemoryObject *object) {
-    return object->variable && object->variable->space == SPACE_LOCAL;
-}
-
 // Whether only pointers that come from it can reach it.
 static bool is_private(const MemoryObject *object) {
     return object->is_restrict || is_local_variable(object);
@@ -82,7 +78,7 @@ static bool may_affect(Origins *origins, const Value *instruction, const Value *
     if (origin.space != SPACE_LOCAL)
         return true;
     bool may_be_given_it = instruction->opcode != SSA_INTRINSIC || instruction->operand_count > 0;
-    return may_be_given_it && (!origin.object || origin.object->escapes);
+    return may_be_given_it && (!is_local_variable(origin.object) || origin.object->escapes);
 }
 
 bool may_write(Origins *origins, const Value *instruction, const Value *access) {

@@ -4,6 +4,7 @@
 
 #include "be/wopt/asm_effects.h"
 #include "be/wopt/memory/origins.h"
+#include "be/wopt/memory/summaries.h"
 #include "be/wopt/passes.h"
 
 enum { WIDEST_ACCESS = 16, STATIC_SHARED_LIMIT = 48 << 10 };
@@ -14,18 +15,10 @@ typedef struct {
     bool waits_for_others;
 } Survey;
 
-static bool is_system_call(const Symbol *callee) {
-    static const char *const system_calls[] = {"vprintf", "__assertfail", "malloc", "free"};
-    for (size_t index = 0; index < COUNT_OF(system_calls); index++)
-        if (callee->name == intern(system_calls[index]))
-            return true;
-    return false;
-}
-
 // What another grid or the host writes may be waited for, and must then be read afresh.
 static bool may_wait_for_others(const SsaFunction *function, const Value *value) {
     if (value->opcode == SSA_CALL)
-        return !value->symbol.index || !is_system_call(symbol_at(function, value));
+        return !is_system_call(function, value);
     if (value->opcode == SSA_ASM)
         return asm_may_synchronize(value->node);
     return value->opcode == SSA_INTRINSIC && value->effects & EFFECT_ORDERS_MEMORY &&

@@ -43,9 +43,8 @@ static bool is_dead_from(Search *search, const Value *first, unsigned branches) 
 }
 
 static bool is_dead(Origins *origins, const Map *word_counts, const Value *store) {
-    Origin origin = origin_of(origins, operand(store, 0));
-    const MemoryObject *object = origin.object;
-    Search search = {origins, store, .is_local = object && origin.space == SPACE_LOCAL};
+    const MemoryObject *object = origin_of(origins, operand(store, 0)).object;
+    Search search = {origins, store, .is_local = is_local_variable(object)};
     if (operand(store, 1)->opcode == SSA_UNDEFINED ||
         (search.is_local && !object->is_read && !object->escapes))
         return true;

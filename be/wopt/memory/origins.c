@@ -5,6 +5,8 @@
 
 #include "be/wopt/memory/origins.h"
 
+#include "be/wopt/asm_effects.h"
+#include "be/wopt/memory/summaries.h"
 #include "be/wopt/ssa/facts.h"
 #include "common/support/options.h"
 
@@ -39,6 +41,8 @@ static Origin parameter_origin(Origins *origins, const Value *load) {
     const Value *address = operand(load, 0);
     if (address->opcode != SSA_ADDRESS)
         return origin;
+    if (!function->is_kernel)
+        origin.space = space_of_argument(function, address->symbol, load->immediate);
     TypeRef type = symbol_at(function, address)->type;
     bool is_restrict = type_of(function->module, type)->kind == KIND_POINTER &&
                        (type.qualifiers & QUALIFIER_RESTRICT ||
@@ -129,7 +133,10 @@ Origin origin_of(Origins *origins, const Value *pointer) {
     Origin origin = pointer->block && pointer->id >= origins->value_count
                         ? derive_origin(origins, pointer)
                         : known_origin(origins, pointer);
-    return origin.is_reached ? origin : unknown;
+    origin = origin.is_reached ? origin : unknown;
+    if (!origin.space && origins->are_strangers_global)
+        origin = (Origin){NULL, SPACE_GLOBAL, .may_be_null = true, .is_reached = true};
+    return origin;
 }
 
 static bool same_origin(Origin a, Origin b) {
@@ -157,15 +164,36 @@ static bool propagate(Origins *origins) {
     return is_stale;
 }
 
+static bool keeps_origin(Origins *origins, const MemoryObject *object, const Value *user,
+                         uint32_t index) {
+    bool derives = user->opcode == SSA_PHI || user->opcode == SSA_SELECT ||
+                   user->opcode == SSA_TO_GENERIC || user->opcode == SSA_FROM_GENERIC ||
+                   pointer_operand(origins, user) == (int)index;
+    return derives && origins->by_value[user->id].object == object;
+}
+
 static void note_use(Origins *origins, MemoryObject *object, const Value *user, uint32_t index) {
     if (index == 0 && has_address(user)) {
         object->is_written |= (user->effects & EFFECT_WRITES) != 0;
         object->is_read |= user->opcode != SSA_STORE;
-    } else if (user->opcode != SSA_COMPARE) {
-        bool derives = user->opcode == SSA_PHI || user->opcode == SSA_SELECT ||
-                       user->opcode == SSA_TO_GENERIC || user->opcode == SSA_FROM_GENERIC ||
-                       pointer_operand(origins, user) == (int)index;
-        object->escapes |= !derives || origins->by_value[user->id].object != object;
+    } else if (user->opcode != SSA_COMPARE && !keeps_origin(origins, object, user, index)) {
+        object->escapes = true;
+        // An address within its space is no generic pointer until TO_GENERIC makes it one.
+        bool is_generic = operand(user, index)->type == pointer_type(origins->function);
+        if (is_generic && object->variable && object->variable->space != SPACE_GLOBAL &&
+            user->opcode != SSA_CALL)
+            origins->are_strangers_global = false;
+    }
+}
+
+// Whether it could give a generic pointer into another space than the global one, unseen.
+static bool may_make_pointer(const SsaFunction *function, const Value *value) {
+    switch (value->opcode) {
+    case SSA_TO_GENERIC: return true;
+    case SSA_CALL: return !is_system_call(function, value);
+    case SSA_ASM: return asm_may_make_pointer(value->node);
+    case SSA_INTRINSIC: return intrinsics[value->immediate].signature[0] == 'p';
+    default: return false;
     }
 }
 
@@ -176,12 +204,15 @@ Origins *find_origins(SsaFunction *function) {
         (Origins){function, VALUE_ARRAY(function, Origin), .value_count = function->value_count};
     while (propagate(origins)) {
     }
+    origins->are_strangers_global = function->is_kernel && !constant_addresses_escape(function);
     FOR_EACH_BLOCK(block, function->blocks)
-        FOR_EACH_INSTRUCTION(value, block)
+        FOR_EACH_INSTRUCTION(value, block) {
+            origins->are_strangers_global &= !may_make_pointer(function, value);
             for (uint32_t index = 0; index < value->operand_count; index++) {
                 MemoryObject *object = known_origin(origins, operand(value, index)).object;
                 if (object)
                     note_use(origins, object, value, index);
             }
+        }
     return origins;
 }

@@ -27,6 +27,8 @@ typedef struct {
     uint32_t value_count;
     Map objects;
     uint32_t object_count;
+    // No pointer into another space gets loose in this kernel, so one of unknown origin is global.
+    bool are_strangers_global;
 } Origins;
 
 // Lasts for the running pass. Needs the dominators.
@@ -61,4 +63,9 @@ static inline bool is_plain_access(const Value *value) {
 // Equal for accesses that start in the same aligned eight bytes from the same base.
 static inline uint64_t word_key(const Value *access) {
     return pair_key(operand(access, 0)->id, (uint32_t)(access->immediate >> 3));
+}
+
+// One of this function's own. A parameter may point to a caller's, which outlives the call.
+static inline bool is_local_variable(const MemoryObject *object) {
+    return object && object->variable && object->variable->space == SPACE_LOCAL;
 }

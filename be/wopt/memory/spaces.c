@@ -53,6 +53,10 @@ static Value *make_specific(Rewriter *rewriter, Value *pointer, Space space) {
         PUSH(function->scratch, rewriter->unfilled_phis, pointer);
         return new_phi(function, pointer->block, INT32);
     }
+    if (pointer->opcode == SSA_LOAD) { // A parameter whose space the callers have shown.
+        Builder builder = builder_before(function, pointer->next);
+        return build_unary(&builder, SSA_FROM_GENERIC, INT32, pointer, space);
+    }
     Value *inputs[3] = {0};
     uint32_t waiting_before = rewriter->waiting.count;
     for (uint32_t index = 0; index < pointer->operand_count; index++)
@@ -111,6 +115,27 @@ static bool rewrite_access(Rewriter *rewriter, Value *value) {
     return true;
 }
 
+// The library's wmma statements and their like mark an address with the constraint "a".
+static bool rewrite_asm(Rewriter *rewriter, Value *statement) {
+    Arena *arena = &rewriter->function->whirl->arena;
+    const Node *old = statement->node;
+    uint32_t outputs = old->kids.count - statement->operand_count;
+    for (uint32_t index = 0; index < statement->operand_count; index++) {
+        const Node *input = kid(old, outputs + index);
+        Space space = input->text == intern("a") && !input->field
+                          ? space_of(rewriter, operand(statement, index))
+                          : SPACE_GENERIC;
+        if (space != SPACE_GLOBAL && space != SPACE_SHARED)
+            continue;
+        if (space == SPACE_SHARED)
+            change_operand(statement, index, specific(rewriter, operand(statement, index), space));
+        Node *own = node_copy(arena, statement->node); // Unrolled copies share their tree.
+        kid(own, outputs + index)->field = space;
+        statement->node = own;
+    }
+    return statement->node != old;
+}
+
 // The space of a pointer that is certainly not null, if the space has addresses of its own.
 static Space space_of_nonnull(Rewriter *rewriter, const Value *pointer) {
     if (pointer->id >= rewriter->origins->value_count || pointer->opcode == SSA_FROM_GENERIC ||
@@ -157,7 +182,8 @@ static Value *replacement_for(Rewriter *rewriter, Value *value) {
     case SSA_SUBTRACT: return relate_pointers(rewriter, value);
     case SSA_INTRINSIC: return answer_space_test(rewriter, value);
     case SSA_FROM_GENERIC:
-        return space_of_nonnull(rewriter, operand(value, 0)) == value->immediate
+        return operand(value, 0)->opcode != SSA_LOAD &&
+                       space_of_nonnull(rewriter, operand(value, 0)) == value->immediate
                    ? specific(rewriter, operand(value, 0), value->immediate)
                    : NULL;
     default: return NULL;
@@ -180,6 +206,7 @@ bool infer_spaces(Compilation *compilation) {
             if (value->id >= rewriter.origins->value_count)
                 continue;
             changed |= has_address(value) && rewrite_access(&rewriter, value);
+            changed |= value->opcode == SSA_ASM && rewrite_asm(&rewriter, value);
             Value *replacement = replacement_for(&rewriter, value);
             if (replacement)
                 PUSH(function->scratch, replacements, (Replacement){value, replacement});

@@ -18,7 +18,8 @@ static bool same_asm(const Node *a, const Node *b) {
     if (a->text != b->text || a->kids.count != b->kids.count)
         return false;
     for (uint32_t index = 0; index < a->kids.count; index++)
-        if (kid(a, index)->text != kid(b, index)->text)
+        if (kid(a, index)->text != kid(b, index)->text ||
+            kid(a, index)->field != kid(b, index)->field)
             return false;
     return true;
 }

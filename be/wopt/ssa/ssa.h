@@ -85,6 +85,7 @@ typedef struct SsaFunction {
     Arena *arena, *scratch; // For the function's life, and the running pass's.
     Module *module;
     Function *whirl;
+    struct CallSummaries *summaries;
     bool is_kernel;
     // The entry comes first and has no predecessor. After need_dominators(), all are reachable, and
     // each comes after its dominator and after every predecessor but a loop's latch.

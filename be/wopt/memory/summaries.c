@@ -1,0 +1,121 @@
+// A first walk over the module counts each function's calls and finds whose address is taken. Each
+// optimized call then adds the spaces of its arguments. Only when all of a private function's calls
+// have been seen is the result used, so recursion and skipped callers simply leave it generic.
+
+#include "be/wopt/memory/summaries.h"
+
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+
+enum { NOT_SEEN = 0, FIRST_SPACE = 1 };
+
+typedef struct CallSummaries {
+    // By global symbol. A caller counts once for each callee, however many calls it has.
+    uint32_t *unseen_callers, *last_caller;
+    bool *is_address_taken;
+    Map argument_spaces;
+    bool constants_escape;
+} CallSummaries;
+
+static uint64_t argument_key(SymbolRef callee, uint32_t parameter, int64_t offset) {
+    return pair_key(callee.index, parameter << 16 | (uint16_t)offset);
+}
+
+static void note_address(CallSummaries *summaries, const Module *module, SymbolRef target) {
+    if (target.level != LEVEL_GLOBAL)
+        return;
+    summaries->is_address_taken[target.index] = true;
+    summaries->constants_escape |= symbol_of(module, NULL, target)->space == SPACE_CONSTANT;
+}
+
+// `is_followed` means that the node's value is only the address of a load.
+static void survey_tree(CallSummaries *summaries, const Module *module, uint32_t caller,
+                        const Node *node, bool is_followed) {
+    if (node->opr == OPR_LDA && !is_followed)
+        note_address(summaries, module, node->symbol);
+    if (node->opr == OPR_CALL && summaries->last_caller[node->symbol.index] != caller) {
+        summaries->last_caller[node->symbol.index] = caller;
+        summaries->unseen_callers[node->symbol.index]++;
+    }
+    for (uint32_t index = 0; index < node->kids.count; index++)
+        survey_tree(summaries, module, caller, kid(node, index),
+                    node->opr == OPR_ILOAD || (is_followed && node->opr == OPR_ADD && index == 0));
+}
+
+void begin_summaries(Compilation *compilation) {
+    Module *module = compilation->module;
+    CallSummaries *summaries = compilation->summaries = NEW(&module->arena, CallSummaries);
+    summaries->unseen_callers = NEW_ARRAY(&module->arena, uint32_t, module->symbols.count);
+    summaries->last_caller = NEW_ARRAY(&module->arena, uint32_t, module->symbols.count);
+    summaries->is_address_taken = NEW_ARRAY(&module->arena, bool, module->symbols.count);
+    summaries->constants_escape = options.relocatable;
+    FOR_EACH(symbol, module->symbols) {
+        if (symbol->function)
+            survey_tree(summaries, module, symbol->function->symbol.index, symbol->function->entry,
+                        false);
+        if (symbol->initializer)
+            FOR_EACH(relocation, symbol->initializer->relocations)
+                note_address(summaries, module, relocation->target);
+    }
+    for (uint32_t index = 0; index < module->symbols.count; index++)
+        summaries->last_caller[index] = 0;
+}
+
+static void record_call(SsaFunction *function, Origins *origins, const Value *call) {
+    CallSummaries *summaries = function->summaries;
+    for (uint32_t index = 0; index < call->operand_count; index++) {
+        const Node *argument = kid(call->node, index);
+        if (operand(call, index)->type != pointer_type(function))
+            continue;
+        Origin origin = origin_of(origins, operand(call, index));
+        uint64_t space = FIRST_SPACE + (origin.may_be_null ? SPACE_GENERIC : origin.space);
+        MapValue *seen = map_at(&function->module->arena, &summaries->argument_spaces,
+                                argument_key(call->symbol, argument->field, argument->value));
+        seen->number =
+            seen->number == NOT_SEEN || seen->number == space ? space : FIRST_SPACE + SPACE_GENERIC;
+    }
+    if (summaries->last_caller[call->symbol.index] != function->whirl->symbol.index) {
+        summaries->last_caller[call->symbol.index] = function->whirl->symbol.index;
+        summaries->unseen_callers[call->symbol.index]--;
+    }
+}
+
+bool summarize_calls(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_dominators(function);
+    Origins *origins = NULL;
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (value->opcode == SSA_CALL && value->node->opr == OPR_CALL &&
+                symbol_at(function, value)->function)
+                record_call(function, origins = origins ? origins : find_origins(function), value);
+    return false;
+}
+
+Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t offset) {
+    const CallSummaries *summaries = function->summaries;
+    SymbolRef self = function->whirl->symbol;
+    if (symbol_of(function->module, NULL, self)->storage != STORAGE_STATIC || offset > UINT16_MAX ||
+        summaries->is_address_taken[self.index] || summaries->unseen_callers[self.index])
+        return SPACE_GENERIC;
+    uint32_t parameter = 0;
+    while (!same_symbol(kid(function->whirl->entry, parameter)->symbol, formal))
+        parameter++;
+    uint64_t seen =
+        map_get(&summaries->argument_spaces, argument_key(self, parameter, offset)).number;
+    // Only a kernel can name the parameter space.
+    return seen == NOT_SEEN || seen == FIRST_SPACE + SPACE_PARAMETER ? SPACE_GENERIC
+                                                                     : seen - FIRST_SPACE;
+}
+
+bool constant_addresses_escape(const SsaFunction *function) {
+    return function->summaries->constants_escape;
+}
+
+bool is_system_call(const SsaFunction *function, const Value *call) {
+    static const char *const names[] = {"vprintf", "__assertfail", "malloc", "free"};
+    for (size_t index = 0; index < COUNT_OF(names) && call->symbol.index; index++)
+        if (symbol_at(function, call)->name == intern(names[index]))
+            return !symbol_at(function, call)->function;
+    return false;
+}

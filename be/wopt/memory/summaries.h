@@ -1,0 +1,16 @@
+// What WOPT keeps from one function to the next. Callers are optimized first, so a function that
+// stays a call can learn which space each of its pointer parameters points into.
+#pragma once
+
+#include "be/wopt/ssa/ssa.h"
+
+void begin_summaries(Compilation *compilation);
+
+// The space that every call passes in the formal, or SPACE_GENERIC.
+Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t offset);
+
+// Whether a generic pointer to constant memory may have been left where another function finds it.
+bool constant_addresses_escape(const SsaFunction *function);
+
+// Whether the call is one of PTX's own, which neither synchronize nor keep a pointer.
+bool is_system_call(const SsaFunction *function, const Value *call);
