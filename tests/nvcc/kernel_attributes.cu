@@ -4,6 +4,7 @@
 // RUN: for kernel in CLUSTER:tiled OPEN:open_cluster BLOCK:fixed_block BOUNDS:bounded GRID:by_address; do \
 // RUN:     sed -n "/entry .*${kernel#*:}/,/^}/p" %t.ptx | FileCheck %s --check-prefix=${kernel%:*} || exit; done
 // RUN: not nvcc-open -arch=sm_90 -DONLY_DECLARED -ptx %s -o %t.ptx 2>&1 | FileCheck %s
+// RUN: not nvcc-open -arch=sm_90 -DSPECIALIZED -ptx %s -o %t.ptx 2>&1 | FileCheck %s --check-prefix=SPECIAL
 // What the front end drops from a kernel's head still reaches the PTX, template arguments and all.
 
 template <int A, int B> struct Larger { static constexpr int value = A > B ? A : B; };
@@ -53,5 +54,11 @@ __global__ void by_address(const __grid_constant__ Descriptor descriptor, [[mayb
 __global__ void __cluster_dims__(2) later();
 // CHECK: kernel_attributes.cu:[[@LINE+1]]: error: repeat __cluster_dims__ on this definition of 'later'
 __global__ void later() {
+}
+#endif
+
+#ifdef SPECIALIZED
+// SPECIAL: kernel_attributes.cu:[[@LINE+1]]: error: repeat __cluster_dims__ on this definition of 'tiled'
+template <> __global__ void tiled<Larger<0, 1>::value>(int *) {
 }
 #endif

@@ -25,10 +25,22 @@ typedef struct {
     uint32_t name, parameters, body; // The body is 0 in a mere declaration.
 } Kernel;
 
+typedef VECTOR(Kernel) Kernels;
+
 // Braces may also stand in the template arguments or constraints of a kernel's head.
 static bool opens_body(const Source *cpp, uint32_t token) {
     return token_is(cpp, token, "{") &&
            !token_is_one_of(cpp, step_over(cpp, token), "> , & | . { = ( + - * ? < !");
+}
+
+// The name that ends just before `token`, without its template arguments.
+static uint32_t name_before(const Source *cpp, uint32_t token) {
+    int depth = 0;
+    do {
+        token = MIN(token - 1, partner(cpp, token - 1));
+        depth += token_is(cpp, token, ">") - token_is(cpp, token, "<");
+    } while (token > 1 && (depth > 0 || token_is(cpp, token, "<")));
+    return token;
 }
 
 static Kernel kernel_around(const Source *cpp, uint32_t attribute) {
@@ -43,7 +55,7 @@ static Kernel kernel_around(const Source *cpp, uint32_t attribute) {
             !token_is_one_of(cpp, token - 1,
                              "__attribute__ __attribute noexcept throw decltype sizeof requires") &&
             !find_outermost(cpp, (Range){attribute, token}, "requires")) {
-            kernel.name = token - 1;
+            kernel.name = name_before(cpp, token);
             kernel.parameters = token;
         }
     }
@@ -116,38 +128,44 @@ static bool mark_kernel(Source *cpp, Kernel kernel) {
     return cpp->edits.count > edit_count;
 }
 
-// Which definition a declaration belongs to is more than tokens can tell.
-static void refuse_if_only_declared(const Source *cpp, const Kernel *kernels, uint32_t count,
-                                    Kernel declaration, const char *name) {
-    const Kernel *bare_definition = NULL;
-    for (const Kernel *other = kernels; other < kernels + count; other++) {
-        if (!other->body || token_name(cpp, other->name) != token_name(cpp, declaration.name))
-            continue;
-        if (find_attribute(cpp, other->head, name))
-            return;
-        bare_definition = other;
-    }
-    if (bare_definition)
-        fatal_at(token_place(cpp, bare_definition->name),
-                 "repeat __%s__ on this definition of '%s': nvopencc cannot take it from an "
-                 "earlier declaration",
-                 name, token_name(cpp, declaration.name));
+// Whether the definition may inherit the attribute: from a declaration, or as an explicit
+// specialization from its template. Tokens cannot tell overloads apart, so the name decides.
+static bool may_inherit(const Source *cpp, Kernels kernels, Kernel definition, const char *name) {
+    bool is_declared = false, is_defined = false;
+    FOR_EACH(other, kernels)
+        if (token_is(cpp, other->name, token_name(cpp, definition.name)) &&
+            find_attribute(cpp, other->head, name))
+            *(other->body ? &is_defined : &is_declared) = true;
+    bool is_specialization = token_is(cpp, definition.head.first, "template") &&
+                             token_is(cpp, definition.head.first + 2, ">");
+    return is_specialization ? is_declared || is_defined : is_declared && !is_defined;
+}
+
+static void refuse_inherited_attributes(const Source *cpp, Kernels kernels, Kernel definition) {
+    for (size_t index = 0; index < COUNT_OF(carried); index++)
+        if (!find_attribute(cpp, definition.head, carried[index]) &&
+            may_inherit(cpp, kernels, definition, carried[index]))
+            fatal_at(token_place(cpp, definition.name),
+                     "repeat __%s__ on this definition of '%s': nvopencc cannot take it from "
+                     "another declaration",
+                     carried[index], token_name(cpp, definition.name));
 }
 
 void mark_kernel_attributes(Source *cpp) {
-    VECTOR(Kernel) kernels = {0};
+    Kernels kernels = {0}, attributed = {0};
     for (uint32_t token = 3; token < source_end(cpp); token++)
         if (token_is(cpp, token, "global") && token_is(cpp, token - 3, "__attribute__"))
             PUSH(cpp->arena, kernels, kernel_around(cpp, token - 3));
-    bool has_markers = false;
-    FOR_EACH(kernel, kernels) {
-        if (kernel->body) {
-            has_markers |= mark_kernel(cpp, *kernel);
-            continue;
-        }
+    FOR_EACH(kernel, kernels)
         for (size_t index = 0; index < COUNT_OF(carried); index++)
             if (find_attribute(cpp, kernel->head, carried[index]))
-                refuse_if_only_declared(cpp, kernels.items, kernels.count, *kernel, carried[index]);
+                PUSH(cpp->arena, attributed, *kernel);
+    bool has_markers = false;
+    FOR_EACH(kernel, kernels) {
+        if (!kernel->body)
+            continue;
+        refuse_inherited_attributes(cpp, attributed, *kernel);
+        has_markers |= mark_kernel(cpp, *kernel);
     }
     if (has_markers)
         prepend_header(cpp, "kernel attributes", helpers);
