@@ -20,7 +20,7 @@ objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources_in,$1))
 # Each rules.mk adds to these.
 PRODUCTS :=        # what `make` builds
 TEST_PRODUCTS :=   # what the tests need besides
-PACKAGES := build-essential libelf-dev zlib1g-dev python3 llvm clang-format clang-tidy flake8 mypy
+PACKAGES := build-essential libelf-dev zlib1g-dev libzstd-dev python3 llvm clang-format clang-tidy flake8 mypy
 
 # `make deps X` must finish installing before it starts on X.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
@@ -32,7 +32,7 @@ $(BUILD)/objects/%.o: %.c | $(AFTER_DEPS)
 
 SUPPORT := $(BUILD)/libsupport.a
 COMMON := $(BUILD)/libcommon.a
-COMMON_LIBRARIES := -lelf -lz -lm
+COMMON_LIBRARIES := -lelf -lzstd -lz -lm # Newer static builds of libelf need zstd.
 $(SUPPORT): $(call objects_in,common/support)
 $(COMMON): $(call objects_in,common/support common/whirl targ_info)
 $(SUPPORT) $(COMMON):
@@ -53,6 +53,10 @@ endef
 
 # $(call stage,NAME,FOLDERS)
 stage = $(call program,$(LIB)/$1,$(call objects_in,$2) $(COMMON),$(COMMON_LIBRARIES))
+
+# Loading shared libraries would be a third of a small compilation. Sanitizers need them.
+$(BIN)/nvopencc $(addprefix $(LIB)/,gfec inline be): \
+    private LDFLAGS += $(if $(findstring -fsanitize,$(CFLAGS)),,-static)
 
 include $(sort $(wildcard */rules.mk */*/rules.mk */*/*/rules.mk))
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
