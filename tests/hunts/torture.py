@@ -7,17 +7,24 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from running import (CRASHED, PASSED, REFUSED, WRONG, argument_parser, check_program, in_parallel)
+from running import CRASHED, PASSED, REFUSED, WRONG, argument_parser, check_program, in_parallel
 
-# The options of a test that change what its program means, and those that nvopencc shares.
-SHARED_OPTIONS = re.compile(r"-fwrapv|-fno-strict-overflow|-fgnu89-inline|-std=\w+")
+# The options of a test that change what its program means.
+MEANINGFUL_OPTIONS = re.compile(
+    r"-fwrapv|-fno-strict-overflow|-fgnu89-inline|-finstrument-functions|-std=\w+")
 # The tests ask how much stack they may use.
 FLAGS = ["-DSTACK_SIZE=16384", "-DSIGNAL_SUPPRESS", "-DNO_TRAMPOLINES"]
+# These rely on what C leaves undefined, in a way that happens to work with gcc on a CPU.
+UNDEFINED = {
+    "20021127-1.c": "defines llabs, and expects not to have it called",
+    "pr34099-2.c": "divides a variable that was never set",
+    "pr67037.c": "calls a function through a pointer of another type",
+}
 
 
 def options_of(source):
     directives = re.findall(r"dg-(?:additional-)?options.*", source.read_text(errors="replace"))
-    return SHARED_OPTIONS.findall(" ".join(directives))
+    return MEANINGFUL_OPTIONS.findall(" ".join(directives))
 
 
 def main():
@@ -28,7 +35,8 @@ def main():
     parser.add_argument("--at-least", type=int, default=0, help="how many must pass")
     arguments = parser.parse_args()
     sources = [arguments.folder / name for name in arguments.names]
-    sources = sources or sorted(arguments.folder.glob("*.c"))
+    sources = sources or sorted(path for path in arguments.folder.glob("*.c")
+                                if path.name not in UNDEFINED)
     if arguments.sample:
         sources = random.Random(1).sample(sources, arguments.sample)
 
