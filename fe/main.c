@@ -53,6 +53,7 @@ int main(int count, char **arguments) {
     register_builtins();
 
     read_program();
+ warn_of_misaligned_pointers();
     exit_if_errors();
     Module *module = lower_module();
     exit_if_errors();

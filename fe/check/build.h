@@ -50,6 +50,13 @@ Expression *build_update(Operator opr, Expression *target, Expression *operand, 
                          Position position);
 void require_modifiable(const Expression *target, Position position);
 
+// What pointers promise of their targets' alignment (alignment.c).
+uint32_t path_alignment(const Expression *pointer);
+Expression *note_address_taken(Expression *address);
+void note_address_converted(Expression *pointer, CType *type);
+void warn_of_misaligned_pointers(void);
+uint32_t trusted_alignment(CType *target);
+
 // Calls (calls.c).
 Entity *find_library_function(Identifier *name); // In the prelude or targ_info's table; or null.
 Entity *find_table_row(Identifier *name);        // Or null.

@@ -50,6 +50,7 @@ Expression *convert(Expression *value, CType *type) {
     type = type->plain;
     if (value->type->plain == type)
         return value;
+    note_address_converted(value, type);
     if (is_vector(type) && is_real(value->type))
         return splat(value, type);
     if (!is_void(type) && (!is_scalar(type) || !is_scalar(value->type)))

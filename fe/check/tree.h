@@ -148,7 +148,8 @@ struct Expression {
     Operator opr;
     bool has_effects;
     bool is_lvalue;
-    bool gives_old_value; // An UPDATE that is a postfix operator.
+    bool is_misaligned; // An ADDRESS that is less aligned than its type says.
+ bool gives_old_value; // An UPDATE that is a postfix operator.
     Position position;
     CType *type;
     Expression *left, *right;

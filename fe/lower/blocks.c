@@ -17,29 +17,17 @@ static const Expression *before_conversion(const Expression *pointer) {
     return pointer;
 }
 
-// That of the type pointed to, unless the path to it goes through a packed member.
-static uint32_t shown_alignment(const Expression *pointer) {
-    const Expression *path = before_conversion(pointer);
-    uint32_t alignment = alignment_of(path->type->target);
-    while (path->kind == EXPRESSION_ADDRESS || path->kind == EXPRESSION_STEP ||
-           path->kind == EXPRESSION_DEREFERENCE || path->kind == EXPRESSION_PART) {
-        if (path->kind == EXPRESSION_PART && path->member)
-            alignment = MIN(alignment, path->member->alignment);
-        path = path->left;
-    }
-    return alignment;
-}
-
 static Expression *bytes_at(Expression *pointer, uint64_t size, uint32_t alignment) {
     Position position = pointer->position;
     CType *bytes = array_of(integer_type(RANK_CHAR, true), (int64_t)size, position);
     while (is_pointer_cast(pointer) && is_void(pointer->type->target))
         pointer = pointer->left;
     if (is_void(pointer->type->target)) {
-        alignment = MAX(alignment, shown_alignment(pointer));
+        alignment = MAX(alignment, path_alignment(before_conversion(pointer)));
         pointer = convert(pointer, pointer_to(realigned(bytes, alignment)));
     }
-    Expression *object = build_dereference(pointer, position);
+    is_complete(pointer->type->target); // Reads the definition, for its alignment.
+Expression *object = build_dereference(pointer, position);
     object->type = bytes;
     return object;
 }
@@ -79,7 +67,7 @@ Expression *expand_block_operation(const Expression *call, const char *name, boo
     uint32_t alignment = operation.alignment;
     source = operation.fills ? make_int((uint8_t)filler, call->position) : bytes_at(source, size, alignment);
     if (wants_value || source->has_effects || target->has_effects) {
-        alignment = MAX(alignment, shown_alignment(target));
+        alignment = MAX(alignment, path_alignment(before_conversion(target)));
         target = hold(target, &effects);
     }
     effects = make_sequence(effects, make_assignment(bytes_at(target, size, alignment), source));

@@ -182,9 +182,7 @@ static bool raise_alignment(Location *location, uint32_t alignment) {
 // After a cast only the new type speaks for the alignment, unless the variable is known.
 static Location cast_location(Expression *cast) {
     Location location = lower_pointee(cast->left);
-    CType *target = cast->type->target;
-    bool is_unread = is_record(target) && !target->record->is_complete;
-    uint32_t alignment = is_unread ? 1 : alignment_of(target);
+    uint32_t alignment = trusted_alignment(cast->type->target);
     if (location.root && access_alignment(access_at(location.base, location.offset)) >= alignment)
         return location;
     if (!location.root || raise_alignment(&location, alignment))
@@ -199,10 +197,8 @@ static Location find_pointee(Expression *pointer) {
         return step_location(pointer);
     if (is_pointer_cast(pointer))
         return cast_location(pointer);
-    CType *target = pointer->type->target;
-    bool is_unread = is_record(target) && !target->record->is_complete;
     return (Location){.address = lower_value(pointer),
-                      .base = aligned_access(is_unread ? 1 : alignment_of(target))};
+                      .base = aligned_access(trusted_alignment(pointer->type->target))};
 }
 
 Location lower_pointee(Expression *pointer) {

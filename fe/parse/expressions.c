@@ -129,7 +129,7 @@ static Expression *parse_prefixed(TokenKind kind, Position position) {
         return parse_label_address();
     Expression *operand = parse_unary();
     switch (kind) {
-    case TOKEN_AMPERSAND: return build_address(operand, position);
+    case TOKEN_AMPERSAND: return note_address_taken(build_address(operand, position));
     case TOKEN_STAR: return build_dereference(operand, position);
     case TOKEN_PLUS: return build_plus(operand, position);
     case TOKEN_MINUS: return build_unary(OPR_NEG, operand, position);
