@@ -17,10 +17,18 @@ static Bookmark open_text(const char *path) {
     return start_of_text(path, contents.bytes, contents.size);
 }
 
+static void index_built_in(const char *text) {
+    index_text(start_of_text("<built in>", text, strlen(text)), ORIGIN_PRELUDE);
+}
+
 static void read_program(void) {
-    index_text(start_of_text("<built in>", predefined_text, strlen(predefined_text)),
-               ORIGIN_PRELUDE);
-    index_text(open_text(path_beside_program(&front.arena, "prelude.i")), ORIGIN_PRELUDE);
+    index_built_in(predefined_text);
+    // nvcc lays out a va_list as the host does.
+    index_built_in(front.reads_lowered_code
+                       ? "typedef struct { char *words[3]; } __builtin_va_list[1];"
+                       : "typedef char *__builtin_va_list;");
+    const char *prelude = front.reads_lowered_code ? "prelude-lowered.i" : "prelude.i";
+    index_text(open_text(path_beside_program(&front.arena, prelude)), ORIGIN_PRELUDE);
     Bookmark start = open_text(options.input_path);
     if (front.reads_lowered_code) {
         index_text(start, ORIGIN_USER);
@@ -53,7 +61,7 @@ int main(int count, char **arguments) {
     register_builtins();
 
     read_program();
- warn_of_misaligned_pointers();
+    warn_of_misaligned_pointers();
     exit_if_errors();
     Module *module = lower_module();
     exit_if_errors();

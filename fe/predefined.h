@@ -5,7 +5,6 @@ extern const struct uint3 threadIdx, blockIdx;
 extern const struct dim3 blockDim, gridDim;
 extern const int warpSize;
 
-typedef char *__builtin_va_list;
 typedef __int128 __int128_t;
 typedef unsigned __int128 __uint128_t;
 typedef int wchar_t;
@@ -91,12 +90,14 @@ void *__gen_nvvm_memcpy_aligned16(void *, const void *, unsigned long) __asm__("
 void *__gen_nvvm_memset_aligned16(void *, int, unsigned long) __asm__("memset");
 
 // Complex products and quotients, by Smith's method, which keeps the intermediates in range.
-static _Complex float __attribute__((overloadable)) __complex_product(_Complex float a, _Complex float b) {
+static _Complex float __attribute__((overloadable))
+__complex_product(_Complex float a, _Complex float b) {
     return __builtin_complex(__real__ a * __real__ b - __imag__ a * __imag__ b,
                              __real__ a * __imag__ b + __imag__ a * __real__ b);
 }
 
-static _Complex double __attribute__((overloadable)) __complex_product(_Complex double a, _Complex double b) {
+static _Complex double __attribute__((overloadable))
+__complex_product(_Complex double a, _Complex double b) {
     return __builtin_complex(__real__ a * __real__ b - __imag__ a * __imag__ b,
                              __real__ a * __imag__ b + __imag__ a * __real__ b);
 }
@@ -150,7 +151,8 @@ static __int128 __int128_shift_right(__int128 a, unsigned count) {
 }
 
 // Long division in base 2^32 of a dividend whose high half is less than the divisor.
-static unsigned long long __uint128_narrow_quotient(__uint128_t dividend, unsigned long long divisor) {
+static unsigned long long __uint128_narrow_quotient(__uint128_t dividend,
+                                                    unsigned long long divisor) {
     int shift = __clzll(divisor);
     dividend <<= shift;
     divisor <<= shift;

@@ -175,8 +175,7 @@ Expression *build_library_call(const char *name, Expressions arguments, Position
 }
 
 static Entity *declare_implicitly(Identifier *name, Position position) {
-    if (front.reads_lowered_code && strncmp(name->name, "_Z", 2) == 0)
-        fail(position, "device code reaches a call of the host function '%s'", name->name);
+
     if (front.reads_lowered_code || scopes.origin == ORIGIN_PRELUDE)
         fail(position, "'%s' is not a device function that nvopencc knows", name->name);
     if (!name->linked) {
@@ -224,6 +223,13 @@ static Identifier *old_primitive(Identifier *name) {
     return name;
 }
 
+// nvcc lets a __host__ __device__ function call a host function, with a warning, and libraries do
+// so on paths that the device never takes. It leaves the callee undeclared.
+static Expression *build_host_call(Position position) {
+    return make_sequence(build_library_call("__trap", (Expressions){0}, position),
+                         make_integer(types.absent, 0, position));
+}
+
 static bool is_callable(const Entity *entity) {
     return is_function(entity->type) ||
            (is_pointer(entity->type) && is_function(entity->type->target));
@@ -244,6 +250,8 @@ Expression *build_named_call(Identifier *name, Expressions arguments, Position p
     if (builtin)
         return builtin;
     callee = callee ? callee : find_library_function(name);
+    if (!callee && front.reads_lowered_code && strncmp(name->name, "_Z", 2) == 0)
+        return build_host_call(position);
     callee = callee ? callee : find_builtin_function(name, position);
     callee = callee ? callee : declare_implicitly(name, position);
     if (callee->kind != ENTITY_FUNCTION && callee->kind != ENTITY_VARIABLE)

@@ -50,6 +50,8 @@ Expression *convert(Expression *value, CType *type) {
     type = type->plain;
     if (value->type->plain == type)
         return value;
+    if (value->type == types.absent && is_record(type))
+        return make_sequence(value, make_temporary(type, value->position));
     note_address_converted(value, type);
     if (is_vector(type) && is_real(value->type))
         return splat(value, type);
@@ -116,7 +118,7 @@ Expression *convert_as_assigned(Expression *value, CType *type, const char *cont
         warn_if_doubtful(value, type, context);
         return convert(value, type);
     }
-    if ((is_record(type) && are_compatible(from->plain, type->plain)) ||
+    if ((is_record(type) && are_compatible(from->plain, type->plain)) || from == types.absent ||
         (is_vector(type) && is_vector(from) && from->size == type->size))
         return convert(value, type);
     Expression *wrapped =

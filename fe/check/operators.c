@@ -204,6 +204,8 @@ static CType *conditional_type(const Expression *left, const Expression *right, 
     CType *first = left->type->plain, *second = right->type->plain;
     if (is_void(first) || is_void(second))
         return types.nothing;
+    if (first == types.absent || second == types.absent)
+        return first == types.absent ? second : first;
     if (is_arithmetic(first) && is_arithmetic(second))
         return common_arithmetic_type(first, second);
     if ((is_pointer(first) || is_integer(first)) && (is_pointer(second) || is_integer(second)))

@@ -86,6 +86,8 @@ void make_basic_types(void) {
     types.plain_char = new_type(*integer_type(RANK_CHAR, false));
     types.plain_char->name = "char";
     types.signed_int = integer_type(RANK_INT, false);
+    types.absent = new_type(*types.signed_int);
+    types.absent->name = "result of a host function";
     types.unsigned_int = integer_type(RANK_INT, true);
     types.size = integer_of_size(front.pointer_size, true);
     types.difference = integer_of_size(front.pointer_size, false);

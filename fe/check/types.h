@@ -90,6 +90,7 @@ struct CType {
 typedef struct {
     CType *nothing, *boolean, *plain_char, *signed_int, *unsigned_int;
     CType *size, *difference, *address, *text; // size_t, ptrdiff_t, void * and char *
+    CType *absent; // The result of a call that traps: an int that converts to anything.
 } CommonTypes;
 
 extern CommonTypes types;

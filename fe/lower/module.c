@@ -174,6 +174,22 @@ static SymbolRef lower_static_symbol(Entity *entity) {
     return global_symbol(map_get(&shared, key).number);
 }
 
+// nvcc renames a local to __cuda_local_var_LINE_COLUMN_[non_const_ | const_]NAME.
+static Name users_name(Name name) {
+    static const char *const pieces[] = {"__cuda_local_var_", "non_const_", "const_"};
+    if (strncmp(name, pieces[0], strlen(pieces[0])) != 0)
+        return name;
+    const char *rest = name + strlen(pieces[0]);
+    for (int number = 0; number < 2; number++) {
+        rest += strspn(rest, "0123456789");
+        rest += *rest == '_';
+    }
+    for (size_t index = 1; index < COUNT_OF(pieces); index++)
+        if (strncmp(rest, pieces[index], strlen(pieces[index])) == 0)
+            return intern(rest + strlen(pieces[index]));
+    return intern(rest);
+}
+
 SymbolRef add_formal(const char *name, TypeRef type, Position position, uint32_t flags) {
     Symbol formal = {.name = intern(arena_format(&front.arena, "%%parm_%s", name)),
                      .type = type,
@@ -187,8 +203,8 @@ SymbolRef lower_symbol(Entity *entity) {
         return entity->symbol;
     if (entity->duration == DURATION_STATIC)
         return entity->symbol = lower_static_symbol(entity);
-    Symbol local = {.name = entity->name ? entity->name->name : intern(".temporary"),
-                    .flags = entity->name ? 0 : SYMBOL_TEMPORARY,
+    Symbol local = {.name = entity->name ? users_name(entity->name->name) : intern(".temporary"),
+                    .flags = entity->name && !is_nvcc_temporary(entity) ? 0 : SYMBOL_TEMPORARY,
                     .type = variable_type(entity),
                     .position = lower_position(entity->position)};
     return entity->symbol = function_add_local(lowering.function, local);
