@@ -133,7 +133,7 @@ static void store_results(Expansion *expansion, const Call *call, Node *result) 
 void copy_return(Expansion *expansion, const Node *statement) {
     Frame *frame = expansion->frame;
     if (frame->level == 0) {
-        emit(expansion, copy_with_kids(expansion, statement, true));
+        append(expansion, copy_with_kids(expansion, statement, true));
         return;
     }
     if (statement->opr == OPR_RETURN_VAL) {
@@ -143,12 +143,12 @@ void copy_return(Expansion *expansion, const Node *statement) {
         if (!frame->result)
             frame->result = new_place(expansion, type);
         frame->result_count++;
-        emit(expansion, frame->result_store = store_to_place(expansion, frame->result, value));
+        append(expansion, frame->result_store = store_to_place(expansion, frame->result, value));
     }
     if (!frame->end_label)
-        frame->end_label = new_label(expansion);
+        frame->end_label = function_new_label(expansion->function);
     frame->jumps_to_end++;
-    emit(expansion, node_goto(expansion->arena, frame->end_label));
+    append(expansion, node_goto(expansion->arena, frame->end_label));
 }
 
 static void remove_final_jumps(Frame *frame, Node *block) {
@@ -168,7 +168,7 @@ static Node *join_returns(Expansion *expansion, Frame *frame, const Call *call) 
     expansion->reachable |= frame->jumps_to_end != 0;
     remove_final_jumps(frame, block);
     if (frame->jumps_to_end)
-        emit(expansion, node_label(expansion->arena, frame->end_label));
+        append(expansion, node_label(expansion->arena, frame->end_label));
     else if (frame->end_label && frame->end_label == expansion->function->last_label)
         expansion->function->last_label--;
     if (frame->result_count != 1 || call->result_count > 1 ||
@@ -224,18 +224,18 @@ static void copy_mismatched_call(Expansion *expansion, const Call *call) {
     for (uint32_t number = 0; number < defined.fields.count; number++) {
         Node *value = copy_argument(expansion, call, number);
         Node *place = new_place(expansion, defined.fields.items[number].type);
-        emit(expansion, store_to_place(expansion, place, value));
+        append(expansion, store_to_place(expansion, place, value));
         Node *parameter = node_unary(arena, OPR_PARM, place->result, place);
         parameter->field = number;
         parameter->type = defined.fields.items[number].type;
         node_add_kid(arena, copy, parameter);
     }
     discard_extra_arguments(expansion, call, defined.fields.count);
-    emit(expansion, copy);
+    append(expansion, copy);
     if (returned != MTYPE_V && call->result_count) {
         result = new_place(expansion, defined.element);
-        emit(expansion,
-             store_to_place(expansion, result, node_load_return_value(arena, returned, 0)));
+        append(expansion,
+               store_to_place(expansion, result, node_load_return_value(arena, returned, 0)));
     }
     store_results(expansion, call, result);
 }
@@ -249,7 +249,7 @@ static void copy_plain_call(Expansion *expansion, const Call *call) {
         copy->type = global_of(expansion->program, call->callee)->type;
         copy->kids.count = call->argument_count;
     }
-    emit(expansion, copy);
+    append(expansion, copy);
     for (uint32_t index = 0; index < call->result_count; index++)
         copy_store(expansion, call->results[index],
                    node_copy(expansion->arena, kid(call->results[index], 0)));

@@ -8,7 +8,7 @@
 #include "common/whirl/fold.h"
 #include "inline/copies.h"
 
-void emit(Expansion *expansion, Node *statement) {
+void append(Expansion *expansion, Node *statement) {
     statement->position = expansion->position;
     node_add_kid(expansion->arena, expansion->block, statement);
     if (operator_ends_path(statement->opr))
@@ -31,19 +31,14 @@ static bool has_effects(const Node *node) {
 
 void discard(Expansion *expansion, Node *value) {
     if (has_effects(value))
-        emit(expansion, node_unary(expansion->arena, OPR_EVAL, MTYPE_V, value));
-}
-
-uint32_t new_label(Expansion *expansion) {
-    if (expansion->function->last_label == LABEL_LIMIT)
-        fatal("a function needs more than the limit of %d labels", LABEL_LIMIT);
-    return ++expansion->function->last_label;
+        append(expansion, node_unary(expansion->arena, OPR_EVAL, MTYPE_V, value));
 }
 
 static uint32_t copy_label(Expansion *expansion, uint32_t label) {
     Binding *binding = binding_at(expansion, expansion->frame->labels + label);
     binding->jumps++;
-    return binding->place ? binding->place : (binding->place = new_label(expansion));
+    return binding->place ? binding->place
+                          : (binding->place = function_new_label(expansion->function));
 }
 
 // Whether a jump to it has been copied, or may yet be.
@@ -183,10 +178,10 @@ static void copy_if(Expansion *expansion, const Node *node) {
         // The first arm may have jumped into the second.
         if (!can_be_entered(expansion, kid(node, 2)))
             return;
-        uint32_t end = new_label(expansion);
-        emit(expansion, node_goto(expansion->arena, end));
+        uint32_t end = function_new_label(expansion->function);
+        append(expansion, node_goto(expansion->arena, end));
         copy_statements(expansion, kid(node, 2));
-        emit(expansion, node_label(expansion->arena, end));
+        append(expansion, node_label(expansion->arena, end));
         expansion->reachable = true;
         return;
     }
@@ -201,7 +196,7 @@ static void copy_if(Expansion *expansion, const Node *node) {
         node_add_kid(expansion->arena, copy, copy_block(expansion, kid(node, arm)));
         ends_reachable |= expansion->reachable;
     }
-    emit(expansion, copy);
+    append(expansion, copy);
     expansion->reachable = ends_reachable;
 }
 
@@ -211,8 +206,8 @@ static void copy_loop(Expansion *expansion, const Node *node) {
     Node *test = copy_test(expansion, kid(node, 0), false);
     if (test->opr != OPR_INTCONST || test->value ||
         (node->opr == OPR_WHILE_DO && can_be_entered(expansion, node))) {
-        emit(expansion, node_binary(expansion->arena, node->opr, MTYPE_V, test,
-                                    copy_block(expansion, kid(node, 1))));
+        append(expansion, node_binary(expansion->arena, node->opr, MTYPE_V, test,
+                                      copy_block(expansion, kid(node, 1))));
         expansion->reachable = true;
         return;
     }
@@ -235,7 +230,7 @@ static void copy_switch(Expansion *expansion, const Node *node) {
         for (uint32_t index = 0; index < cases->kids.count; index++)
             if (!wrap_integer(node->descriptor, kid(cases, index)->value ^ value->value))
                 chosen = kid(cases, index);
-        emit(expansion, copy_goto(expansion, node_target(chosen)));
+        append(expansion, copy_goto(expansion, node_target(chosen)));
         return;
     }
     Node *copy = node_convert(expansion->arena, OPR_SWITCH, MTYPE_V, node->descriptor, value);
@@ -243,17 +238,17 @@ static void copy_switch(Expansion *expansion, const Node *node) {
     FOR_EACH(next, kid(copy, 1)->kids)
         (*next)->field = copy_label(expansion, (*next)->field);
     node_add_kid(expansion->arena, copy, copy_goto(expansion, chosen->value));
-    emit(expansion, copy);
+    append(expansion, copy);
 }
 
 static void copy_branch(Expansion *expansion, const Node *node) {
     bool when = node->opr == OPR_TRUEBR;
     Node *test = copy_test(expansion, kid(node, 0), true);
     if (test->opr != OPR_INTCONST)
-        emit(expansion,
-             node_branch(expansion->arena, when, test, copy_label(expansion, node->value)));
+        append(expansion,
+               node_branch(expansion->arena, when, test, copy_label(expansion, node->value)));
     else if ((test->value != 0) == when)
-        emit(expansion, copy_goto(expansion, node->value));
+        append(expansion, copy_goto(expansion, node->value));
 }
 
 // A constant test often leaves a GOTO just before its label. Then neither may be needed.
@@ -267,7 +262,7 @@ static void place_label(Expansion *expansion, uint32_t label) {
             binding->place = 0;
     }
     if (is_wanted(expansion, label)) {
-        emit(expansion, node_label(expansion->arena, copy_label(expansion, label)));
+        append(expansion, node_label(expansion->arena, copy_label(expansion, label)));
         expansion->reachable = true;
     }
 }
@@ -281,7 +276,7 @@ static void copy_statement(Expansion *expansion, const Node *node) {
     case OPR_SWITCH: copy_switch(expansion, node); break;
     case OPR_TRUEBR:
     case OPR_FALSEBR: copy_branch(expansion, node); break;
-    case OPR_GOTO: emit(expansion, copy_goto(expansion, node->value)); break;
+    case OPR_GOTO: append(expansion, copy_goto(expansion, node->value)); break;
     case OPR_LABEL: place_label(expansion, node->value); break;
     case OPR_RETURN:
     case OPR_RETURN_VAL: copy_return(expansion, node); break;
@@ -293,7 +288,7 @@ static void copy_statement(Expansion *expansion, const Node *node) {
     default:
         if (node->opr != OPR_PRAGMA || node->field != PRAGMA_PREAMBLE_END ||
             !expansion->frame->level)
-            emit(expansion, copy_with_kids(expansion, node, true));
+            append(expansion, copy_with_kids(expansion, node, true));
     }
 }
 

@@ -64,10 +64,9 @@ Node *take_back_store(Expansion *expansion, const Node *load);
 const Node *known_value(const Expansion *expansion, const Node *source);
 
 // expand.c
-void emit(Expansion *expansion, Node *statement);
+void append(Expansion *expansion, Node *statement);
 const Node *last_emitted(const Expansion *expansion); // In the current block, or null.
 void discard(Expansion *expansion, Node *value);
-uint32_t new_label(Expansion *expansion);
 // With `hoists`, nothing evaluated before the node can be disturbed by emitting statements now.
 Node *copy_expression(Expansion *expansion, const Node *node, bool hoists);
 Node *copy_with_kids(Expansion *expansion, const Node *node, bool hoists);

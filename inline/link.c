@@ -4,17 +4,15 @@
 
 #include "common/support/files.h"
 #include "common/support/trace.h"
+#include "targ_info/intrinsics.h"
 
 #include <string.h>
 
+// ptxsim gives exit and abort to a module that has a `main`.
 bool is_system_call(const Symbol *symbol) {
-    // PTX has the first four. ptxsim gives the others to a module that has a `main`.
-    static const char *const names[] = {"vprintf",      "malloc", "free",
-                                        "__assertfail", "exit",   "abort"};
-    for (size_t index = 0; index < COUNT_OF(names); index++)
-        if (symbol->class == CLASS_FUNCTION && strcmp(symbol->name, names[index]) == 0)
-            return true;
-    return false;
+    return symbol->class == CLASS_FUNCTION &&
+           (driver_provides(symbol->name) || strcmp(symbol->name, "exit") == 0 ||
+            strcmp(symbol->name, "abort") == 0);
 }
 
 static MapValue *linked_name(Program *program, const Symbol *symbol) {

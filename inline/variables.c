@@ -41,10 +41,8 @@ bool is_invariant(const Expansion *expansion, const Node *value) {
 }
 
 static uint32_t new_preg(Expansion *expansion, uint32_t level, MachineType type) {
-    if (expansion->function->last_preg == PREG_LIMIT)
-        fatal("a function needs more than the limit of %d temporaries", PREG_LIMIT);
     PUSH(&expansion->scratch, expansion->pregs, (PregFacts){level, type});
-    return ++expansion->function->last_preg;
+    return function_new_preg(expansion->function);
 }
 
 static bool is_extended(const Expansion *expansion, const Node *value, MachineType narrow) {
@@ -193,8 +191,8 @@ static void store_in_preg(Expansion *expansion, Variable variable, Node *value, 
         (node_is_constant(extended) || (lasts && extended == value)))
         variable.binding->value = extended;
     else
-        emit(expansion, node_store_preg(expansion->arena, mtype_promoted(variable.use.scalar),
-                                        place_of(expansion, variable, level), extended));
+        append(expansion, node_store_preg(expansion->arena, mtype_promoted(variable.use.scalar),
+                                          place_of(expansion, variable, level), extended));
 }
 
 // C++ copies empty structs all the time, as tags and as function objects.
@@ -220,7 +218,7 @@ void copy_store(Expansion *expansion, const Node *store, Node *value) {
     }
     Node *copy = copy_reference(expansion, store, variable);
     node_add_kid(expansion->arena, copy, value);
-    emit(expansion, copy);
+    append(expansion, copy);
 }
 
 // `lasts` says that no later argument can change the caller's pseudo-registers.
@@ -234,8 +232,8 @@ void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *v
         discard(expansion, value);
     } else {
         SymbolRef place = local_symbol(place_of(expansion, formal, callee->level));
-        emit(expansion, node_store(expansion->module, expansion->function, place, 0,
-                                   formal.symbol->type, value));
+        append(expansion, node_store(expansion->module, expansion->function, place, 0,
+                                     formal.symbol->type, value));
     }
 }
 
@@ -274,7 +272,7 @@ void copy_indirect_store(Expansion *expansion, const Node *store) {
         discard(expansion, kid(copy, 0));
         discard(expansion, kid(copy, 1));
     } else {
-        emit(expansion, make_direct(expansion, copy));
+        append(expansion, make_direct(expansion, copy));
     }
 }
 

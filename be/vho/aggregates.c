@@ -111,7 +111,7 @@ static void copy_in_loop(Lowering *lowering, const Side *to, const Side *from, u
     Arena *arena = lowering->arena;
     MachineType type = lowering->module->pointer_type;
     uint64_t looped = size - size % LOOP_STEP;
-    uint32_t counter = new_preg(lowering->function);
+    uint32_t counter = function_new_preg(lowering->function);
     Node *distance = node_load_preg(arena, type, counter), *outside = lowering->block;
     emit(lowering, node_store_preg(arena, type, counter, node_integer(arena, type, 0)));
     lowering->block = emit_structure(lowering, OPR_DO_WHILE,

@@ -21,7 +21,8 @@ static void assign(Lowering *lowering, const Node *place, Node *value) {
 // A load of a new place that can hold a lowered value.
 static Node *new_place_for(Lowering *lowering, const Node *value) {
     if (value->result != MTYPE_M)
-        return node_load_preg(lowering->arena, value->result, new_preg(lowering->function));
+        return node_load_preg(lowering->arena, value->result,
+                              function_new_preg(lowering->function));
     TypeRef type = value->type;
     type.qualifiers = 0;
     return node_load(lowering->module, lowering->function, new_temporary(lowering, type), 0, type);
@@ -116,7 +117,7 @@ void lower_branch(Lowering *lowering, bool when, Node *test, uint32_t label) {
         lower_branch(lowering, when, kid(test, 1), label);
     } else if (test->opr == OPR_CAND || test->opr == OPR_CIOR) {
         bool deciding = test->opr == OPR_CIOR; // What the first operand must be to settle it.
-        uint32_t settled = deciding == when ? label : new_label(lowering->function);
+        uint32_t settled = deciding == when ? label : function_new_label(lowering->function);
         lower_branch(lowering, deciding, kid(test, 0), settled);
         lower_branch(lowering, when, kid(test, 1), label);
         if (settled != label)
@@ -170,7 +171,8 @@ static void lower_arm(Lowering *lowering, Node *arm, Node **place) {
 }
 
 static Node *lower_choice_to_branches(Lowering *lowering, Node *node) {
-    uint32_t otherwise = new_label(lowering->function), end = new_label(lowering->function);
+    uint32_t otherwise = function_new_label(lowering->function),
+             end = function_new_label(lowering->function);
     Node *place = NULL;
     lower_branch(lowering, false, kid(node, 0), otherwise);
     lower_arm(lowering, kid(node, 1), &place);

@@ -45,11 +45,11 @@ static void flatten_if(Flattener *flattener, const Node *node) {
         flatten_block(flattener, otherwise);
         return;
     }
-    uint32_t skip = new_label(flattener->function);
+    uint32_t skip = function_new_label(flattener->function);
     add_branch(flattener, node, false, skip);
     flatten_block(flattener, then);
     if (otherwise->kids.count) {
-        uint32_t end = new_label(flattener->function);
+        uint32_t end = function_new_label(flattener->function);
         add_goto(flattener, end, node->position);
         add_label(flattener, skip, node->position);
         flatten_block(flattener, otherwise);
@@ -59,7 +59,7 @@ static void flatten_if(Flattener *flattener, const Node *node) {
 }
 
 static void flatten_loop(Flattener *flattener, const Node *node, Node *unroll) {
-    uint32_t top = new_label(flattener->function);
+    uint32_t top = function_new_label(flattener->function);
     add_label(flattener, top, node->position);
     if (unroll)
         add(flattener, unroll, unroll->position);
@@ -68,7 +68,7 @@ static void flatten_loop(Flattener *flattener, const Node *node, Node *unroll) {
         add_branch(flattener, node, true, top);
         return;
     }
-    uint32_t exit = new_label(flattener->function);
+    uint32_t exit = function_new_label(flattener->function);
     add_branch(flattener, node, false, exit);
     flatten_block(flattener, kid(node, 1));
     add_goto(flattener, top, node->position);

@@ -11,18 +11,6 @@ void emit(Lowering *lowering, Node *statement) {
     node_add_kid(lowering->arena, lowering->block, statement);
 }
 
-uint32_t new_label(Function *function) {
-    if (function->last_label == LABEL_LIMIT)
-        fatal("a function needs more than the limit of %d labels", LABEL_LIMIT);
-    return ++function->last_label;
-}
-
-uint32_t new_preg(Function *function) {
-    if (function->last_preg == PREG_LIMIT)
-        fatal("a function needs more than the limit of %d temporaries", PREG_LIMIT);
-    return ++function->last_preg;
-}
-
 Node *emit_structure(Lowering *lowering, Operator opr, Node *test) {
     Node *node = node_binary(lowering->arena, opr, MTYPE_V, test, node_block(lowering->arena));
     if (opr == OPR_IF)
@@ -58,11 +46,11 @@ static void lower_into(Lowering *lowering, Node *target, Node *block) {
 
 static void lower_if_to_branches(Lowering *lowering, Node *node) {
     Arena *arena = lowering->arena;
-    uint32_t otherwise = new_label(lowering->function), end = otherwise;
+    uint32_t otherwise = function_new_label(lowering->function), end = otherwise;
     lower_branch(lowering, false, kid(node, 0), otherwise);
     lower_statements(lowering, kid(node, 1));
     if (kid(node, 2)->kids.count) {
-        end = new_label(lowering->function);
+        end = function_new_label(lowering->function);
         emit(lowering, node_goto(arena, end));
         emit(lowering, node_label(arena, otherwise));
         lower_statements(lowering, kid(node, 2));
@@ -94,12 +82,12 @@ static void lower_loop(Lowering *lowering, Node *node) {
     uint32_t exit = 0;
     lowering->block = prelude;
     if (needs_branches(test)) {
-        lower_branch(lowering, false, test, exit = new_label(lowering->function));
+        lower_branch(lowering, false, test, exit = function_new_label(lowering->function));
     } else {
         test = lower_test(lowering, test);
         if (prelude->kids.count)
-            emit(lowering,
-                 node_branch(lowering->arena, false, test, exit = new_label(lowering->function)));
+            emit(lowering, node_branch(lowering->arena, false, test,
+                                       exit = function_new_label(lowering->function)));
     }
     lowering->block = outside;
     Node *body = emit_structure(lowering, node->opr,

@@ -22,8 +22,6 @@ enum { HOLDS_STATEMENTS = 1 << 7, HOLDS_LABEL = 1 << 6, MARKS = HOLDS_STATEMENTS
 bool lower_very_high(Compilation *compilation);
 void emit(Lowering *lowering, Node *statement);
 void lower_statements(Lowering *lowering, Node *block);
-uint32_t new_label(Function *function);
-uint32_t new_preg(Function *function);
 // Emits an IF or a loop, and returns its first block. The test is already lowered.
 Node *emit_structure(Lowering *lowering, Operator opr, Node *test);
 

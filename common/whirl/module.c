@@ -135,6 +135,18 @@ void function_release(Module *module, Function *function) {
     arena_release(&function->arena);
 }
 
+uint32_t function_new_label(Function *function) {
+    if (function->last_label == LABEL_LIMIT)
+        fatal("a function needs more than the limit of %d labels", LABEL_LIMIT);
+    return ++function->last_label;
+}
+
+uint32_t function_new_preg(Function *function) {
+    if (function->last_preg == PREG_LIMIT)
+        fatal("a function needs more than the limit of %d temporaries", PREG_LIMIT);
+    return ++function->last_preg;
+}
+
 SymbolRef function_add_local(Function *function, Symbol symbol) {
     symbol.class = CLASS_VARIABLE;
     symbol.space = SPACE_LOCAL;

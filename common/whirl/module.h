@@ -43,6 +43,8 @@ Place module_place(const Module *module, Position position);
 // Gives the symbol a very high body with no formals and no code.
 Function *function_new(Module *module, SymbolRef symbol);
 void function_release(Module *module, Function *function); // Its symbol is left with no body.
+uint32_t function_new_label(Function *function);
+uint32_t function_new_preg(Function *function);
 SymbolRef function_add_local(Function *function, Symbol symbol);
 SymbolRef function_add_formal(Function *function, Symbol symbol); // Also adds its IDNAME.
 

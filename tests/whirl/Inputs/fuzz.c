@@ -1,0 +1,79 @@
+// libFuzzer's entry: reads the input as a WHIRL file or as WHIRL text. What is accepted must print,
+// survive being written and read again, and pass through the inliner and VHO as sound WHIRL.
+
+#include "be/vho/vho.h"
+#include "common/support/options.h"
+#include "common/whirl/text.h"
+#include "common/whirl/verify.h"
+#include "inline/program.h"
+#include "ir_tools/ir_a2b/parser.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static jmp_buf refusal;
+static bool may_refuse;
+static int descriptor;
+static char path[64];
+
+// The build puts this in the place of exit.
+_Noreturn void leave_input(int status) {
+    if (status != EXIT_INPUT_ERROR || !may_refuse)
+        abort();
+    longjmp(refusal, 1);
+}
+
+static void verify(const Module *module, const Function *function) {
+    const char *fault = verify_function(module, function);
+    ASSERT(!fault, "%s", fault);
+}
+
+static void lower(Module *module, Function *function) {
+    Compilation compilation = {.module = module, .function = function};
+    verify(module, function);
+    for (size_t index = 0; index < vho_phase.pass_count && function->level < WHIRL_MIDDLE;
+         index++) {
+        vho_phase.passes[index].run(&compilation);
+        verify(module, function);
+    }
+    arena_release(&compilation.scratch);
+}
+
+static void use(Module *module) {
+    static FILE *nowhere;
+    if (!nowhere)
+        nowhere = fopen("/dev/null", "w");
+    may_refuse = false;
+    print_module(nowhere, module);
+    module_write(module, "again.B");
+    Program program = {.module = module_read("again.B")};
+    may_refuse = true;
+    FOR_EACH(symbol, module->symbols)
+        if (symbol->function)
+            lower(module, symbol->function);
+    module_release(module);
+    expand_from_roots(&program);
+    FOR_EACH(symbol, program.module->symbols)
+        if (symbol->function)
+            lower(program.module, symbol->function);
+    module_release(program.module);
+    arena_release(&program.arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!descriptor) {
+        start_stage(4, (char *[]){"fuzz", "-rdc", "x.B", "-fI,x.I", NULL});
+        descriptor = memfd_create("input", 0);
+        snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+        print_style.tables = true;
+    }
+    if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) < 0)
+        abort();
+    diagnostics.error_count = 0;
+    may_refuse = true;
+    if (!setjmp(refusal))
+        use(size && data[0] == 0x7f ? module_read(path) : parse_module(path));
+    return 0;
+}
