@@ -355,10 +355,13 @@ void register_builtins(void) {
     }
 }
 
-Expression *build_builtin(Identifier *name, Expressions arguments, Position position) {
-    if (!name->builtin)
-        return NULL;
-    size_t index = name->builtin - 1;
+// A header's prototype of one of the C library's names.
+static bool is_library_declaration(const Entity *declared, Bareness bareness) {
+    return bareness != IF_LOWERED && declared->kind == ENTITY_FUNCTION && !declared->is_defined && declared->linkage == LINKAGE_EXTERNAL;
+}
+
+Expression *build_builtin(Identifier *name, const Entity *declared, Expressions arguments, Position position) { size_t index = name->builtin - 1;
+if (!name->builtin || (declared && !is_library_declaration(declared, builtins[index].bareness))) return NULL;
     if (arguments.count < builtins[index].fewest_arguments ||
         arguments.count > builtins[index].most_arguments)
         fail(position, "'%s' cannot take %u arguments", name->name, arguments.count);

@@ -82,7 +82,7 @@ static unsigned conversion_cost(const Expression *value, CType *to) {
     if (are_alike_integers(from, to) || argument_promoted(from) == to)
         return PROMOTED;
     // Where C++ finds an ambiguity, C's habits decide: keep the kind, and lose nothing.
-    return CONVERTED + 8 * (from->kind != to->kind) + 4 * (to->size < from->size) +
+    return CONVERTED + 32 * (is_float(from) && !is_float(to)) + 8 * (from->kind != to->kind) + 4 * (to->size < from->size) +
            2 * (to->rank == RANK_FLOAT) + (from->is_unsigned != to->is_unsigned);
 }
 
@@ -243,10 +243,8 @@ Expression *build_named_call(Identifier *name, Expressions arguments, Position p
         callee = find_global(name, ORIGIN_USER);
         callee = callee && is_callable(callee) ? callee : NULL;
     }
-    bool is_users = callee && callee->origin == ORIGIN_USER &&
-                    (callee->kind != ENTITY_FUNCTION || callee->is_defined ||
-                     callee->linkage != LINKAGE_EXTERNAL);
-    Expression *builtin = is_users ? NULL : build_builtin(name, arguments, position);
+    const Entity *declared = callee && callee->origin == ORIGIN_USER ? callee : NULL;
+    Expression *builtin = build_builtin(name, declared, arguments, position);
     if (builtin)
         return builtin;
     callee = callee ? callee : find_library_function(name);

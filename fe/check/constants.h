@@ -17,7 +17,7 @@ Integer require_integer(const Expression *expression, const char *what);
 // As in C++, a const scalar with a constant initializer is itself a constant.
 void note_constant(Entity *variable);
 
-// A literal if the node's operands are literals and no option could change the result.
+// The node, or a literal if its operands are literals.
 Expression *fold(Expression *node);
 
 Integer wrap_to_type(Integer value, const CType *type);

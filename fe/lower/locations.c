@@ -141,7 +141,8 @@ static Location find_location(Expression *object) {
 Location lower_location(Expression *object) {
     enter_nesting(object->position);
     Location location = find_location(object);
-    location.type = object->type;
+    if (object->kind != EXPRESSION_CURRENT) // That keeps its target's volatility.
+ location.type = object->type;
     leave_nesting();
     return location;
 }

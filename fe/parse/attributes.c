@@ -235,6 +235,18 @@ bool parse_attributes(Attributes *attributes) {
     }
 }
 
+// Any other keyword there, such as __shared__, belongs to the declaration.
+void parse_closing_attributes(Attributes *attributes) {
+    for (;;) {
+        if (accept(TOKEN_ATTRIBUTE))
+            parse_attribute_list(attributes);
+        else if (looking_at(TOKEN_ATTRIBUTE_WORD) && is_spelling_of(lexer.token.identifier->name, "align"))
+            parse_attribute_word(attributes);
+        else
+            return;
+    }
+}
+
 static void merge_launch(LaunchAttributes *into, const LaunchAttributes *from) {
     into->max_threads = from->max_threads ? from->max_threads : into->max_threads;
     into->min_blocks = from->min_blocks ? from->min_blocks : into->min_blocks;

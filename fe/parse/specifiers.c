@@ -88,9 +88,9 @@ static CType *parse_typeof(void) {
 }
 
 // A struct, union, enum, typeof or _Atomic(TYPE), or else null.
-static CType *parse_compound_specifier(void) {
+static CType *parse_compound_specifier(Attributes *attributes) {
     if (lexer.token.kind >= TOKEN_STRUCT && lexer.token.kind <= TOKEN_ENUM)
-        return parse_tag_specifier();
+        return parse_tag_specifier(attributes);
     if (looking_at(TOKEN_TYPEOF))
         return parse_typeof();
     if (looking_at(TOKEN_ATOMIC) && peek()->kind == TOKEN_LEFT_PARENTHESIS)
@@ -134,7 +134,7 @@ Specifiers parse_specifiers(void) {
     unsigned qualifiers = 0, named_types = 0;
     for (;;) {
         TokenKind kind = lexer.token.kind;
-        CType *type = parse_compound_specifier();
+        CType *type = parse_compound_specifier(&specifiers.attributes);
         if (!type && !named_types && !keywords.total && (type = typedef_type(&lexer.token)))
             advance();
         if (type) {

@@ -115,8 +115,7 @@ static void parse_members(Record *record, Attributes *attributes) {
     Position position = here();
     LayoutRules rules = {.largest_member_alignment = current_packing()};
     advance();
-    while (looking_at(TOKEN_ATTRIBUTE) && parse_attributes(attributes))
-        continue;
+    parse_closing_attributes(attributes);
     rules.is_packed = attributes->flags & ATTRIBUTE_PACKED;
     rules.alignment = attributes->alignment;
     record->is_transparent = attributes->flags & ATTRIBUTE_TRANSPARENT;
@@ -166,8 +165,7 @@ static void parse_enumerators(Record *record, Attributes *attributes) {
             break;
     }
     expect(TOKEN_RIGHT_BRACE);
-    while (looking_at(TOKEN_ATTRIBUTE) && parse_attributes(attributes))
-        continue;
+    parse_closing_attributes(attributes);
     unsigned size = attributes->flags & ATTRIBUTE_PACKED ? 1 : 4;
     set_enumeration_type(
         record, smallest_holding(least, most, attributes->mode ? attributes->mode->size : size));
@@ -177,9 +175,7 @@ static void parse_enumerators(Record *record, Attributes *attributes) {
 }
 
 // (struct | union | enum) [TAG] [{ ... }]
-CType *parse_tag_specifier(void) {
-    TokenKind keyword = lexer.token.kind;
-    Attributes attributes = {0};
+CType *parse_tag_specifier(Attributes *declared) { TokenKind keyword = lexer.token.kind; Attributes attributes = {0};
     advance();
     parse_attributes(&attributes);
     Identifier *tag = looking_at(TOKEN_LEFT_BRACE) ? NULL : expect_identifier();
@@ -189,5 +185,7 @@ CType *parse_tag_specifier(void) {
     advance();
     (keyword == TOKEN_ENUM ? parse_enumerators : parse_members)(record, &attributes);
     record->is_being_defined = false;
+    // A memory space is for the variable, wherever it is written.
+    declared->flags |= attributes.flags & (ATTRIBUTE_DEVICE | ATTRIBUTE_SHARED | ATTRIBUTE_CONSTANT | ATTRIBUTE_MANAGED);
     return record->type;
 }
