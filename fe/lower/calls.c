@@ -1,11 +1,9 @@
 // Calls. A function with no definition may be a row of targ_info's table, a copy or fill of
 // constant size, or the library's.
-#include "common/support/options.h"
 #include "fe/check/layout.h"
 #include "fe/check/scope.h"
 #include "fe/lower/lower.h"
 #include "targ_info/intrinsics.h"
-
 
 static Entity *direct_callee(const Expression *call) {
     const Expression *callee = call->left;
@@ -191,18 +189,6 @@ static bool suits_row(const Expression *call, const Entity *row) {
     return true;
 }
 
-// With separate compilation, another file may define a function that has a library name and some
-// other type.
-static bool may_be_users_own(const Entity *callee) {
-    if (!options.relocatable || callee->origin != ORIGIN_USER || callee->name->name[0] == '_' || !callee->type->has_prototype)
-        return false;
-    const Entity *form = find_library_function(callee->name), *row = find_table_row(callee->name);
-    for (; form; form = form->next_overload)
-        if (are_compatible(form->type, callee->type))
-            return false;
-    return !row || !are_compatible(row->type, callee->type);
-}
-
 Node *lower_call(Expression *call, bool wants_value) {
     Entity *callee = direct_callee(call);
     if (!callee || callee->is_defined)
@@ -210,8 +196,6 @@ Node *lower_call(Expression *call, bool wants_value) {
     Expression *expansion = expand_block_operation(call, callee->name->name, wants_value);
     if (expansion)
         return finish(expansion, wants_value);
-    if (may_be_users_own(callee))
-        return lower_plain_call(call, callee, wants_value);
     Entity *row = find_table_row(callee->name);
     if (row == callee)
         return lower_table_row(call, row, wants_value);
