@@ -84,6 +84,8 @@ typedef struct {
     VECTOR(Instruction) instructions;
     PassedList results, parameters;
     uint32_t row_count, frame_size, frame_alignment;
+    VECTOR(bool) is_variable;   // For each byte of the frame, which has gaps.
+    uint32_t local_bytes;       // Those of the .local variables.
     VECTOR(Operand) noisy_rows; // Those that may be read before they are written.
     struct Frame *spare_frames;
 } Code;

@@ -129,6 +129,6 @@ SimKernel *sim_find_kernel(SimProgram *program, const char *name) {
 }
 
 const SimKernelInfo *sim_kernel_info(SimKernel *kernel) {
-    kernel->info.local_bytes = code_of(kernel, kernel->function)->frame_size;
+    kernel->info.local_bytes = code_of(kernel, kernel->function)->local_bytes;
     return &kernel->info;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FRAME_BYTES = 256 << 20, MAX_SCOPE_DEPTH = 1000 };
+enum { MAX_FRAME_BYTES = 256 << 20, MAX_SCOPE_DEPTH = 1000, FRAME_GAP_BYTES = 8 };
 
 void open_scope(Decoder *decoder) {
     unsigned depth = 0;
@@ -27,12 +27,17 @@ uint32_t new_rows(Decoder *decoder, uint32_t count) {
 
 static uint32_t place_in_frame(Decoder *decoder, const Declaration *variable) {
     Code *code = decoder->code;
-    uint64_t offset = align_up(decoder->scope->frame_top, variable->alignment);
+    uint32_t gap =
+        variable->space == SPACE_LOCAL && decoder->scope->frame_top ? FRAME_GAP_BYTES : 0;
+    uint64_t offset = align_up(decoder->scope->frame_top + gap, variable->alignment);
     if (offset + variable->size > MAX_FRAME_BYTES)
         syntax_error(&decoder->lexer, "with '%s', the frame is larger than %d MiB", variable->name,
                      MAX_FRAME_BYTES >> 20);
     decoder->scope->frame_top = (uint32_t)(offset + variable->size);
-    code->frame_size = MAX(code->frame_size, decoder->scope->frame_top);
+    RESERVE(&sim_arena, code->is_variable, decoder->scope->frame_top + 1);
+    memset(code->is_variable.items + offset, true, variable->size);
+    code->frame_size = code->is_variable.count = MAX(code->frame_size, decoder->scope->frame_top);
+    code->local_bytes += variable->space == SPACE_LOCAL ? (uint32_t)variable->size : 0;
     code->frame_alignment = MAX(code->frame_alignment, variable->alignment);
     return (uint32_t)offset;
 }

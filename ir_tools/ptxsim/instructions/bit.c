@@ -117,8 +117,7 @@ static LANEWISE(run_permute, permute(joined(A, B), C));
 static LANEWISE(run_permute_by_mode,
                 permute(joined(A, B), mode_selectors[form->variants[0]][C & 3]));
 
-// Inline assembly in the toolkit's headers gives these integer types too, and ptxas takes them.
-#define LOGIC_TYPES "pred|" BIT_TYPES "|" INTEGER_TYPES
+#define LOGIC_TYPES "pred|" BIT_TYPES
 
 const Syntax bit_syntax[] = {
     {"and " LOGIC_TYPES, "=T T T", run_and},

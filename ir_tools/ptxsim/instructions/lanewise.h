@@ -34,7 +34,7 @@
         uint64_t *registers = warp->registers, *result = row_in(registers, operands[0]);           \
         const uint64_t *a = row_in(registers, operands[1]), *b = row_in(registers, operands[2]);   \
         const uint64_t *c = row_in(registers, operands[3]), *d = row_in(registers, operands[4]);   \
-        (void)type, (void)b, (void)c, (void)d;                                                     \
+        (void)type, (void)a, (void)b, (void)c, (void)d;                                            \
         IN_EACH_LANE(lane, lanes, result[lane] = (expression));                                    \
     }
 

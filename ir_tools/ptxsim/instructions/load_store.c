@@ -106,7 +106,8 @@ void run_nothing(Warp *warp, const Instruction *instruction, Lanes lanes) {
     (void)warp, (void)instruction, (void)lanes;
 }
 
-static LANEWISE(run_create_policy, A & 0);
+// There is no cache, so any policy will do.
+static LANEWISE(run_create_policy, 0);
 
 #define DATA " v2|v4|v8? b8|u8|s8|b128|" REGISTER_TYPES
 #define WRITABLE "global|local|param|param::func|" SHARED_SPACES

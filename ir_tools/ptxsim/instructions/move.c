@@ -63,7 +63,7 @@ static void run_map(Warp *warp, const Instruction *instruction, Lanes lanes) {
     run_move(warp, instruction, lanes);
 }
 
-static LANEWISE(run_block_rank, 0 * A);
+static LANEWISE(run_block_rank, 0);
 
 #define SPACES "global|local|const|param|param::entry|" SHARED_SPACES
 

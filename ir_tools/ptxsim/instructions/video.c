@@ -46,7 +46,8 @@ static __int128 operate(const Video *video, int64_t a, int64_t b) {
     case AVERAGE: return (a + b + (a + b >= 0)) >> 1;
     case LEFT: return a * ((__int128)1 << shift);
     case RIGHT: return a >> shift;
-    default: return (bool[]){a == b, a != b, a<b, a <= b, a> b, a >= b}[video->form->variants[0]];
+    default:
+        return (bool[]){a == b, a != b, (a < b), a <= b, (a > b), a >= b}[video->form->variants[0]];
     }
 }
 

@@ -3,15 +3,15 @@
 #include <string.h>
 
 #define MASK(bits) (~(uint64_t)0 >> (64 - MIN(bits, 64)))
-#define PLAIN(name, kind, bits, count)                                                             \
-    { name, kind, bits, count, .mask = MASK((bits) / (count)) }
-#define SIGNED(name, bits, count)                                                                  \
-    {                                                                                              \
-        name, KIND_SIGNED, bits, count, .mask = MASK((bits) / (count)),                            \
-                                        .sign = (uint64_t)1 << ((bits) / (count)-1)                \
-    }
-#define FLOAT(name, bits, count, exponent, fraction, specials)                                     \
-    { name, KIND_FLOAT, bits, count, exponent, fraction, specials, MASK((bits) / (count)), 0 }
+
+// clang-format off
+#define PLAIN(name, kind, bits, count) {name, kind, bits, count, .mask = MASK((bits) / (count))}
+#define SIGNED(name, bits, count) \
+    {name, KIND_SIGNED, bits, count, .mask = MASK((bits) / (count)), \
+     .sign = MASK((bits) / (count)) / 2 + 1}
+#define FLOAT(name, bits, count, exponent, fraction, specials) \
+    {name, KIND_FLOAT, bits, count, exponent, fraction, specials, MASK((bits) / (count)), 0}
+// clang-format on
 
 static const Type types[] = {
     PLAIN("b32", KIND_BITS, 32, 1),

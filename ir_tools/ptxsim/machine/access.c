@@ -148,10 +148,16 @@ static inline bool needs_marks(const Launch *launch, const Region *region, Reque
            region->space == SPACE_GLOBAL;
 }
 
+static inline bool is_on_stack(const Stack *stack, uint64_t offset, unsigned size) {
+    return offset < stack->top && offset + size <= stack->top && stack->is_variable[offset] &&
+           stack->is_variable[offset + size - 1];
+}
+
 static uint8_t *locate_on_stack(const Attempt *attempt, uint32_t offset) {
     const Stack *stack = &attempt->warp->stacks[attempt->lane];
-    if (offset >= stack->top || offset + attempt->request.size > stack->top)
-        refuse_access(attempt, SIM_ILLEGAL_ADDRESS, "out of bounds of the thread's stack");
+    if (!is_on_stack(stack, offset, attempt->request.size))
+        refuse_access(attempt, SIM_ILLEGAL_ADDRESS,
+                      "out of bounds: it is in none of the thread's local variables");
     if (attempt->request.kind == ACCESS_ATOMIC)
         refuse_space(attempt, SPACE_LOCAL);
     return stack->bytes + offset;
@@ -187,8 +193,7 @@ void write_bytes(Warp *warp, unsigned lane, uint8_t *bytes, const void *data, un
     memmove(bytes, data, size);
 }
 
-// These two return the lanes that they could not place.
-
+// This and locate_in_region return the lanes that they could not place.
 static Lanes locate_on_stacks(const Warp *warp, const Address *address, Lanes lanes,
                               Request request, uint8_t **bytes) {
     const uint64_t *bases = row_in(warp->registers, address->base);
@@ -196,8 +201,7 @@ static Lanes locate_on_stacks(const Warp *warp, const Address *address, Lanes la
     FOR_EACH_LANE(lane, lanes) {
         const Stack *stack = &warp->stacks[lane];
         uint64_t offset = ((bases[lane] + address->offset) & address->mask) - start;
-        if (offset >= stack->top || offset + request.size > stack->top ||
-            offset & (request.alignment - 1))
+        if (!is_on_stack(stack, offset, request.size) || offset & (request.alignment - 1))
             return lane_rest;
         bytes[lane] = stack->bytes + offset;
     }
@@ -219,8 +223,8 @@ static bool locate_whole_warp(const uint64_t *restrict bases, const Address *add
     return !(outside >> 63) && !(values & (alignment - 1));
 }
 
-static Lanes locate_in_region(const Warp *warp, const Address *address, Lanes lanes,
-                              Request request, uint8_t **bytes) {
+static Lanes locate_in_region(Warp *warp, const Address *address, Lanes lanes, Request request,
+                              uint8_t **bytes) {
     Region *region = address->region;
     if (region->size < request.size)
         return lanes;
@@ -240,7 +244,7 @@ static Lanes locate_in_region(const Warp *warp, const Address *address, Lanes la
         if (value - start > last || value & (request.alignment - 1))
             return lane_rest;
         if (is_marked && !mark_bytes(launch, region, value - start, request))
-            refuse_access(&(Attempt){(Warp *)warp, lane, address->space, value, request},
+            refuse_access(&(Attempt){warp, lane, address->space, value, request},
                           SIM_ILLEGAL_ADDRESS, noncoherent_clash);
         bytes[lane] = contents + (value - start);
     }

@@ -75,8 +75,10 @@ void free_block(Block *block) {
         for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
             if (path->lanes)
                 release_frames(warp, path->frame, path->lanes);
-        for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++)
+        for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++) {
             free(warp->stacks[lane].bytes);
+            free(warp->stacks[lane].is_variable);
+        }
     }
     arena_release(&block->arena);
     free(block->races);

@@ -1,7 +1,7 @@
 // Calls, returns and exits. A call gets fresh registers, and a frame on each lane's stack for its
 // .local and .param variables. Arguments and results are copied between the two frames.
 
-#include "ir_tools/ptxsim/machine/machine.h"
+#include "ir_tools/ptxsim/machine/system_calls.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +13,15 @@ enum {
     CALL_BYTES = 16, // What hardware would need at least, for the return address.
 };
 
-uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment) {
+static void *resize(void *bytes, size_t size) {
+    void *resized = realloc(bytes, size);
+    if (!resized)
+        sim_refuse("there is no memory for a thread's stack");
+    return resized;
+}
+
+uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment,
+                    const bool *is_variable) {
     Stack *stack = &warp->stacks[lane];
     uint32_t limit = warp->block->launch->is_main ? MAX_MAIN_STACK : MAX_KERNEL_STACK;
     uint32_t start = (uint32_t)align_up(stack->top + CALL_BYTES, alignment);
@@ -21,11 +29,15 @@ uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment
         fault(warp, lane, SIM_STACK_OVERFLOW, "the stack has grown past %u KiB", limit >> 10);
     uint32_t top = start + (uint32_t)size;
     if (top > stack->capacity) {
-        uint8_t *bytes = realloc(stack->bytes, stack->capacity = 2 * top);
-        if (!bytes)
-            sim_refuse("there is no memory for a thread's stack");
-        stack->bytes = bytes;
+        stack->capacity = 2 * top;
+        stack->bytes = resize(stack->bytes, stack->capacity);
+        stack->is_variable = resize(stack->is_variable, stack->capacity);
     }
+    memset(stack->is_variable + stack->top, false, start - stack->top);
+    if (is_variable)
+        memcpy(stack->is_variable + start, is_variable, size);
+    else
+        memset(stack->is_variable + start, true, size);
     fill_with_noise(stack->bytes + stack->top, top - stack->top);
     stack->top = top;
     return LOCAL_START + start;
@@ -60,7 +72,8 @@ Frame *enter_function(Warp *warp, Code *code, Lanes lanes) {
     FOR_EACH_LANE(lane, lanes) {
         old_top[lane] = warp->stacks[lane].top;
         if (code->frame_size || !code->function->is_kernel)
-            address[lane] = grow_stack(warp, lane, code->frame_size, code->frame_alignment);
+            address[lane] = grow_stack(warp, lane, code->frame_size, code->frame_alignment,
+                                       code->is_variable.items);
     }
     return frame;
 }

@@ -5,6 +5,7 @@
 // event, so those need no state. Copies and fills wait their turn in the same way.
 
 #include "ir_tools/ptxsim/machine/access.h"
+#include "ir_tools/ptxsim/machine/system_calls.h"
 
 #include <string.h>
 

@@ -7,6 +7,7 @@
 
 #include "ir_tools/ptxsim/machine/block.h"
 #include "ir_tools/ptxsim/machine/settings.h"
+#include "ir_tools/ptxsim/machine/system_calls.h"
 
 #include <fenv.h>
 #include <setjmp.h>

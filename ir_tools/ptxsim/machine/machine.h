@@ -43,6 +43,7 @@ typedef struct {
 // A thread's local memory. It grows upward from LOCAL_START.
 typedef struct {
     uint8_t *bytes;
+    bool *is_variable; // For each byte.
     uint32_t top, capacity;
 } Stack;
 
@@ -160,31 +161,11 @@ Frame *enter_function(Warp *warp, Code *code, Lanes lanes);
 void release_frames(Warp *warp, Frame *frame, Lanes lanes); // Its callers' too.
 void free_spare_frames(SimKernel *kernel);
 uint8_t *passed_bytes(Warp *warp, Frame *frame, const Passed *passed, unsigned lane);
-uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment);
 Handler run_exit;
 
-// system_calls.c: runs a call of vprintf, malloc and the like. False for any other name.
-bool run_system_call(Warp *warp, const Call *call, Name name, Lanes lanes);
-
-typedef struct {
-    const char *name;
-    uint32_t argument_count;
-    uint64_t (*run)(Warp *warp, unsigned lane, const uint64_t *arguments);
-} SystemCall;
-
-uint64_t call_free(Warp *warp, unsigned lane, const uint64_t *arguments);
-
-// A structure of 12 bytes takes two arguments' places.
-enum { MAX_SYSTEM_ARGUMENTS = 12 };
-
-// device_runtime.c: the functions that a kernel launches kernels with. They end with an empty row.
-extern const SystemCall device_runtime_calls[];
-
-// Runs the grids that the last one launched, and theirs, or drops them if `result` is a fault.
-SimFault run_child_grids(SimFault result);
-
-// printf.c: returns what vprintf does.
-int device_printf(Warp *warp, unsigned lane, uint64_t format, uint64_t arguments);
+// Returns the local address of the new bytes. With no `is_variable`, all of them may be used.
+uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment,
+                    const bool *is_variable);
 
 // instructions/barrier.c: exited lanes and warps are no longer waited for.
 void check_barriers_after_exit(Warp *warp);

@@ -3,6 +3,7 @@
 
 #include "ir_tools/ptxsim/instructions/formats.h"
 #include "ir_tools/ptxsim/machine/access.h"
+#include "ir_tools/ptxsim/machine/system_calls.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // Runs a C program's `main` on one thread.
 
-#include "ir_tools/ptxsim/machine/machine.h"
+#include "ir_tools/ptxsim/machine/system_calls.h"
 
 #include <signal.h>
 #include <string.h>

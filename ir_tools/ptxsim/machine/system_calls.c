@@ -1,4 +1,4 @@
-// The functions that a module may call without defining them.
+#include "ir_tools/ptxsim/machine/system_calls.h"
 
 #include "ir_tools/ptxsim/machine/access.h"
 
