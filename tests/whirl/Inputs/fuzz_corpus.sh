@@ -14,6 +14,11 @@ for source in *.i; do
     nvopencc -w -keep -lineinfo "-Wb,-fV,$name.V,-fO,$name.O" "$source"
     rm "$source" "$name.ptx"
     for file in "$name".[BVO]; do
-        ir_b2a -st "$file" "$file.txt"
+        for function in $(ir_b2a "$file" | sed -n 's/^FUNC_ENTRY <.*,\(.*\)>.*/\1/p'); do
+            ir_b2a -st -sel "$function" "$file" | sed '/^ LOC [1-9]/s/\( [0-9]* [0-9]*\).*/\1/; /^==/d' \
+                >"$file.$function.txt"
+            ir_a2b "$file.$function.txt" "$file.$function"
+        done
+        rm "$file"
     done
 done
