@@ -68,6 +68,8 @@ int main(int count, char **arguments) {
 
     trace_enter_pass("irr", "reading WHIRL");
     Module *module = module_read(options.input_path);
+    if (options.pointers_are_32_bits && module->pointer_type != MTYPE_U4)
+        fatal("%s has 64-bit pointers: give -m32 to gfec too", options.source_path);
     options.pointers_are_32_bits = module->pointer_type == MTYPE_U4;
     trace_module(module, "irr", "IR_READ");
     runner_begin(&runner, module);

@@ -60,6 +60,7 @@ static bool is_too_large(const Module *module, const Symbol *symbol) {
 
 void runner_begin(Runner *runner, Module *module) {
     runner->compilation.module = module;
+    bool is_any_traced = !any_trace_requested(TRACE_FUNCTION);
     FOR_EACH(symbol, module->symbols)
         if (symbol->function) {
             int number = (int)runner->units.count;
@@ -67,7 +68,10 @@ void runner_begin(Runner *runner, Module *module) {
                                 !is_too_large(module, symbol);
             PUSH(&runner->arena, runner->units,
                  (Unit){symbol->function->symbol, number, is_optimized});
+            is_any_traced |= trace_selects(symbol->name, number);
         }
+    if (!is_any_traced)
+        warning("-tf picks none of the functions that are left after inlining");
 }
 
 static void verify(const Phase *phase, Compilation *compilation) {

@@ -8,21 +8,34 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 static Arena arena;
 
-static const char *output_of(const Request *request, Stage stage) {
+static const char *temporary_file(const char *suffix) {
     static const char *folder;
+    if (!folder)
+        folder = make_temporary_folder();
+    const char *path = arena_format(&arena, "%s/x%s", folder, suffix);
+    remove_at_exit(path);
+    return path;
+}
+
+static const char *output_of(const Request *request, Stage stage) {
     if (stage == request->last_stage)
         return request->output;
     if (request->keeps || request->is_dry_run)
         return arena_format(&arena, "%s%s", request->stem, stage_suffix(stage));
-    if (!folder)
-        folder = make_temporary_folder();
-    const char *path = arena_format(&arena, "%s/x%s", folder, stage_suffix(stage));
-    remove_at_exit(path);
-    return path;
+    return temporary_file(stage_suffix(stage));
+}
+
+static void protect_input(const Request *request, const char *output) {
+    struct stat read, written;
+    if (stat(output, &written) == 0 && S_ISREG(written.st_mode) &&
+        stat(request->input, &read) == 0 && read.st_dev == written.st_dev &&
+        read.st_ino == written.st_ino)
+        fatal("the output %s would replace the input", output);
 }
 
 static void print_time(Stage stage, const struct rusage *usage) {
@@ -66,6 +79,9 @@ static void run_stage(const Request *request, Stage stage, const char *input, co
     if (request->is_dry_run)
         return;
     Command command = stage_command(request, stage, input, output);
+    protect_input(request, output);
+    FOR_EACH(path, command.outputs)
+        protect_input(request, *path);
     // We hold cpp's output, so that it too appears only on success.
     Output preprocessed = stage == STAGE_CPP ? output_open(output) : (Output){0};
     command.standard_output = preprocessed.stream;
@@ -81,6 +97,7 @@ static void run_stage(const Request *request, Stage stage, const char *input, co
 static void empty_trace_file(const Request *request) {
     if (!options.trace_path)
         options.trace_path = arena_format(&arena, "%s.t", request->stem);
+    protect_input(request, options.trace_path);
     if (!request->is_dry_run)
         trace_file();
 }
@@ -94,6 +111,8 @@ int main(int count, char **arguments) {
     target_architecture(); // Refuses an unknown one before any work is done.
     if (has_trace_flags())
         empty_trace_file(request);
+    if ((options.remarks_path || options.view) && !request->is_dry_run)
+        options.remark_log_path = temporary_file(".remarks");
 
     const char *input = request->input;
     for (Stage stage = request->first_stage; stage <= request->last_stage; stage++) {

@@ -121,6 +121,19 @@ static void set_language(const char *value) {
     input_is_c = true;
 }
 
+static void set_target(const char *value) {
+    value += *value == '=';
+    if (strncmp(value, "sm_", 3) != 0 && strncmp(value, "compute_", 8) != 0)
+        fatal("-arch takes a name such as sm_90 or compute_90a, not '%s'", value);
+    read_group(find_group("TARG", 4), value);
+}
+
+// In the original it is the size of small data, which PTX does not have.
+static void ignore_small_data(const char *value) {
+    if (!*value)
+        option_warning("-G is ignored: nvcc's -G is -g here");
+}
+
 static void stop_after_cpp(const char *value) {
     (void)value;
     request.last_stage = STAGE_CPP;
@@ -147,6 +160,7 @@ static void print_help(const char *value);
 // clang-format off
 static const Flag driver_flags[] = {
     {"-o", "FILE", "the output: x.ptx in the current folder by default, and - for standard output", FLAG_VALUE, .text = &request.output},
+    {"-arch", "sm_NN", "the architecture, like -TARG:sm_NN", FLAG_VALUE, .apply = set_target},
     {"-D", "NAME[=TEXT]", "define a macro", FLAG_VALUE, .apply = define_macro},
     {"-U", "NAME", "undefine a macro", FLAG_VALUE, .apply = undefine_macro},
     {"-I", "FOLDER", "search a folder for headers", FLAG_VALUE, .apply = search_folder},
@@ -172,7 +186,7 @@ static const Flag driver_flags[] = {
     {"-ft:", "FILE", NULL, FLAG_JOINED, .text = &options.trace_path},
     {"--bisect", " COMMAND...", "find the first transformation that makes COMMAND fail", .apply = refuse_late_bisect},
     {"--help", "[=TOPIC]", "print this, or a group, all groups or traces", FLAG_JOINED, .apply = print_help},
-    {.spelling = "-G", .form = FLAG_JOINED}, // The size of small data, which PTX does not have.
+    {"-G", .form = FLAG_JOINED, .apply = ignore_small_data},
     {0},
 };
 // clang-format on
@@ -192,6 +206,11 @@ static void print_help(const char *value) {
     exit_after_printing();
 }
 
+bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, suffix) == 0;
+}
+
 // STAGE_COUNT if the suffix is unknown.
 static Stage stage_that_reads(const char *path) {
     static const struct {
@@ -200,9 +219,8 @@ static Stage stage_that_reads(const char *path) {
     } readers[] = {{".c", STAGE_CPP},    {".i", STAGE_GFEC}, {".gpu", STAGE_GFEC},
                    {".B", STAGE_INLINE}, {".I", STAGE_BE},   {".BI", STAGE_BE},
                    {".V", STAGE_BE},     {".O", STAGE_BE}};
-    const char *suffix = strrchr(path, '.');
-    for (size_t index = 0; suffix && index < COUNT_OF(readers); index++)
-        if (strcmp(suffix, readers[index].suffix) == 0)
+    for (size_t index = 0; index < COUNT_OF(readers); index++)
+        if (has_suffix(path, readers[index].suffix))
             return readers[index].stage;
     return STAGE_COUNT;
 }
@@ -230,16 +248,16 @@ static const char *choose_input(NameList files) {
 }
 
 static void check_input(void) {
-    struct stat input, output;
+    // Sizes and offsets are already worked out in that file.
+    if (options.pointers_are_32_bits && has_suffix(request.input, ".gpu"))
+        fatal("-m32 does not apply to %s, which nvcc lowered for 64-bit pointers", request.input);
+    struct stat status;
     if (strcmp(request.input, "-") == 0 || request.is_dry_run)
         return;
-    if (stat(request.input, &input) != 0 || access(request.input, R_OK) != 0)
+    if (stat(request.input, &status) != 0 || access(request.input, R_OK) != 0)
         fatal("cannot read %s: %s", request.input, strerror(errno));
-    if (S_ISDIR(input.st_mode))
+    if (S_ISDIR(status.st_mode))
         fatal("cannot read %s: %s", request.input, strerror(EISDIR));
-    if (S_ISREG(input.st_mode) && stat(request.output, &output) == 0 &&
-        input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-        fatal("the output %s would replace the input", request.output);
 }
 
 static void choose_stages(void) {

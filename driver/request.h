@@ -17,6 +17,8 @@ typedef struct {
 
 const Request *read_request(int count, char **arguments);
 
+bool has_suffix(const char *path, const char *suffix);
+
 const char *stage_name(Stage stage);
 const char *stage_suffix(Stage stage);  // Of what it writes.
 const char *stage_program(Stage stage); // As -Y has it.

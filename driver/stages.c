@@ -66,11 +66,6 @@ static const char *kept_file(const Request *request, const char *suffix) {
     return arena_format(&arena, "%s%s", request->stem, suffix);
 }
 
-static bool has_suffix(const char *path, const char *suffix) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, suffix) == 0;
-}
-
 static void add_be_files(Command *command, const Request *request, const char *output) {
     // An input that is already past a phase must not be replaced.
     bool is_past_wopt = has_suffix(request->input, ".O");
@@ -102,6 +97,8 @@ Command stage_command(const Request *request, Stage stage, const char *input, co
     add_all(&command, request->arguments[stage]);
     if (has_trace_flags())
         command_add(&command, "-fT,%s", options.trace_path);
+    if (options.remark_log_path)
+        command_add(&command, "-fR,%s", options.remark_log_path);
 
     if (stage == STAGE_GFEC) {
         add_file(&command, input);

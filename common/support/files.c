@@ -63,17 +63,33 @@ void remove_at_exit(const char *path) {
     PUSH(&path_arena, doomed_paths, arena_string(&path_arena, path, strlen(path)));
 }
 
+// An output that is a link stays one: the file that it names is replaced.
+static const char *link_target(const char *path) {
+    char target[PATH_MAX];
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode) || !realpath(path, target))
+        return path;
+    return arena_string(&path_arena, target, strlen(target));
+}
+
+// /dev/stdout and its kin stand for a stream that is already open, even one into a regular file.
+static bool is_written_in_place(const char *path) {
+    struct stat status;
+    bool is_system_path = strncmp(path, "/dev/", 5) == 0 || strncmp(path, "/proc/", 6) == 0;
+    return (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
+           (is_system_path && lstat(path, &status) == 0 && S_ISLNK(status.st_mode));
+}
+
 const char *temporary_path_for(const char *path, int process) {
-    return arena_format(&path_arena, "%s.%d.tmp", path, process);
+    return arena_format(&path_arena, "%s.%d.tmp", link_target(path), process);
 }
 
 Output output_open(const char *path) {
     Output output = {.path = path};
-    struct stat status;
     if (strcmp(path, "-") == 0) {
         output.stream = stdout;
-    } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        output.stream = fopen(path, "wb");
+    } else if (is_written_in_place(path)) {
+        output.stream = fopen(path, "ab");
     } else {
         output.temporary_path = temporary_path_for(path, getpid());
         remove_at_exit(output.temporary_path);
@@ -87,7 +103,7 @@ Output output_open(const char *path) {
 void output_commit(Output *output) {
     if (fflush(output->stream) != 0 || ferror(output->stream) ||
         (output->stream != stdout && fclose(output->stream) != 0) ||
-        (output->temporary_path && rename(output->temporary_path, output->path) != 0))
+        (output->temporary_path && rename(output->temporary_path, link_target(output->path)) != 0))
         fatal("cannot write %s: %s", output->path, strerror(errno));
 }
 

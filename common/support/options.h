@@ -43,6 +43,7 @@ typedef struct {
     NameList remark_filters;                      // Kinds and passes, or "all".
     const char *remarks_path, *view_path;         // JSON, and the phase viewer's page.
     const char *after_vho_path, *after_wopt_path; // Where `be` writes WHIRL.
+    const char *remark_log_path;
     bool view;
     const char *view_function; // Or null for all.
     const char *trace_path;

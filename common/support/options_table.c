@@ -47,10 +47,9 @@ static void set_abi(const char *value) {
     options.pointers_are_32_bits = strcasecmp(value, "n32") == 0;
 }
 
-static void set_pointer_size(const char *value) {
-    options.pointers_are_32_bits = strcmp(value, "32") == 0;
-    if (!options.pointers_are_32_bits && strcmp(value, "64") != 0)
-        fatal("unknown option -m%s: pointers have 32 bits (-m32) or 64 (-m64)", value);
+static void use_64_bit_pointers(const char *value) {
+    (void)value;
+    options.pointers_are_32_bits = false;
 }
 
 static void refuse_windows_abi(const char *value) {
@@ -145,7 +144,8 @@ static void print_version(const char *value) {
 const Flag shared_flags[] = {
     {"-O", "[0-3]", "optimization level: 0 and 1 skip WOPT; 2, the default, and 3 run every pass", FLAG_JOINED, .apply = set_optimization_level},
     {"-g", "[0-3]", "line tables; from -g2, which is -g, also -O0 unless a level is given", FLAG_JOINED, .apply = set_debug_level},
-    {"-m", "32|64", "pointer size", FLAG_JOINED, .apply = set_pointer_size},
+    {"-m32", NULL, "32-bit pointers and long", .boolean = &options.pointers_are_32_bits},
+    {"-m64", NULL, "64-bit pointers and long (the default)", .apply = use_64_bit_pointers},
     {"-lineinfo", NULL, "line tables in optimized code", .boolean = &options.line_info},
     {"-rdc", NULL, "relocatable code: other modules may use or define external names", .boolean = &options.relocatable},
     {"-use_fast_math", NULL, "approximate math functions, division and square root; flush to zero", .apply = use_fast_math},
@@ -180,6 +180,7 @@ const Flag stage_flags[] = {
     FILE_FLAG("V", "be: write WHIRL after VHO", .text = &options.after_vho_path),
     FILE_FLAG("O", "be: write WHIRL after WOPT", .text = &options.after_wopt_path),
     FILE_FLAG("H", "be: write the phase viewer's page", .text = &options.view_path),
+    FILE_FLAG("R", "hand remarks on to be through this file", .text = &options.remark_log_path),
     FILE_FLAG("t", "write traces here, or with - to standard output", .apply = write_traces_to),
     FILE_FLAG("T", "append traces here", .apply = append_traces_to),
     {"--help", "[=TOPIC]", "print this, or a group, all groups or traces", FLAG_JOINED, .apply = print_stage_help},

@@ -6,8 +6,10 @@
 #include "common/support/options_table.h"
 #include "common/support/spelling.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     RemarkKind kind;
@@ -18,7 +20,6 @@ typedef struct {
 static const char *const kind_names[] = {"passed", "missed", "analysis"};
 
 static Arena arena;
-static VECTOR(Remark) remarks;
 static Map reported;
 
 static const char *or_empty(const char *text) {
@@ -44,6 +45,7 @@ void check_remark_filters(void) {
     FOR_EACH(filter, options.remark_filters) {
         Suggestion suggestion = {.word = *filter};
         suggestion_offer(&suggestion, "all");
+        suggestion_offer(&suggestion, "inline");
         for (size_t kind = 0; kind < COUNT_OF(kind_names); kind++)
             suggestion_offer(&suggestion, kind_names[kind]);
         FOR_EACH(pass, pass_settings)
@@ -54,6 +56,31 @@ void check_remark_filters(void) {
     }
 }
 
+// One JSON object a line. Under the driver all the stages share it, so `be` can report for them.
+static FILE *remark_log(void) {
+    static FILE *log;
+    if (!log)
+        log = options.remark_log_path ? fopen(options.remark_log_path, "a+") : tmpfile();
+    if (!log)
+        fatal("cannot keep the remarks: %s", strerror(errno));
+    return log;
+}
+
+static void log_remark(const Remark *remark) {
+    FILE *log = remark_log();
+    fprintf(log, "{\"kind\": \"%s\", \"pass\": ", kind_names[remark->kind]);
+    json_write_string(log, remark->pass);
+    fputs(", \"function\": ", log);
+    json_write_string(log, remark->function);
+    fputs(", \"file\": ", log);
+    json_write_string(log, remark->place.file);
+    fprintf(log, ", \"line\": %u, \"column\": %u, \"message\": ", remark->place.line,
+            remark->place.column);
+    json_write_string(log, remark->message);
+    if (fputs("}\n", log) < 0 || fflush(log) != 0)
+        fatal("cannot keep the remarks: %s", strerror(errno));
+}
+
 static void report(Remark remark) {
     Name text = intern(arena_format(&arena, "%s: remark: %s [%s: %s]", place_text(remark.place),
                                     remark.message, kind_names[remark.kind], remark.pass));
@@ -61,7 +88,8 @@ static void report(Remark remark) {
     uint64_t key = pair_key(name_id(text), name_id(intern(or_empty(remark.function))));
     if (!tracing.remarks || map_at(&arena, &reported, key)->number++)
         return;
-    PUSH(&arena, remarks, remark);
+    if (options.remarks_path || options.view_path)
+        log_remark(&remark);
     // Each instance of a template would say the same.
     if (is_shown(&remark) && !map_at(&arena, &reported, name_id(text))->number++)
         fprintf(stderr, "%s\n", text);
@@ -80,19 +108,13 @@ void remark_at(RemarkKind kind, Place place, const char *format, ...) {
 }
 
 void write_remarks_json(FILE *stream) {
+    FILE *log = remark_log();
+    rewind(log);
+    char *line = NULL;
+    size_t capacity = 0;
     fputc('[', stream);
-    FOR_EACH(remark, remarks) {
-        fprintf(stream, "%s\n{\"kind\": \"%s\", \"pass\": ", remark == remarks.items ? "" : ",",
-                kind_names[remark->kind]);
-        json_write_string(stream, remark->pass);
-        fputs(", \"function\": ", stream);
-        json_write_string(stream, remark->function);
-        fputs(", \"file\": ", stream);
-        json_write_string(stream, remark->place.file);
-        fprintf(stream, ", \"line\": %u, \"column\": %u, \"message\": ", remark->place.line,
-                remark->place.column);
-        json_write_string(stream, remark->message);
-        fputc('}', stream);
-    }
+    for (const char *separator = ""; getline(&line, &capacity, log) > 0; separator = ",")
+        fprintf(stream, "%s\n%.*s", separator, (int)strcspn(line, "\n"), line);
     fputs("\n]\n", stream);
+    free(line);
 }

@@ -223,8 +223,8 @@ void print_trace_help(FILE *stream) {
         {"-taNAME", "report the memory in use after NAME"},
         {"-tpNAME", "stop after NAME"},
         {"-tfFUNCTION", "trace only this function: a name, or a number from 0"},
-        {"-ti[MASK]",
-         "1 time per function, 2 time per pass (the default), 8 code size, 64 passes run"},
+        {"-ti[MASK]", "1 time per function, 2 time per pass (the default), 8 code size, 64 passes "
+                      "run, 128 prefix order"},
     };
     fputs("Traces go to x.t in the current folder:\n", stream);
     for (size_t index = 0; index < COUNT_OF(flags); index++)

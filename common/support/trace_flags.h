@@ -21,6 +21,7 @@ enum {
     INFO_TIMES = 2,
     INFO_CODE_SIZE = 4 | 8,
     INFO_PHASES = 64,
+    INFO_PREFIX_ORDER = 128,
 };
 
 // The bits of -ttmsc's mask.

@@ -4,6 +4,7 @@
 #include "common/whirl/text.h"
 
 void trace_module(const Module *module, const char *phase, const char *title) {
+    print_style.prefix_order = trace_requested(TRACE_INFO, "") & INFO_PREFIX_ORDER;
     bool dumps_trees = trace_requested(TRACE_IR, phase) || trace_requested(TRACE_IR, "all");
     bool dumps_tables = trace_requested(TRACE_SYMBOLS, phase);
     if (!dumps_trees && !dumps_tables)
