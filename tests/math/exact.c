@@ -3,9 +3,14 @@
 
 static int failures;
 
-#define EXPECT(call, expected, argument)                                                           \
-    if ((call) != (expected))                                                                      \
-    failures++, printf("%s is wrong for %g\n", #call, (double)(argument))
+static void expect(int holds, const char *call, double argument) {
+    if (holds)
+        return;
+    printf("%s is wrong for %g\n", call, argument);
+    failures++;
+}
+
+#define EXPECT(call, expected, argument) expect((call) == (expected), #call, argument)
 
 static void check_integer_powers(void) {
     for (int base = 2; base < 100; base++) {

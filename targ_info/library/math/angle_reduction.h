@@ -59,14 +59,9 @@ static inline QuarterTurns quarter_turns_in(real magnitude) {
 }
 
 // Double's is long enough to keep out of line.
-#if IS_FLOAT
-static inline
-#else
-static
-    __attribute__((noinline, const))
-#endif
-    Angle
-    reduce_huge_angle(real x) {
+#define RARELY_CALLED BY_PRECISION(inline, __attribute__((noinline, const)))
+
+static RARELY_CALLED Angle reduce_huge_angle(real x) {
     QuarterTurns turns = quarter_turns_in(fabs(x));
     int quadrant = (int)((turns.high + ((Word)1 << (WORD_BITS - 3))) >> (WORD_BITS - 2));
 
