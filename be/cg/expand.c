@@ -253,9 +253,10 @@ bool expand_function(Compilation *compilation) {
     declare_formals(&expander);
     start_bb(&expander, new_bb(cg));
     start_bb(&expander, new_bb(cg));
-    expand_code(&expander, *function_code(function));
+    const Node *code = can_be_entered(symbol) ? *function_code(function) : node_block(scratch);
+    expand_code(&expander, code);
     if (cg->is_ssa) {
-        fill_phis(&expander, *function_code(function));
+        fill_phis(&expander, code);
         remove_dead_ops(cg);
     }
     estimate_loop_depths(cg, scratch);

@@ -145,9 +145,7 @@ static TN *local_storage(Expander *expander, SymbolRef symbol) {
         return local->storage;
     const Symbol *variable = variable_of(expander, symbol);
     uint64_t alignment = type_alignment(variable->type);
-    // A vector load may cover the padding.
-    uint64_t size =
-        align_up(storage_size(expander->module, variable->type), MIN(alignment, VECTOR_BYTE_LIMIT));
+    uint64_t size = storage_size(expander->module, variable->type);
     const char *name = local_name(expander, symbol, local->parameter ? "_copy" : "");
     PUSH(expander->cg->arena, expander->cg->frame, (FrameVariable){name, size, alignment});
     local->storage = new_symbol(expander->cg, name, symbol);

@@ -114,6 +114,14 @@ static TN *expand_intrinsic_operand(Expander *expander, Draft *draft, const Node
     return takes_constants ? operand : emit_in_register(&expander->at, operand);
 }
 
+// Before PTX 2.0 the grid's special registers have 16 bits.
+static const char *intrinsic_text(const Expander *expander, const Intrinsic *intrinsic) {
+    if (target_has(HAS_CALLS) ||
+        !(strstr(intrinsic->ptx, "tid.") || strstr(intrinsic->ptx, "ctaid.")))
+        return intrinsic->ptx;
+    return arena_format(expander->cg->arena, "cvt.u32.u16%s", strchr(intrinsic->ptx, ' '));
+}
+
 TN *expand_intrinsic(Expander *expander, const Node *node) {
     const Intrinsic *intrinsic = intrinsic_of(expander->module, node->symbol);
     ASSERT(intrinsic->ptx, "intrinsic %s has no instruction", intrinsic->name);
@@ -122,7 +130,7 @@ TN *expand_intrinsic(Expander *expander, const Node *node) {
                  intrinsic->c_name ? intrinsic->c_name : intrinsic->name, intrinsic->architecture,
                  options.architecture);
     require_ptx_version(expander->output, ptx_version_for_features(intrinsic->architecture));
-    Draft draft = new_draft(expander, (Template){.text = intrinsic->ptx,
+    Draft draft = new_draft(expander, (Template){.text = intrinsic_text(expander, intrinsic),
                                                  .intrinsic = intrinsic,
                                                  .effects = intrinsic->effects,
                                                  .first_operand = 1});

@@ -204,6 +204,28 @@ static void narrow_op(Narrower *narrower, OP *op) {
     }
 }
 
+// The 16-bit value that the word is the zero extension of, or null.
+static TN *extended_half(const Narrower *narrower, const TN *word) {
+    if (is_constant(word))
+        return word->value == (uint16_t)word->value
+                   ? new_constant(narrower->cg, REGISTER_B16, word->value)
+                   : NULL;
+    const OP *extension = defined_by(word, TOP_CVT);
+    TN *half = extension && extension->source_type == PTX_U16 ? extension->operands[0] : NULL;
+    return half && (half->class == REGISTER_B16 || is_narrowed(narrower, half)) ? half : NULL;
+}
+
+static bool narrow_comparison(const Narrower *narrower, OP *op) {
+    if (!ptx_is_integer(op->type) || ptx_size(op->type) != 4 || !is_register(op->operands[0]))
+        return false;
+    TN *left = extended_half(narrower, op->operands[0]);
+    TN *right = left ? extended_half(narrower, op->operands[1]) : NULL;
+    if (!right || !transformation_allowed("16-bit comparison"))
+        return false;
+    REWRITE(narrower->cg, op, TOP_COMPARE, PTX_U16, left, right);
+    return true;
+}
+
 // For an OP that stays as wide as it was.
 static bool adapt_border(Narrower *narrower, OP *op) {
     CgFunction *cg = narrower->cg;
@@ -212,6 +234,8 @@ static bool adapt_border(Narrower *narrower, OP *op) {
         REWRITE(cg, op, TOP_MOV, PTX_B16, low_half(narrower, op, 0));
         return true;
     }
+    if (op->opcode == TOP_COMPARE)
+        return narrow_comparison(narrower, op);
     if (op->opcode == TOP_AND && is_narrowed(narrower, op->operands[0])) {
         REWRITE(cg, op, TOP_CVT, PTX_U32, op->operands[0]);
         op->source_type = PTX_U16;

@@ -44,8 +44,14 @@ const char *linkage_directive(Storage storage) {
     }
 }
 
+bool can_be_entered(const Symbol *function) {
+    return function->flags & SYMBOL_KERNEL || target_has(HAS_CALLS);
+}
+
 static bool is_root(const Symbol *symbol, const OutputSymbol *entry) {
     if (symbol->class == CLASS_FUNCTION ? !entry->text : symbol->class != CLASS_VARIABLE)
+        return false;
+    if (symbol->class == CLASS_FUNCTION && !can_be_entered(symbol))
         return false;
     if (symbol->storage != STORAGE_STATIC)
         return symbol->storage != STORAGE_EXTERN;
@@ -59,6 +65,11 @@ static OutputSymbol *need(CgModule *output, Worklist *worklist, uint32_t index) 
     if (!entry->is_needed) {
         entry->is_needed = true;
         check_name(output, index);
+        const Symbol *symbol = &output->module->symbols.items[index];
+        if (symbol->class == CLASS_FUNCTION && !can_be_entered(symbol))
+            error_at(module_place(output->module, symbol->position),
+                     "'%s' has no address, since sm_%d has no calls", symbol->name,
+                     options.architecture);
         PUSH(&output->arena, *worklist, index);
     }
     return entry;

@@ -46,6 +46,9 @@ void print_variables(FILE *stream, CgModule *output);
 // ptxas reads only ASCII, even in comments. Anything else, or forbidden, becomes a question mark.
 void print_as_ascii(FILE *stream, const char *text, const char *forbidden);
 
+// A target with no calls has kernels alone. Its other functions exist only where they are inlined.
+bool can_be_entered(const Symbol *function);
+
 // ".visible " and its kin, or nothing.
 const char *linkage_directive(Storage storage);
 

@@ -24,9 +24,7 @@ static uint64_t variable_size(const CgModule *output, const Symbol *variable) {
     uint64_t size = storage_size(output->module, variable->type);
     if (variable->initializer) // A flexible array member lies past the type's end.
         size = MAX(size, variable->initializer->bytes.count);
-    // A vector load may cover the padding. The host checks the size of what it can see.
-    bool is_private = variable->space == SPACE_SHARED && variable->storage == STORAGE_STATIC;
-    return is_private ? align_up(size, MIN(type_alignment(variable->type), 16)) : size;
+    return size;
 }
 
 // Bytes, unless there are addresses and each fills an element of a pointer's size.

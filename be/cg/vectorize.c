@@ -6,7 +6,8 @@
 // each store down to the last, without passing an access that may overlap it. Then the window is
 // halved until a part is full enough to be one instruction.
 //
-// A vector load may cover a little that nothing asked for; a store never does.
+// A vector load may cover a little that nothing asked for, but not past the end of a variable.
+// A store never does.
 #include "be/cg/passes.h"
 
 #include "be/cg/bytes.h"
@@ -43,6 +44,7 @@ typedef struct {
     VECTOR(Candidate) candidates;
     VECTOR(BaseFacts) bases; // By TN.
     uint32_t region;
+    unsigned ragged_spaces; // A bit for each space where a window may pass a variable's end.
     bool changed;
 } Vectorizer;
 
@@ -191,14 +193,18 @@ static void merge(Vectorizer *vectorizer, const Group *group, int64_t start, uns
     vectorizer->changed = true;
 }
 
-static bool can_be_one_access(const Group *group, int64_t start, unsigned size) {
+static bool can_be_one_access(const Vectorizer *vectorizer, const Group *group, int64_t start,
+                              unsigned size) {
     uint32_t covered = 0;
     for (unsigned index = 0; index < group->count; index++)
         covered |= byte_mask(group->items[index]->op, start);
     unsigned bytes = __builtin_popcount(covered);
     if (!common_lane_type(group, size) && (size < WORD_BYTES || !target_has(HAS_BIT_FIELDS)))
         return false;
-    return is_load(group->items[0]->op) ? 4 * bytes >= 3 * size : bytes == size;
+    const OP *first = group->items[0]->op;
+    if (bit_length(covered) < size && vectorizer->ragged_spaces >> first->access.space & 1)
+        return false;
+    return is_load(first) ? 4 * bytes >= 3 * size : bytes == size;
 }
 
 // Merges what it can of the accesses that lie in `size` bytes from `start`.
@@ -211,7 +217,8 @@ static void merge_within(Vectorizer *vectorizer, const Group *all, int64_t start
     }
     if (group.count < 2 || size == 1)
         return;
-    if (can_be_one_access(&group, start, size) && transformation_allowed("merge accesses")) {
+    if (can_be_one_access(vectorizer, &group, start, size) &&
+        transformation_allowed("merge accesses")) {
         merge(vectorizer, &group, start, size);
         return;
     }
@@ -346,10 +353,26 @@ static void vectorize_region(Vectorizer *vectorizer) {
     vectorizer->slots.count = 0;
 }
 
+// A type's size is a multiple of its alignment, but a variable's alignment may have been raised.
+static unsigned find_ragged_spaces(const CgFunction *cg) {
+    unsigned spaces = 0;
+    FOR_EACH(tn, cg->tns) {
+        if ((*tn)->kind != TN_SYMBOL || !(*tn)->symbol.index)
+            continue;
+        const Symbol *symbol = symbol_of(cg->module, cg->function, (*tn)->symbol);
+        uint64_t size = type_of(cg->module, symbol->type)->size;
+        if (symbol->class == CLASS_VARIABLE &&
+            size % MIN(type_alignment(symbol->type), VECTOR_BYTE_LIMIT))
+            spaces |= 1 << symbol->space | 1 << SPACE_GENERIC;
+    }
+    return spaces;
+}
+
 bool vectorize_accesses(Compilation *compilation) {
     Vectorizer vectorizer = {.cg = compilation->cg, .scratch = &compilation->scratch};
     if (!vectorizer.cg->is_ssa)
         return false;
+    vectorizer.ragged_spaces = find_ragged_spaces(vectorizer.cg);
     FOR_EACH_BB(bb, vectorizer.cg)
         FOR_EACH_OP(op, bb) {
             unsigned effects = op_effects(op);
