@@ -45,6 +45,11 @@ static bool is_loop(const Node *node) {
     return node->opr == OPR_WHILE_DO || node->opr == OPR_DO_WHILE;
 }
 
+static bool writes_local(const Node *node) {
+    return (node->opr == OPR_STID || is_pragma(node, PRAGMA_FRESH)) &&
+           node->symbol.level == LEVEL_LOCAL;
+}
+
 static void survey(Forwarder *forwarder, const Node *node, Span *loop) {
     uint32_t time = ++forwarder->time;
     if (is_loop(node))
@@ -58,7 +63,7 @@ static void survey(Forwarder *forwarder, const Node *node, Span *loop) {
     } else if (operator_is_jump(node->opr)) {
         Span *jumps = &forwarder->labels[node_target(node)].jumps;
         *jumps = (Span){jumps->start ? MIN(jumps->start, time) : time, MAX(jumps->end, time)};
-    } else if (node->opr == OPR_STID && node->symbol.level == LEVEL_LOCAL) {
+    } else if (writes_local(node)) {
         forwarder->variables[node->symbol.index].writes_in_all++;
     }
 }
@@ -110,11 +115,12 @@ static void forward_read(Forwarder *forwarder, Node *load, uint32_t loop_start) 
 
 static void note_store(Forwarder *forwarder, const Node *store) {
     Variable *target = &forwarder->variables[store->symbol.index];
-    const Node *value = kid(store, 0);
     target->writes_so_far++;
-    if (store->descriptor != MTYPE_M || value->opr != OPR_LDID || !is_private(forwarder, store) ||
-        !is_private(forwarder, value) || same_symbol(store->symbol, value->symbol) ||
-        store->value ||
+    if (store->opr != OPR_STID || store->descriptor != MTYPE_M)
+        return;
+    const Node *value = kid(store, 0);
+    if (value->opr != OPR_LDID || !is_private(forwarder, store) || !is_private(forwarder, value) ||
+        same_symbol(store->symbol, value->symbol) || store->value ||
         type_of(forwarder->module, store->type)->size !=
             variable_size(forwarder, store->symbol.index))
         return;
@@ -135,7 +141,7 @@ static void forward(Forwarder *forwarder, Node *node, uint32_t loop_start) {
         forward(forwarder, kid(node, index), is_loop(node) ? time : loop_start);
     if (node->opr == OPR_LDID && is_private(forwarder, node)) {
         forward_read(forwarder, node, loop_start);
-    } else if (node->opr == OPR_STID && node->symbol.level == LEVEL_LOCAL) {
+    } else if (writes_local(node)) {
         note_store(forwarder, node);
     } else if (node->opr == OPR_BLOCK) {
         forget_since(forwarder, time);

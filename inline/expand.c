@@ -212,7 +212,7 @@ static void copy_loop(Expansion *expansion, const Node *node) {
         return;
     }
     const Node *last = last_emitted(expansion);
-    if (last && last->opr == OPR_PRAGMA && last->field == PRAGMA_UNROLL)
+    if (last && is_pragma(last, PRAGMA_UNROLL))
         expansion->block->kids.count--;
     expansion->reachable = was_reachable;
     if (node->opr == OPR_DO_WHILE)
@@ -285,10 +285,8 @@ static void copy_statement(Expansion *expansion, const Node *node) {
         copy_store(expansion, node, copy_expression(expansion, kid(node, 0), true));
         break;
     case OPR_ISTORE: copy_indirect_store(expansion, node); break;
-    default:
-        if (node->opr != OPR_PRAGMA || node->field != PRAGMA_PREAMBLE_END ||
-            !expansion->frame->level)
-            append(expansion, copy_with_kids(expansion, node, true));
+    case OPR_PRAGMA: copy_pragma(expansion, node); break;
+    default: append(expansion, copy_with_kids(expansion, node, true));
     }
 }
 

@@ -58,6 +58,7 @@ Node *copy_load(Expansion *expansion, const Node *load);
 Node *copy_address(Expansion *expansion, const Node *address);
 void copy_store(Expansion *expansion, const Node *store, Node *value);
 void copy_indirect_store(Expansion *expansion, const Node *store);
+void copy_pragma(Expansion *expansion, const Node *pragma);
 void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *value, bool lasts);
 Node *make_direct(Expansion *expansion, Node *access);
 Node *take_back_store(Expansion *expansion, const Node *load);

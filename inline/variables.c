@@ -200,6 +200,10 @@ static bool is_empty(const Expansion *expansion, const Node *access) {
     return access->descriptor == MTYPE_M && !type_of(expansion->module, access->type)->size;
 }
 
+static bool is_empty_variable(const Expansion *expansion, Variable variable) {
+    return !type_of(expansion->module, variable.symbol->type)->size;
+}
+
 static bool is_unread(const Node *store, Variable variable) {
     return variable.binding && !variable.use.reads && !(store->access.flags & ACCESS_VOLATILE) &&
            options.optimization_level > 0;
@@ -221,6 +225,19 @@ void copy_store(Expansion *expansion, const Node *store, Node *value) {
     append(expansion, copy);
 }
 
+void copy_pragma(Expansion *expansion, const Node *pragma) {
+    Node *copy = NULL;
+    if (pragma->field == PRAGMA_FRESH) {
+        Variable variable = variable_of(expansion, pragma);
+        if (!variable.in_preg && variable.use.reads && !is_empty_variable(expansion, variable))
+            copy = copy_reference(expansion, pragma, variable);
+    } else if (pragma->field != PRAGMA_PREAMBLE_END || expansion->frame->level == 0) {
+        copy = node_like(expansion->arena, pragma, 0);
+    }
+    if (copy)
+        append(expansion, copy);
+}
+
 // `lasts` says that no later argument can change the caller's pseudo-registers.
 void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *value, bool lasts) {
     Variable formal = local_in(expansion, callee, kid(callee->source->entry, number)->symbol.index);
@@ -228,7 +245,7 @@ void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *v
         store_in_preg(expansion, formal, value,
                       (lasts && reads_preg(value)) || is_invariant(expansion, value),
                       formal.use.writes == 1 ? callee->level - 1 : callee->level);
-    } else if (!formal.use.reads || !type_of(expansion->module, formal.symbol->type)->size) {
+    } else if (!formal.use.reads || is_empty_variable(expansion, formal)) {
         discard(expansion, value);
     } else {
         SymbolRef place = local_symbol(place_of(expansion, formal, callee->level));

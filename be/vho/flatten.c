@@ -75,10 +75,6 @@ static void flatten_loop(Flattener *flattener, const Node *node, Node *unroll) {
     add_label(flattener, exit, node->position);
 }
 
-static bool is_unroll(const Node *node) {
-    return node->opr == OPR_PRAGMA && node->field == PRAGMA_UNROLL;
-}
-
 static void flatten_block(Flattener *flattener, const Node *block) {
     Node *unroll = NULL;
     for (uint32_t index = 0; index < block->kids.count; index++) {
@@ -89,9 +85,9 @@ static void flatten_block(Flattener *flattener, const Node *block) {
             flatten_loop(flattener, node, unroll);
         else if (node->opr == OPR_TRUEBR || node->opr == OPR_FALSEBR)
             add_branch(flattener, node, node->opr == OPR_TRUEBR, node->value);
-        else if (!is_unroll(node))
+        else if (!is_pragma(node, PRAGMA_UNROLL))
             add(flattener, node, node->position);
-        unroll = is_unroll(node) ? node : NULL;
+        unroll = is_pragma(node, PRAGMA_UNROLL) ? node : NULL;
     }
 }
 
@@ -133,8 +129,8 @@ static Node *keep_reachable(Flattener *flattener) {
             block->kids.count--;
             jump_counts[node->value]--;
         }
-        dropped_label =
-            node->opr == OPR_LABEL ? !jump_counts[node->value] : dropped_label && is_unroll(node);
+        dropped_label = node->opr == OPR_LABEL ? !jump_counts[node->value]
+                                               : dropped_label && is_pragma(node, PRAGMA_UNROLL);
         if (!dropped_label)
             node_add_kid(arena, block, node);
     }

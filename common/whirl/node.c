@@ -14,6 +14,15 @@ const char *operator_name(Operator opr) {
     return operator_traits[opr].name;
 }
 
+const char *pragma_name(uint32_t pragma) {
+    switch (pragma) {
+    case PRAGMA_UNROLL: return "UNROLL";
+    case PRAGMA_FRESH: return "FRESH";
+    case PRAGMA_PREAMBLE_END: return "PREAMBLE_END";
+    default: return NULL;
+    }
+}
+
 const char *level_name(Level level) {
     static const char *const names[] = {"very high", "high", "middle", "low"};
     return names[level];

@@ -13,7 +13,7 @@ typedef enum __attribute__((packed)) {
     OPERATOR_COUNT
 } Operator;
 
-typedef enum { PRAGMA_UNROLL = 1, PRAGMA_PREAMBLE_END = 120 } Pragma;
+typedef enum { PRAGMA_UNROLL = 1, PRAGMA_FRESH = 2, PRAGMA_PREAMBLE_END = 120 } Pragma;
 enum { UNROLL_FULLY = INT32_MAX }; // PRAGMA_UNROLL's argument when the user gave none.
 
 enum {
@@ -102,6 +102,10 @@ static inline bool stores_return_value(const Node *statement) {
     return statement->opr == OPR_STID && reads_return_value(kid(statement, 0));
 }
 
+static inline bool is_pragma(const Node *node, Pragma pragma) {
+    return node->opr == OPR_PRAGMA && node->field == pragma;
+}
+
 // The label that a jump, a case or a PHI_INPUT names.
 static inline uint32_t node_target(const Node *node) {
     return node->opr == OPR_CASEGOTO ? node->field : (uint32_t)node->value;
@@ -122,7 +126,8 @@ typedef struct {
 extern const OperatorTraits operator_traits[OPERATOR_COUNT];
 
 const char *operator_name(Operator opr);
-const char *level_name(Level level); // "very high" to "low".
+const char *pragma_name(uint32_t pragma); // Null for a number that is none.
+const char *level_name(Level level);      // "very high" to "low".
 
 static inline bool operator_is_call(Operator opr) {
     return opr == OPR_CALL || opr == OPR_ICALL || opr == OPR_INTRINSIC_CALL;

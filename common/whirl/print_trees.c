@@ -70,11 +70,11 @@ static void print_float(FILE *stream, const Node *node) {
 
 static const char *comment_for(const Node *node) {
     switch (node->opr) {
-    case OPR_PARM: return " #  by_value ";
-    case OPR_PRAGMA: return node->field == PRAGMA_UNROLL ? " # UNROLL" : " # PREAMBLE_END";
+    case OPR_PARM: return " by_value ";
+    case OPR_PRAGMA: return pragma_name(node->field);
     case OPR_LDID:
-    case OPR_STID: return names_preg(node) && !reads_return_value(node) ? " # <preg>" : "";
-    default: return " # flags 0x0";
+    case OPR_STID: return names_preg(node) && !reads_return_value(node) ? "<preg>" : NULL;
+    default: return "flags 0x0";
     }
 }
 
@@ -126,7 +126,10 @@ static void print_item(Printer *printer, const Node *node, char letter, uint32_t
     case 'k': fprintf(stream, " %u", node->kids.count); break;
     case 'K': fprintf(stream, " %u", kid(node, 1)->kids.count); break;
     case 'o': fprintf(stream, " opnd:%u", place); break;
-    case '#': fputs(comment_for(node), stream); break;
+    case '#':
+        if (comment_for(node))
+            fprintf(stream, " # %s", comment_for(node));
+        break;
     default: fprintf(stream, " %c", letter);
     }
 }

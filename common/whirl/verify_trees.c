@@ -369,7 +369,11 @@ static void check_statement_or_part(Verifier *verifier, const Node *node) {
     case OPR_PHI_INPUT: check_label(verifier, node, node->value); break;
     case OPR_RETURN_VAL: check_return(verifier, node); break;
     case OPR_PRAGMA:
-        REQUIRE(node->field == PRAGMA_UNROLL || node->field == PRAGMA_PREAMBLE_END, "is unknown");
+        REQUIRE(pragma_name(node->field), "is unknown");
+        REQUIRE(node->field == PRAGMA_FRESH ? node->symbol.level == LEVEL_LOCAL &&
+                                                  symbol_in(verifier, node)->class == CLASS_VARIABLE
+                                            : !node->symbol.level,
+                "names the wrong kind of symbol");
         break;
     case OPR_CALL:
     case OPR_ICALL:
