@@ -23,10 +23,11 @@ static void index_built_in(const char *text) {
 
 static void read_program(void) {
     index_built_in(predefined_text);
-    // nvcc lays out a va_list as the host does.
+    // nvcc lays out a va_list as the host does, and people write CUDA C with C++'s bool.
     index_built_in(front.reads_lowered_code
                        ? "typedef struct { char *words[3]; } __builtin_va_list[1];"
-                       : "typedef char *__builtin_va_list;");
+                       : "typedef char *__builtin_va_list;"
+                         "typedef _Bool bool; enum { false, true };");
     const char *prelude = front.reads_lowered_code ? "prelude-lowered.i" : "prelude.i";
     index_text(open_text(path_beside_program(&front.arena, prelude)), ORIGIN_PRELUDE);
     Bookmark start = open_text(options.input_path);

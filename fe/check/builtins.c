@@ -37,8 +37,17 @@ static Expression *expect_value(const Call *call) {
     return after_arguments(call, 1, value);
 }
 
+// Clearing the bits that are promised to be clear is how the optimizer learns of them.
 static Expression *assume_aligned(const Call *call) {
-    return after_arguments(call, 1, build_cast(call->arguments[0], types.address, call->position));
+    Position position = call->position;
+    Expression *pointer = build_cast(call->arguments[0], types.address, position);
+    Integer alignment;
+    if (call->count == 2 && evaluate_integer(argument(call, 1), &alignment) &&
+        is_power_of_two(alignment))
+        return convert(build_binary(OPR_BAND, convert(pointer, types.size),
+                                    make_size(-alignment, position), position),
+                       types.address);
+    return after_arguments(call, 1, pointer);
 }
 
 static Expression *assume(const Call *call) {
@@ -95,11 +104,13 @@ static Expression *start_arguments(const Call *call) {
     if (!scopes.function || !scopes.function->type->is_variadic)
         fail(call->position, "'va_start' needs a function with '...'");
     Expression *packed = make_leaf(EXPRESSION_PACKED_ARGUMENTS, types.text, call->position);
-    return convert(build_assignment(argument_pointer(call->arguments[0]), packed, call->position), types.nothing);
+    return convert(build_assignment(argument_pointer(call->arguments[0]), packed, call->position),
+                   types.nothing);
 }
 
 static Expression *copy_arguments(const Call *call) {
-    return convert(build_assignment(argument_pointer(call->arguments[0]), argument_pointer(call->arguments[1]), call->position),
+    return convert(build_assignment(argument_pointer(call->arguments[0]),
+                                    argument_pointer(call->arguments[1]), call->position),
                    types.nothing);
 }
 
@@ -281,11 +292,14 @@ typedef enum { PREFIXED, IF_LOWERED, ALWAYS } Bareness;
         name "l", count, count, build, RANK_LONG_DOUBLE, bareness                                  \
     }
 #define GENERIC_TEST(name, build, variant)                                                         \
-    {name, 1, 1, build, variant, ALWAYS}, {name "l", 1, 1, build, variant, PREFIXED}, {                                                        \
+    {name, 1, 1, build, variant, ALWAYS}, {name "l", 1, 1, build, variant, PREFIXED}, {            \
         name "f", 1, 1, build, variant, IF_LOWERED                                                 \
     }
-#define TEXTURE_FETCH(name) {name, 2, 2, texture_fetch, 0, ALWAYS}
-#define TEXTURE_FETCHES(shape) TEXTURE_FETCH("__ftexfetch" shape), TEXTURE_FETCH("__itexfetch" shape), TEXTURE_FETCH("__utexfetch" shape)
+#define TEXTURE_FETCH(name)                                                                        \
+    { name, 2, 2, texture_fetch, 0, ALWAYS }
+#define TEXTURE_FETCHES(shape)                                                                     \
+    TEXTURE_FETCH("__ftexfetch" shape), TEXTURE_FETCH("__itexfetch" shape),                        \
+        TEXTURE_FETCH("__utexfetch" shape)
 #define TYPED_OVERFLOW(name, opr)                                                                  \
     { name "_overflow", 3, 3, check_typed_overflow, opr, IF_LOWERED }
 #define OVERFLOW_CHECKS(name, opr)                                                                 \
@@ -343,7 +357,10 @@ static const struct {
     OVERFLOW_CHECKS("mul", OPR_MPY),
     {"__nvopencc_texel_format", 1, 1, texel_format, 0, ALWAYS},
     {"__nv_tex_surf_handler", 2, ANY, texture_operation, 0, ALWAYS},
- TEXTURE_FETCHES("1D"), TEXTURE_FETCHES("2D"), TEXTURE_FETCHES("3D"), TEXTURE_FETCHES("i1D"),
+    TEXTURE_FETCHES("1D"),
+    TEXTURE_FETCHES("2D"),
+    TEXTURE_FETCHES("3D"),
+    TEXTURE_FETCHES("i1D"),
 };
 
 void register_builtins(void) {
@@ -357,11 +374,15 @@ void register_builtins(void) {
 
 // A header's prototype of one of the C library's names.
 static bool is_library_declaration(const Entity *declared, Bareness bareness) {
-    return bareness != IF_LOWERED && declared->kind == ENTITY_FUNCTION && !declared->is_defined && declared->linkage == LINKAGE_EXTERNAL;
+    return bareness != IF_LOWERED && declared->kind == ENTITY_FUNCTION && !declared->is_defined &&
+           declared->linkage == LINKAGE_EXTERNAL;
 }
 
-Expression *build_builtin(Identifier *name, const Entity *declared, Expressions arguments, Position position) { size_t index = name->builtin - 1;
-if (!name->builtin || (declared && !is_library_declaration(declared, builtins[index].bareness))) return NULL;
+Expression *build_builtin(Identifier *name, const Entity *declared, Expressions arguments,
+                          Position position) {
+    size_t index = name->builtin - 1;
+    if (!name->builtin || (declared && !is_library_declaration(declared, builtins[index].bareness)))
+        return NULL;
     if (arguments.count < builtins[index].fewest_arguments ||
         arguments.count > builtins[index].most_arguments)
         fail(position, "'%s' cannot take %u arguments", name->name, arguments.count);

@@ -98,6 +98,7 @@ struct Entity {
     Linkage linkage;
     bool is_defined;
     bool is_exported; // Some declaration of the function rules out a mere inline definition.
+    bool is_mentioned;
     bool is_implicit; // Declared by being called.
     Origin origin;
     Identifier *name; // Null for literals and temporaries.
@@ -109,7 +110,7 @@ struct Entity {
     Expression *value; // An enumerator's, or what a variable was last assigned.
     uint32_t assignment_count;
     struct Constant *constant;
-    Entity *storage;   // Points to a variable-length array's elements.
+    Entity *storage; // Points to a variable-length array's elements.
     Body *body;
     Entity *next_overload;
     SymbolRef symbol; // Once lowered, this or
@@ -148,8 +149,8 @@ struct Expression {
     Operator opr;
     bool has_effects;
     bool is_lvalue;
-    bool is_misaligned; // An ADDRESS that is less aligned than its type says.
- bool gives_old_value; // An UPDATE that is a postfix operator.
+    bool is_misaligned;   // An ADDRESS that is less aligned than its type says.
+    bool gives_old_value; // An UPDATE that is a postfix operator.
     Position position;
     CType *type;
     Expression *left, *right;
@@ -200,6 +201,7 @@ typedef enum __attribute__((packed)) {
     STATEMENT_GOTO, // To the label, or else to the expression.
     STATEMENT_RETURN,
     STATEMENT_ASM,
+    STATEMENT_FRESH,      // The variable in the expression begins a life with no value.
     STATEMENT_FREE_STACK, // The expression, which frees dead arrays, unless alloca is in use.
 } StatementKind;
 
@@ -250,5 +252,6 @@ static inline bool is_pointer_cast(const Expression *expression) {
 // What one of nvcc's temporaries holds, if it is assigned only once; else null.
 static inline const Expression *temporary_value(const Expression *expression) {
     const Entity *entity = expression->kind == EXPRESSION_ENTITY ? expression->entity : NULL;
-    return entity && is_nvcc_temporary(entity) && entity->assignment_count == 1 ? entity->value : NULL;
+    return entity && is_nvcc_temporary(entity) && entity->assignment_count == 1 ? entity->value
+                                                                                : NULL;
 }

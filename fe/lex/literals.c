@@ -75,7 +75,7 @@ static CType *integer_literal_type(uint64_t value, const char *suffix, bool is_d
         is_unsigned = true, suffix++;
     if (longs > 2 || suffix[longs])
         fail_number("is malformed");
-    for (Rank rank = RANK_INT + longs; rank <= RANK_LONG_LONG; rank++) {
+    for (size_t rank = RANK_INT + longs; rank <= RANK_LONG_LONG; rank++) {
         unsigned bits = integer_type(rank, false)->bits;
         if (!is_unsigned && bit_length(value) < bits)
             return integer_type(rank, false);

@@ -9,7 +9,8 @@ enum { LONGEST_SEARCH = 20 };
 
 static const Expression *before_conversion(const Expression *pointer) {
     for (int step = 0; step < LONGEST_SEARCH && is_void(pointer->type->target); step++) {
-        const Expression *source = is_pointer_cast(pointer) ? pointer->left : temporary_value(pointer);
+        const Expression *source =
+            is_pointer_cast(pointer) ? pointer->left : temporary_value(pointer);
         if (!source)
             break;
         pointer = source;
@@ -27,7 +28,7 @@ static Expression *bytes_at(Expression *pointer, uint64_t size, uint32_t alignme
         pointer = convert(pointer, pointer_to(realigned(bytes, alignment)));
     }
     is_complete(pointer->type->target); // Reads the definition, for its alignment.
-Expression *object = build_dereference(pointer, position);
+    Expression *object = build_dereference(pointer, position);
     object->type = bytes;
     return object;
 }
@@ -47,9 +48,9 @@ static Operation operation_named(const char *name) {
     name += is_nvccs ? strlen(prefix) : 0;
     const char *end = is_nvccs ? strstr(name, suffix) : NULL;
     uint32_t alignment = end ? strtoul(end + strlen(suffix), NULL, 10) : 1;
-    size_t length = end ? (size_t)(end - name) : strlen(name) + 1;
-    bool fills = strncmp(name, "memset", length) == 0;
-    bool is_known = (fills || strncmp(name, "memcpy", length) == 0) && is_power_of_two(alignment);
+    name = end ? intern_bytes(name, end - name) : name;
+    bool fills = strcmp(name, "memset") == 0;
+    bool is_known = (fills || strcmp(name, "memcpy") == 0) && is_power_of_two(alignment);
     return (Operation){fills, is_known ? INT32_MAX : 0, alignment};
 }
 
@@ -60,16 +61,19 @@ Expression *expand_block_operation(const Expression *call, const char *name, boo
     Expression *target = call->arguments.items[0], *source = call->arguments.items[1];
     Integer size, filler;
     if (!operation.largest_size || !is_pointer(target->type) ||
-        !evaluate_integer(call->arguments.items[2], &size) || !size || size > operation.largest_size ||
+        !evaluate_integer(call->arguments.items[2], &size) || !size ||
+        size > operation.largest_size ||
         !(operation.fills ? evaluate_integer(source, &filler) : is_pointer(source->type)))
         return NULL;
     Expression *effects = NULL;
     uint32_t alignment = operation.alignment;
-    source = operation.fills ? make_int((uint8_t)filler, call->position) : bytes_at(source, size, alignment);
+    source = operation.fills ? make_int((uint8_t)filler, call->position)
+                             : bytes_at(source, size, alignment);
     if (wants_value || source->has_effects || target->has_effects) {
         alignment = MAX(alignment, path_alignment(before_conversion(target)));
         target = hold(target, &effects);
     }
     effects = make_sequence(effects, make_assignment(bytes_at(target, size, alignment), source));
-    return wants_value ? make_sequence(effects, build_cast(target, call->type, call->position)) : effects;
+    return wants_value ? make_sequence(effects, build_cast(target, call->type, call->position))
+                       : effects;
 }

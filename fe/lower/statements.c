@@ -46,11 +46,12 @@ static Node *lower_block(const Statement *first) {
     return end_block(outer);
 }
 
-static void emit_pragma(Pragma pragma, int64_t argument) {
+static Node *emit_pragma(Pragma pragma, int64_t argument) {
     Node *statement = new_statement(OPR_PRAGMA);
     statement->field = pragma;
     statement->value = argument;
     emit(statement);
+    return statement;
 }
 
 // A long chain of `else if` is laid out flat, each arm jumping to the end, to keep the tree
@@ -156,7 +157,8 @@ static void lower_statement(const Statement *statement) {
     case STATEMENT_SWITCH: lower_switch(statement); break;
     case STATEMENT_LABEL:
         statement->label->is_emitted = true;
-        if (statement->label->is_used) emit(node_label(lowering.arena, label_number(statement->label)));
+        if (statement->label->is_used)
+            emit(node_label(lowering.arena, label_number(statement->label)));
         break;
     case STATEMENT_GOTO:
         if (expression)
@@ -166,6 +168,10 @@ static void lower_statement(const Statement *statement) {
         break;
     case STATEMENT_RETURN: lower_return(expression); break;
     case STATEMENT_ASM: lower_asm(statement->assembly, statement->position); break;
+    case STATEMENT_FRESH:
+        if (expression->entity->is_mentioned)
+            emit_pragma(PRAGMA_FRESH, 0)->symbol = lower_symbol(expression->entity);
+        break;
     case STATEMENT_FREE_STACK:
         if (!lowering.entity->body->calls_alloca)
             lower_effect(expression);
@@ -240,7 +246,7 @@ void lower_function(Entity *entity) {
     lowering.function->entry->position = lowering.position;
     lower_preamble(entity);
     lower_statements(entity->body->code);
- check_labels(entity->body);
+    check_labels(entity->body);
     if (strcmp(entity->name->name, "main") == 0 && is_integer(entity->type->target) &&
         LAST(lowering.block->kids)->opr != OPR_RETURN_VAL)
         lower_return(make_integer(entity->type->target, 0, entity->position));

@@ -38,7 +38,8 @@ static void declare_typedef(const Declarator *declarator) {
     // It holds only 0 or 1, so its loads need not extend a sign.
     if (front.reads_lowered_code && strcmp(entity->name->name, "__nv_bool") == 0)
         entity->type = integer_type(RANK_CHAR, true);
-    if (declarator->attributes.alignment) entity->type = realigned(entity->type, declarator->attributes.alignment);
+    if (declarator->attributes.alignment)
+        entity->type = realigned(entity->type, declarator->attributes.alignment);
     if ((declarator->attributes.flags & ATTRIBUTE_TRANSPARENT) && is_union(entity->type))
         entity->type->record->is_transparent = true;
     bind_entity(entity);
@@ -164,6 +165,9 @@ static void define_local(const Declarator *declarator, TokenKind storage, Statem
     } else if (accept(TOKEN_ASSIGN)) {
         parse_initializer(variable);
         add_initialization(statements, variable);
+    } else if (!is_scalar(variable->type) &&
+               !(innermost_element(variable->type)->qualifiers & QUALIFIER_VOLATILE)) {
+        add_statement(statements, STATEMENT_FRESH, make_reference(variable, variable->position));
     }
     variable->is_defined = true;
     require_complete(variable->type, variable->position);

@@ -51,13 +51,14 @@ void parse_static_assertion(void);
 // specifiers.c
 bool starts_declaration(const Token *token);
 Specifiers parse_specifiers(void);
-unsigned qualifier_of(TokenKind kind); // Or 0.
+_Noreturn void fail_unknown_type(void); // The current name.
+unsigned qualifier_of(TokenKind kind);  // Or 0.
 
 // tags.c
 CType *parse_tag_specifier(Attributes *declared);
 
 // attributes.c
-bool parse_attributes(Attributes *attributes); // Returns whether there were any.
+bool parse_attributes(Attributes *attributes);         // Returns whether there were any.
 void parse_closing_attributes(Attributes *attributes); // Those after a definition's `}`.
 void merge_attributes(Attributes *into, const Attributes *from);
 CType *apply_type_attributes(CType *type, Attributes *attributes, Position position);

@@ -28,6 +28,7 @@ static Expression *parse_name(void) {
         fail(position, "'%s' is a type, not a value", name->name);
     if (entity->kind == ENTITY_ENUMERATOR)
         return make_integer(entity->type, entity->value->integer, position);
+    entity->is_mentioned = true;
     if (entity->storage)
         return build_dereference(make_reference(entity->storage, position), position);
     return make_reference(entity, position);

@@ -125,6 +125,28 @@ static bool parse_other_specifier(Specifiers *specifiers) {
            accept(TOKEN_EXTENSION);
 }
 
+void fail_unknown_type(void) {
+    static const char *const foreign_words[] = {"class", "constexpr", "namespace", "template",
+                                                "using"};
+    const Identifier *name = lexer.token.identifier;
+    const Record *record = find_local(NAMESPACE_TAG, name);
+    record = record ? record : name->tag;
+    if (record)
+        fail(here(), "'%s' is not a type; in C, write '%s'", name->name, type_text(record->type));
+    for (size_t index = 0; index < COUNT_OF(foreign_words); index++)
+        if (strcmp(name->name, foreign_words[index]) == 0)
+            fail(here(), "'%s' is C++; compile C++ with nvcc-open", name->name);
+    fail(here(), "'%s' is not a type", name->name);
+}
+
+static bool at_unknown_type(void) {
+    if (!looking_at(TOKEN_IDENTIFIER))
+        return false;
+    TokenKind next = peek()->kind;
+    return next == TOKEN_IDENTIFIER || next == TOKEN_STAR || next == TOKEN_LESS ||
+           next == TOKEN_AMPERSAND;
+}
+
 Specifiers parse_specifiers(void) {
     enum { MOST_KEYWORDS = 8 };
     Position position = here();
@@ -156,9 +178,8 @@ Specifiers parse_specifiers(void) {
     if (named_types + (keywords.total > 0) > 1)
         fail(position, "the declaration names two types; is a ';' missing?");
     specifiers.names_no_type = !named_types && !keywords.total;
-    if (specifiers.names_no_type && looking_at(TOKEN_IDENTIFIER) &&
-        (peek()->kind == TOKEN_IDENTIFIER || peek()->kind == TOKEN_STAR))
-        fail(here(), "'%s' is not a type", lexer.token.identifier->name);
+    if (specifiers.names_no_type && at_unknown_type())
+        fail_unknown_type();
     if (!SEEN(&keywords, AUTO_TYPE))
         specifiers.type =
             qualified(named_types ? specifiers.type : basic_type(&keywords, position), qualifiers);

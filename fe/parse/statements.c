@@ -162,7 +162,8 @@ static uint32_t parse_unroll_count(const char *text, Position position) {
     resume_at((Bookmark){line, line + strlen(line), {position.line - 1, position.file, 1}, 0});
     Integer count = UNROLL_FULLY;
     if (looking_at(TOKEN_IDENTIFIER) && !find_entity(lexer.token.identifier)) {
-        warn(here(), "'%s' has no value here, so the pragma is ignored", lexer.token.identifier->name);
+        warn(here(), "'%s' has no value here, so the pragma is ignored",
+             lexer.token.identifier->name);
         count = 0;
     } else if (!looking_at(TOKEN_END)) {
         count = parse_integer_constant("the argument of '#pragma unroll'");
@@ -275,8 +276,10 @@ static void parse_switch(Statements *statements) {
 
 // case CONSTANT [... CONSTANT]  or  default
 static Label *parse_case(void) {
-    if (!context.switch_statement) fail(here(), "'%s' is not inside a switch", token_spelling(lexer.token.kind));
-Label *label = ALLOCATE(Label); *label = (Label){.position = here(), .is_used = true};
+    if (!context.switch_statement)
+        fail(here(), "'%s' is not inside a switch", token_spelling(lexer.token.kind));
+    Label *label = ALLOCATE(Label);
+    *label = (Label){.position = here(), .is_used = true};
     Cases *cases = context.switch_statement->cases;
     if (accept(TOKEN_DEFAULT)) {
         if (cases->otherwise)
@@ -354,7 +357,7 @@ static void parse_simple_statement(Statements *statements) {
     }
     if (looking_at(TOKEN_IDENTIFIER) && peek()->kind == TOKEN_IDENTIFIER &&
         !find_entity(lexer.token.identifier))
-        fail(position, "'%s' is not a type", lexer.token.identifier->name);
+        fail_unknown_type();
     add_statement(statements, STATEMENT_EXPRESSION, value_of(parse_expression()))->position =
         position;
     expect(TOKEN_SEMICOLON);
@@ -400,13 +403,16 @@ Expression *parse_statement_expression(void) {
     Expression *result = make_leaf(EXPRESSION_STATEMENTS, types.nothing, here());
     if (!scopes.function)
         fail(here(), "a statement expression must be inside a function");
-    Expression *outer_sizes = take_sizes(); Statements statements = {0};
+    Expression *outer_sizes = take_sizes();
+    Statements statements = {0};
     Statement *outer_switch = context.switch_statement;
     context.switch_statement = NULL; // It cannot jump in here.
     enter_scope();
     parse_block_items(&statements);
     leave_scope();
-    parser.sizes = outer_sizes; context.switch_statement = outer_switch; Statement *last = statements.last;
+    parser.sizes = outer_sizes;
+    context.switch_statement = outer_switch;
+    Statement *last = statements.last;
     if (last && last->kind == STATEMENT_EXPRESSION &&
         last->expression->kind != EXPRESSION_INITIALIZE) {
         result->left = last->expression;

@@ -197,8 +197,25 @@ void read_body(Entity *function) {
     resume(&interruption);
 }
 
+// CUDA code has `extern "C"` before a declaration or a braced list of them, to no effect in C.
 void parse_translation_unit(Bookmark start) {
     resume_at(start);
-    while (!looking_at(TOKEN_END))
-        parse_external_declaration();
+    for (size_t open_lists = 0; open_lists || !looking_at(TOKEN_END);) {
+        if (looking_at(TOKEN_EXTERN) && peek()->kind == TOKEN_STRING) {
+            Token keyword = lexer.token;
+            advance();
+            if (peek()->kind == TOKEN_LEFT_BRACE) {
+                advance();
+                advance();
+                open_lists++;
+            } else {
+                lexer.token = keyword; // In place of the string.
+            }
+        } else if (open_lists && (looking_at(TOKEN_RIGHT_BRACE) || looking_at(TOKEN_END))) {
+            expect(TOKEN_RIGHT_BRACE);
+            open_lists--;
+        } else {
+            parse_external_declaration();
+        }
+    }
 }

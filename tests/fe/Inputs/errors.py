@@ -1,4 +1,4 @@
-"""Checks that gfec refuses each `PROGRAM => MESSAGE` line with status 1, a place and the message."""
+"""Checks that gfec refuses each `PROGRAM => MESSAGE` line with a place and that message."""
 
 import re
 import subprocess

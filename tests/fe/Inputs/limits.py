@@ -12,7 +12,7 @@ DEEP = {
     "sum": "int f(int x) { return x" + "+x" * LONG + "; }",
     "assignments": "void f(int x) { " + "x=" * MANY + "x; }",
     "conditionals": "int f(int x) { return " + "x?1:" * MANY + "x; }",
-    "subscripts": "struct S { struct S *p; }; void *f(struct S *p) { return p" + "->p" * LONG + ";}",
+    "arrows": "struct S { struct S *p; }; void *f(struct S *p) { return p" + "->p" * LONG + ";}",
     "blocks": "void f(void) " + "{" * MANY + "}" * MANY,
     "ifs": "void f(int x) { " + "if (x)" * MANY + ";}",
     "declarator": "int " + "(" * MANY,
@@ -39,7 +39,8 @@ failed = False
 for name, text in (DEEP | FLAT).items():
     Path("limit.i").write_text(text)
     result = subprocess.run(["gfec", "limit.i", "-o", "limit.B"], capture_output=True, text=True)
-    if result.returncode != (name in DEEP) or ("nested more than" in result.stderr) != (name in DEEP):
+    is_deep = name in DEEP
+    if result.returncode != is_deep or ("nested more than" in result.stderr) != is_deep:
         print(f"{name}: status {result.returncode}: {result.stderr[:300]}")
         failed = True
 sys.exit(failed)
