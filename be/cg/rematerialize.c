@@ -1,23 +1,27 @@
-// Makes cheap values again where they are used, instead of holding them through the BBs whose
-// register pressure keeps the function from the next step of occupancy.
+// Makes cheap values again where they are used, instead of holding them through crowded BBs: those
+// whose register pressure keeps the function from the next step of occupancy.
 //
-// A value qualifies if it lives past the end of such a BB, no such BB but its own uses it, and each
-// use can have it remade by a few OPs from values that are free or live there anyway. The three
-// passes differ in what they remake: loads, special registers, or address arithmetic.
+// A value qualifies if it lives past the end of such a BB, no crowded loop that it was hoisted from
+// uses it, and each use can have it remade by a few OPs from values that are free or live there
+// anyway. The three passes differ in what they remake: loads, special registers, or addresses.
+//
+// With no step at stake the BBs near the peak count as crowded, and only the best bargains are
+// taken: wide addresses, in few places and in no deeper loop.
 #include "be/cg/passes.h"
 
 #include "be/cg/pressure.h"
 #include "common/support/bitset.h"
 #include "common/support/trace.h"
 
-enum { REMADE_OP_LIMIT = 4, PATH_BB_LIMIT = 32 };
+enum { REMADE_OP_LIMIT = 4, PATH_BB_LIMIT = 32, NEAR_PEAK = 3, BARGAIN_BB_LIMIT = 2 };
 
 typedef enum { KIND_OTHER, KIND_LOAD, KIND_SPECIAL_REGISTER, KIND_ARITHMETIC } ValueKind;
 
 typedef struct {
     bool is_wanted, is_refused, is_allowed;
-    const BB *live_in; // The latest BB that it was seen to be live into.
-    const BB *remade_in;
+    const BB *live_in;             // The latest BB that it was seen to be live into.
+    const BB *used_in, *remade_in; // Likewise.
+    uint32_t using_bb_count;
     TN *remade;
 } Value;
 
@@ -26,6 +30,7 @@ typedef struct {
     Arena *scratch;
     ValueKind kind;
     int goal;
+    bool only_bargains;
     Value *values; // By TN, for those that there were at the start.
     uint32_t value_count;
     BitSet changes_shared; // By BB.
@@ -91,7 +96,11 @@ static bool stays_unchanged(const Remaker *remaker, const OP *load, const BB *to
     return true;
 }
 
-static bool is_at_hand(const Remaker *remaker, const TN *tn, const BB *bb) {
+// The index of a wide product is worth holding in its place.
+static bool is_at_hand(const Remaker *remaker, const OP *user, uint32_t index, const BB *bb) {
+    const TN *tn = user->operands[index];
+    if (user->opcode == TOP_MUL_WIDE)
+        return true;
     if (!register_cost(remaker->cg, tn))
         return !is_register(tn) || tn->class != REGISTER_PREDICATE;
     const Value *value = &remaker->values[tn->id];
@@ -108,7 +117,7 @@ static int cost_to_remake(const Remaker *remaker, const TN *tn, const BB *bb, in
         return REMADE_OP_LIMIT + 1;
     int cost = 1;
     for (uint32_t index = 0; index < op->operand_count && cost <= budget; index++)
-        if (!is_at_hand(remaker, op->operands[index], bb))
+        if (!is_at_hand(remaker, op, index, bb))
             cost += cost_to_remake(remaker, op->operands[index], bb, budget - cost);
     return cost;
 }
@@ -120,7 +129,7 @@ static TN *remake(Remaker *remaker, Cursor *at, const TN *tn) {
     OP *clone = emit_clone(at, tn->definition);
     Cursor before = cursor_before(remaker->cg, clone);
     for (uint32_t index = 0; index < clone->operand_count; index++)
-        if (!is_at_hand(remaker, clone->operands[index], at->bb))
+        if (!is_at_hand(remaker, clone, index, at->bb))
             set_operand(clone, index, remake(remaker, &before, clone->operands[index]));
     value->remade_in = at->bb;
     return value->remade = clone->results[0];
@@ -140,6 +149,18 @@ static Value *wanted_operand(const Remaker *remaker, const OP *user, uint32_t in
                                                                      : NULL;
 }
 
+static bool suits_use(const Remaker *remaker, Value *value, const TN *tn, const OP *user) {
+    const BB *bb = user->bb;
+    value->using_bb_count += value->used_in != bb;
+    value->used_in = bb;
+    bool is_deeper = bb->loop_depth > tn->definition->bb->loop_depth;
+    if (user->opcode == TOP_PHI)
+        return false;
+    if (remaker->only_bargains)
+        return !is_deeper && tn->class == REGISTER_B64 && value->using_bb_count <= BARGAIN_BB_LIMIT;
+    return !is_deeper || bb->pressure <= remaker->goal;
+}
+
 static void find_wanted_values(Remaker *remaker) {
     FOR_EACH_BB(bb, remaker->cg) {
         FOR_EACH_OP(op, bb)
@@ -151,12 +172,12 @@ static void find_wanted_values(Remaker *remaker) {
             remaker->values[(*tn)->id].is_wanted =
                 register_cost(remaker->cg, *tn) && kind_of((*tn)->definition) == remaker->kind;
     }
-    // What a crowded BB needs stays where it is, and may serve to remake others.
+    // A value that stays where it is may serve to remake others.
     FOR_EACH_BB(bb, remaker->cg)
         FOR_EACH_OP(op, bb)
             for (uint32_t index = 0; index < op->operand_count; index++) {
                 Value *value = wanted_operand(remaker, op, index);
-                if (value && (bb->pressure > remaker->goal || op->opcode == TOP_PHI))
+                if (value && !suits_use(remaker, value, op->operands[index], op))
                     value->is_wanted = false;
             }
 }
@@ -190,8 +211,14 @@ static bool rematerialize(Compilation *compilation, ValueKind kind) {
     CgFunction *cg = compilation->cg;
     Arena *scratch = &compilation->scratch;
     Remaker remaker = {.cg = cg, .scratch = scratch, .kind = kind, .value_count = cg->tns.count};
-    if (!(remaker.goal = pressure_goal(cg, scratch)))
-        return false;
+    remaker.goal = pressure_goal(cg, scratch);
+    remaker.only_bargains = !remaker.goal;
+    if (remaker.only_bargains) {
+        if (!cg->is_ssa || kind != KIND_ARITHMETIC)
+            return false;
+        measure_pressure(cg, scratch);
+        remaker.goal = cg->pressure - NEAR_PEAK;
+    }
     remaker.values = NEW_ARRAY(scratch, Value, cg->tns.count);
     remaker.changes_shared = bitset_new(scratch, cg->bb_count);
     find_wanted_values(&remaker);
