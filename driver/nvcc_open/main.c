@@ -38,12 +38,15 @@ static void read_arguments(char **next, Words *for_nvcc, Words *for_nvopencc) {
     }
 }
 
-// The NAME=value lines that open a dry run.
+// The NAME=value lines that open a dry run, and then nvcc's own path: the profile changes PATH, on
+// which another link to nvcc may then come first.
 static Words ask_for_settings(void) {
+    const char *question =
+        "unset NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS; nvcc=$(command -v \"$" NVCC_VARIABLE "\") && "
+        "\"$nvcc\" --dryrun -x cu -E /dev/null 2>&1 && "
+        "printf '" SETTING_PREFIX NVCC_VARIABLE "=%s\\n' \"$nvcc\"";
     setenv(ASKING_VARIABLE, "1", true);
-    FILE *answer = popen("unset NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS; \"$" NVCC_VARIABLE
-                         "\" --dryrun -x cu -E /dev/null 2>&1",
-                         "r");
+    FILE *answer = popen(question, "r");
     if (!answer)
         fatal("cannot run nvcc: %s", strerror(errno));
     Words settings = {0};

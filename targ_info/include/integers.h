@@ -21,6 +21,17 @@ MIXED_EXTREMES(long, unsigned long, ullmin, ullmax)
 MIXED_EXTREMES(long long, unsigned long long, ullmin, ullmax)
 MIXED_EXTREMES(float, double, fmin, fmax)
 
+#define MAGNITUDE(Result, T, function)                                                             \
+    OVERLOAD Result abs(T x) {                                                                     \
+        return function(x);                                                                        \
+    }
+MAGNITUDE(int, int, __ptx_abs_s32)
+MAGNITUDE(int, unsigned, __ptx_abs_s32)
+MAGNITUDE(long, long, labs)
+MAGNITUDE(long long, long long, llabs)
+MAGNITUDE(float, float, fabsf)
+MAGNITUDE(double, double, fabs)
+
 FORWARD(unsigned short, __nv_bswap16, (unsigned short x), __nv_bswap16_impl(x))
 FORWARD(unsigned, __nv_bswap32, (unsigned x), __nv_bswap32_impl(x))
 FORWARD(unsigned long long, __nv_bswap64, (unsigned long long x), __nv_bswap64_impl(x))

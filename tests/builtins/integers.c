@@ -49,6 +49,7 @@ static void check_overloads(unsigned a, unsigned b) {
     CHECK(min(x, b) == (a < b ? a : b) && max(a, y) == (a > b ? a : b));
     CHECK(min((long long)x, (long long)b) == (x < (long long)b ? x : (long long)b));
     CHECK(max(0.5f, 0.25) == 0.5 && sizeof max(0.5f, 0.25) == 8 && sizeof min(1.f, 2.f) == 4);
+    CHECK(abs(-0.5f) == 0.5f && abs(-1ll << 40) == 1ll << 40 && abs((short)-3) == 3);
     CHECK(min((short)x, (char)y) == ((short)x < (char)y ? (short)x : (char)y));
 }
 

@@ -7,26 +7,18 @@
 #include "common/support/files.h"
 #include "driver/nvcc_open/cicc/command_line.h"
 #include "driver/nvcc_open/cicc/losses.h"
+#include "driver/nvcc_open/cicc/scratch.h"
 #include "driver/process.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
 static Arena arena;
 static Request request;
-static const char *scratch_folder, *edited_path, *empty_ptx_path, *messages_path;
+static const char *edited_path, *empty_ptx_path, *messages_path;
 
-static const char *scratch_path(const char *name) {
-    const char *path = arena_format(&arena, "%s/%s", scratch_folder, name);
-    remove_at_exit(path);
-    return path;
-}
-
-static void make_scratch_folder(void) {
-    scratch_folder = make_temporary_folder();
-    setenv("TMPDIR", scratch_folder, true);
+static void name_files(void) {
     edited_path = scratch_path("edited.ii");
     empty_ptx_path = scratch_path("empty.ptx");
     messages_path = scratch_path("messages");
@@ -54,15 +46,6 @@ typedef struct {
     bool for_device_only; // It reuses the first run's module id, whose warnings were shown.
 } FrontEndRun;
 
-// A cicc that fails leaves a file of its own in TMPDIR, which is why that is our folder.
-static void doom_leftovers(void) {
-    struct dirent **entries;
-    int count = scandir(scratch_folder, &entries, NULL, NULL);
-    for (int index = 0; index < count; free(entries[index++]))
-        if (entries[index]->d_type != DT_DIR)
-            scratch_path(entries[index]->d_name);
-}
-
 // Returns whether it succeeded. Its messages are left in a file.
 static bool run_front_end(const Source *cpp, FrontEndRun settings) {
     source_write(cpp, edited_path);
@@ -86,7 +69,6 @@ static bool run_front_end(const Source *cpp, FrontEndRun settings) {
     command_add(&command, "%s", edited_path);
     add_option(&command, "-o", empty_ptx_path);
     int status = exit_status_of(&command);
-    doom_leftovers();
     fclose(command.standard_error);
     return status == 0;
 }
@@ -183,6 +165,7 @@ int main(int count, char **arguments) {
     if (!getenv(TOOLKIT_CICC_VARIABLE))
         fatal("this program stands in for cicc, and only nvcc-open should run it");
     make_scratch_folder();
+    name_files();
     write_lowered_c();
     const char *empty_ptx = read_file(&arena, empty_ptx_path).bytes;
     if (!request.syntax_only)
