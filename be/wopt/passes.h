@@ -20,6 +20,8 @@ bool use_ranges(Compilation *compilation);
 bool drop_undemanded_bits(Compilation *compilation);
 bool hoist_common_values(Compilation *compilation);
 bool forget_promises(Compilation *compilation);
+bool share_bounds(Compilation *compilation);
+bool make_warp_reductions(Compilation *compilation);
 bool sink_instructions(Compilation *compilation);
 bool cheapen_divisions(Compilation *compilation);
 bool bypass_wide_divisions(Compilation *compilation);
@@ -39,6 +41,8 @@ bool keep_locations_in_registers(Compilation *compilation);
 
 // memory/
 bool summarize_calls(Compilation *compilation);
+bool make_tables_static(Compilation *compilation);
+bool forget_lifetimes(Compilation *compilation);
 bool split_choices(Compilation *compilation);
 bool remove_redundant_loads(Compilation *compilation);
 bool remove_dead_stores(Compilation *compilation);

@@ -74,7 +74,7 @@ static void write_preg(Reader *reader, const Node *node, Value *value) {
     Preg *preg = preg_of(reader, node);
     preg->value = value;
     if (preg->set)
-        erase_value(preg->set);
+        withdraw_value(reader->builder.function, preg->set);
     set_variable(reader->builder.function, preg->variable_plus_one - 1, value, preg->block, NULL);
     preg->set = preg->block->last;
 }
@@ -294,6 +294,9 @@ static void read_statement(Reader *reader, const Node *node) {
     case OPR_PRAGMA:
         if (node->field == PRAGMA_UNROLL)
             builder->block->unroll = (int32_t)node->value;
+        else if (node->field == PRAGMA_FRESH &&
+                 reader->source_order > 1) // The entry is in no loop.
+            build_unary(builder, SSA_FRESH, NO_VALUE, read_address(reader, node, 0), 0);
         break;
     case OPR_ASM_STMT:
         reader->call = read_with_node(reader, node, SSA_ASM, asm_effects(node));

@@ -28,6 +28,11 @@ static const Pass passes[] = {
     PASS("dead_loops", remove_dead_loops, PASS_REPEATS, "remove loops that have no effect"),
     PASS("unroll_fully", unroll_loops_fully, PASS_REPEATS, "replace counted loops by their trips"),
 
+    PASS("forget_lifetimes", forget_lifetimes, PASS_REQUIRED,
+         "drop the marks that only promotion reads"),
+    PASS("tables", make_tables_static, 0, "make constant local tables static"),
+    PASS("reductions", make_warp_reductions, 0, "turn integer butterflies into redux"),
+
     // From here on a local variable may have addresses that promotion does not look for.
     PASS("spaces", infer_spaces, 0, "infer memory spaces"),
     PASS("spaces", infer_spaces, 0, NULL), // For pointers in parameters that are now read in place.
@@ -49,6 +54,8 @@ static const Pass passes[] = {
     PASS("neighbours", reduce_to_neighbours, 0, "compute addresses from nearby ones"),
     PASS("dead_code", remove_dead_code, 0, NULL),
     PASS("induction", reduce_inductions, 0, "step pointers through loops"),
+    PASS("dead_code", remove_dead_code, 0, NULL),
+    PASS("bounds", share_bounds, 0, "share one subtraction among bounds tests"),
     PASS("forget_promises", forget_promises, 0, "let sums that differ only in sign be merged"),
     CLEAN_UP(0),
     PASS("loads", remove_redundant_loads, 0, NULL),

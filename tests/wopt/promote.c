@@ -67,3 +67,27 @@ __global__ void stays_when_volatile(int *out) {
     volatile int kept = 1;
     *out = kept;
 }
+
+// CHECK-LABEL: .entry constant_table(
+// CHECK-NOT: .local
+// CHECK: ld.global.nc.u32
+__global__ void constant_table(int *data) {
+    int digits[12] = {3, 1, 4, 1, 5, 9, 2, 6};
+    *data = digits[*data];
+}
+
+// CHECK-LABEL: .entry table_written_later(
+// CHECK: ld.local
+__global__ void table_written_later(int *data) {
+    int digits[12] = {3, 1, 4, 1, 5, 9, 2, 6};
+    data[0] = digits[data[0]];
+    digits[1] = 7;
+    data[1] = digits[data[1]];
+}
+
+// CHECK-LABEL: .entry chosen_parameter(
+// CHECK-NOT: .local
+// CHECK: ret;
+__global__ void chosen_parameter(float *out, struct table a, struct table b) {
+    *out = (blockIdx.y ? &a : &b)->entries[blockIdx.x];
+}

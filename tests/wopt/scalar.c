@@ -118,3 +118,21 @@ __global__ void narrow_sum(short *out, const int *in, int count) {
         sum += in[i];
     *out = sum;
 }
+
+// CHECK-LABEL: .entry shared_bound(
+// CHECK: max.s32
+// CHECK-COUNT-3: setp.{{gt|le}}.u32
+__global__ void shared_bound(int *out, int i, int count) {
+    for (int k = 1; k <= 3; k++)
+        if (i + 32 * k < count)
+            out[i + 32 * k] = k;
+}
+
+// CHECK-LABEL: .entry doubling_modulus(
+// CHECK-NOT: rem.
+// CHECK: ret;
+__global__ void doubling_modulus(int *out) {
+    for (unsigned step = 1; step < blockDim.x; step *= 2)
+        if (threadIdx.x % (2 * step) == 0)
+            out[threadIdx.x] += out[threadIdx.x + step];
+}

@@ -153,15 +153,6 @@ static bool try_unrolling(SsaFunction *function, const Loop *loop, Origins *orig
     return true;
 }
 
-static bool has_variables_in_memory(const SsaFunction *function) {
-    for (uint32_t index = 1; index < function->whirl->locals.count; index++) {
-        const Value *address = existing_address(function, local_symbol(index), SPACE_GENERIC);
-        if (address && address->uses)
-            return true;
-    }
-    return false;
-}
-
 bool unroll_loops_fully(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     need_loops(function);

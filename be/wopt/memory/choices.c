@@ -13,6 +13,19 @@ static bool is_local_address(const Value *value) {
     return value->opcode == SSA_ADDRESS && value->symbol.level == LEVEL_LOCAL;
 }
 
+static bool is_in_formal(const SsaFunction *function, const Value *pointer) {
+    while (pointer->opcode == SSA_STEP)
+        pointer = operand(pointer, 0);
+    return pointer->opcode == SSA_ADDRESS &&
+           symbol_at(function, pointer)->storage == STORAGE_FORMAL;
+}
+
+// A kernel reads its parameters in place even at variable offsets.
+static bool chooses_parameter(const SsaFunction *function, const Value *select) {
+    return function->is_kernel && is_in_formal(function, operand(select, 1)) &&
+           is_in_formal(function, operand(select, 2));
+}
+
 static bool may_choose_local(const Value *value, unsigned depth) {
     return is_local_address(value) || (depth && value->opcode == SSA_SELECT &&
                                        (may_choose_local(operand(value, 1), depth - 1) ||
@@ -98,7 +111,7 @@ static void branch_on_choice(SsaFunction *function, Value *user, const Value *ch
 static bool split_select(SsaFunction *function, Value *choice) {
     Values users = {0};
     FOR_EACH_USE(use, choice)
-        if (is_access(use->user) || use->user->opcode == SSA_STEP)
+        if (use_index(use) == 0 && (is_plain_access(use->user) || use->user->opcode == SSA_STEP))
             PUSH(function->scratch, users, use->user);
     FOR_EACH(user, users)
         branch_on_choice(function, *user, choice);
@@ -121,12 +134,13 @@ bool split_choices(Compilation *compilation) {
             }
         }
         FOR_EACH_INSTRUCTION(value, block)
-            if (value->opcode == SSA_SELECT && may_choose_local(value, NESTING_LIMIT))
+            if (value->opcode == SSA_SELECT &&
+                (may_choose_local(value, NESTING_LIMIT) || chooses_parameter(function, value)))
                 PUSH(function->scratch, choices, value);
     }
     // Outer choices first: splitting them gives the inner ones accesses of their own.
     FOR_EACH_BACKWARD(choice, choices)
-        if (is_only_followed(*choice, NESTING_LIMIT) &&
+        if ((chooses_parameter(function, *choice) || is_only_followed(*choice, NESTING_LIMIT)) &&
             transformation_allowed("splitting a choice of addresses"))
             changed |= split_select(function, *choice);
     return changed;

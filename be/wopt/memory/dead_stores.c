@@ -54,15 +54,21 @@ static bool is_dead(Origins *origins, const Map *word_counts, const Value *store
 
 bool remove_dead_stores(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
-    Origins *origins = find_origins(function);
+    need_dominators(function);
     Values stores = {0};
     Map word_counts = {0};
+    bool may_find_one = has_variables_in_memory(function);
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block)
             if (value->opcode == SSA_STORE && is_plain_access(value)) {
                 PUSH(function->scratch, stores, value);
-                map_at(function->scratch, &word_counts, word_key(value))->number++;
+                may_find_one |=
+                    map_at(function->scratch, &word_counts, word_key(value))->number++ ||
+                    operand(value, 1)->opcode == SSA_UNDEFINED;
             }
+    if (!may_find_one)
+        return false;
+    Origins *origins = find_origins(function);
     bool changed = false;
     FOR_EACH(store, stores)
         if (is_dead(origins, &word_counts, *store) && transformation_allowed("removing a store")) {

@@ -87,12 +87,17 @@ int pointer_operand(Origins *origins, const Value *value) {
 }
 
 static Origin known_origin(Origins *origins, const Value *value) {
-    if (value->opcode == SSA_ADDRESS)
-        return variable_origin(origins, value);
-    if (value->opcode == SSA_UNDEFINED || is_number(value, 0))
-        return (Origin){.may_be_null = is_constant(value)};
-    return value->block && value->id < origins->value_count ? origins->by_value[value->id]
-                                                            : unknown;
+    bool is_listed = value->id < origins->value_count;
+    if (is_listed && (value->block || origins->by_value[value->id].is_reached))
+        return origins->by_value[value->id];
+    if (value->opcode != SSA_ADDRESS)
+        return value->opcode == SSA_UNDEFINED || is_number(value, 0)
+                   ? (Origin){.may_be_null = is_constant(value)}
+                   : unknown;
+    Origin origin = variable_origin(origins, value);
+    if (is_listed)
+        origins->by_value[value->id] = origin;
+    return origin;
 }
 
 static Origin derive_origin(Origins *origins, const Value *value) {
@@ -150,8 +155,9 @@ static bool propagate(Origins *origins) {
     FOR_EACH_BLOCK(block, origins->function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
             Origin *known = &origins->by_value[value->id];
-            Origin origin =
-                is_integer(value->type) ? merge(*known, derive_origin(origins, value)) : unknown;
+            if (!is_integer(value->type) || same_origin(*known, unknown))
+                continue;
+            Origin origin = merge(*known, derive_origin(origins, value));
             if (same_origin(origin, *known))
                 continue;
             *known = origin;
@@ -176,7 +182,8 @@ static void note_use(Origins *origins, MemoryObject *object, const Value *user, 
     if (index == 0 && has_address(user)) {
         object->is_written |= (user->effects & EFFECT_WRITES) != 0;
         object->is_read |= user->opcode != SSA_STORE;
-    } else if (user->opcode != SSA_COMPARE && !keeps_origin(origins, object, user, index)) {
+    } else if (user->opcode != SSA_COMPARE && user->opcode != SSA_FRESH &&
+               !keeps_origin(origins, object, user, index)) {
         object->escapes = true;
         // An address within its space is no generic pointer until TO_GENERIC makes it one.
         bool is_generic = operand(user, index)->type == pointer_type(origins->function);
@@ -207,12 +214,26 @@ Origins *find_origins(SsaFunction *function) {
     origins->are_strangers_global = function->is_kernel && !constant_addresses_escape(function);
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
-            origins->are_strangers_global &= !may_make_pointer(function, value);
+            origins->are_strangers_global =
+                origins->are_strangers_global && !may_make_pointer(function, value);
             for (uint32_t index = 0; index < value->operand_count; index++) {
-                MemoryObject *object = known_origin(origins, operand(value, index)).object;
+                const Value *input = operand(value, index);
+                MemoryObject *object = input->opcode == SSA_ADDRESS
+                                           ? known_origin(origins, input).object
+                                           : origins->by_value[input->id].object;
                 if (object)
                     note_use(origins, object, value, index);
             }
         }
     return origins;
+}
+
+bool has_variables_in_memory(const SsaFunction *function) {
+    for (uint32_t index = 1; index < function->whirl->locals.count; index++)
+        for (Space space = SPACE_GENERIC; space <= SPACE_LOCAL; space += SPACE_LOCAL) {
+            const Value *address = existing_address(function, local_symbol(index), space);
+            if (address && address->uses)
+                return true;
+        }
+    return false;
 }

@@ -31,6 +31,9 @@ typedef struct {
     bool are_strangers_global;
 } Origins;
 
+// Whether any local variable still has a use.
+bool has_variables_in_memory(const SsaFunction *function);
+
 // Lasts for the running pass. Needs the dominators.
 Origins *find_origins(SsaFunction *function);
 

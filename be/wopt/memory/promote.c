@@ -47,11 +47,11 @@ static bool collect_accesses(Promoter *promoter, Value *address) {
             else if (is_plain_access(user) && use_index(use) == 0)
                 PUSH(scratch, promoter->accesses,
                      (Reference){user, pointer.offset + user->immediate});
-            else
+            else if (user->opcode != SSA_FRESH)
                 return false;
         }
     }
-    return promoter->accesses.count > 0;
+    return promoter->accesses.count > 0 || address->uses->user->opcode == SSA_FRESH;
 }
 
 static int compare_offsets(const void *a, const void *b) {
@@ -67,7 +67,8 @@ static void cut_into_slices(Promoter *promoter) {
         PUSH(scratch, promoter->edges, access->offset * 2 + 1);
         PUSH(scratch, promoter->edges, (access->offset + access_size(access->instruction)) * 2);
     }
-    qsort(promoter->edges.items, promoter->edges.count, sizeof(int64_t), compare_offsets);
+    if (promoter->edges.count)
+        qsort(promoter->edges.items, promoter->edges.count, sizeof(int64_t), compare_offsets);
     int open_accesses = 0;
     for (uint32_t index = 0; index + 1 < promoter->edges.count; index++) {
         int64_t offset = promoter->edges.items[index] >> 1,
@@ -152,6 +153,20 @@ static void load_parameter(Promoter *promoter, const Value *address) {
     }
 }
 
+// Without these, a variable that a loop only partly fills would be carried from trip to trip.
+static void start_lifetimes(Promoter *promoter, Value *address) {
+    SsaFunction *function = promoter->function;
+    FOR_EACH_USE(use, address) {
+        Value *mark = use->user;
+        if (mark->opcode != SSA_FRESH)
+            continue;
+        FOR_EACH(slice, promoter->slices)
+            set_variable(function, slice->variable, undefined(function, value_type_of(slice->type)),
+                         mark->block, mark);
+        erase_value(mark);
+    }
+}
+
 static bool promote(Promoter *promoter, Value *address) {
     SsaFunction *function = promoter->function;
     if (!collect_accesses(promoter, address) || !transformation_allowed("promoting a variable"))
@@ -161,6 +176,7 @@ static bool promote(Promoter *promoter, Value *address) {
     TRACE("%s goes to %u registers", symbol_at(function, address)->name, promoter->slices.count);
     if (symbol_at(function, address)->storage == STORAGE_FORMAL)
         load_parameter(promoter, address);
+    start_lifetimes(promoter, address);
     FOR_EACH(access, promoter->accesses) {
         Value *instruction = access->instruction;
         Builder builder = builder_before(function, instruction);
@@ -189,4 +205,15 @@ bool promote_variables(Compilation *compilation) {
             return changed;
         resolve_variables(function);
     }
+}
+
+bool forget_lifetimes(Compilation *compilation) {
+    bool changed = false;
+    FOR_EACH_BLOCK(block, compilation->ssa->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (value->opcode == SSA_FRESH) {
+                erase_value(value);
+                changed = true;
+            }
+    return changed;
 }

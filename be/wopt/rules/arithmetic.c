@@ -3,6 +3,8 @@
 
 #include "be/wopt/rules/rules.h"
 
+enum { SINGLE_BIT_DEPTH_LIMIT = 5 };
+
 static bool fits(ValueType type, __int128 number) {
     return number >= no_facts(type).low && number <= no_facts(type).high;
 }
@@ -146,18 +148,36 @@ static Value *sign_is_known(Builder *builder, Value *value) {
     return build_binary(builder, preferred[value->opcode], operand(value, 0), operand(value, 1));
 }
 
-static Value *divide_by_power_of_two(Builder *builder, Value *value) {
-    Value *dividend = operand(value, 0), *divisor = operand(value, 1), *count;
-    if (is_constant(divisor) && is_power_of_two(unsigned_value(divisor)))
-        count = constant(builder->function, INT32, trailing_zeros(divisor->immediate));
-    else if (divisor->opcode == SSA_SHIFT_LEFT && is_number(operand(divisor, 0), 1))
-        count = operand(divisor, 1);
-    else
+// Zero counts too: a division by it may give anything.
+static bool has_single_bit(const Value *value, const Value *assumed, unsigned depth) {
+    if (is_constant(value) || value == assumed)
+        return value == assumed || is_power_of_two(unsigned_value(value));
+    bool moves_bit = value->opcode == SSA_SHIFT_LEFT || value->opcode == SSA_UNSIGNED_SHIFT_RIGHT ||
+                     value->opcode == SSA_ZERO_EXTEND;
+    if (!depth || !(moves_bit || (value->opcode == SSA_PHI && value->operand_count == 2)))
+        return false;
+    if (moves_bit)
+        return has_single_bit(operand(value, 0), assumed, depth - 1);
+    return has_single_bit(operand(value, 0), value, depth - 1) &&
+           has_single_bit(operand(value, 1), value, depth - 1);
+}
+
+static Value *remainder_by_power_of_two(Builder *builder, Value *value) {
+    Value *divisor = operand(value, 1);
+    if (!has_single_bit(divisor, NULL, SINGLE_BIT_DEPTH_LIMIT))
         return NULL;
-    if (value->opcode == SSA_UNSIGNED_DIVIDE)
-        return build_binary(builder, SSA_UNSIGNED_SHIFT_RIGHT, dividend, count);
-    return build_binary(builder, SSA_AND, dividend,
+    return build_binary(builder, SSA_AND, operand(value, 0),
                         build_with_constant(builder, SSA_ADD, divisor, -1));
+}
+
+static Value *divide_by_power_of_two(Builder *builder, Value *value) {
+    Value *dividend = operand(value, 0), *divisor = operand(value, 1);
+    if (is_constant(divisor) && is_power_of_two(unsigned_value(divisor)))
+        return build_with_constant(builder, SSA_UNSIGNED_SHIFT_RIGHT, dividend,
+                                   trailing_zeros(divisor->immediate));
+    if (divisor->opcode == SSA_SHIFT_LEFT && is_number(operand(divisor, 0), 1))
+        return build_binary(builder, SSA_UNSIGNED_SHIFT_RIGHT, dividend, operand(divisor, 1));
+    return NULL;
 }
 
 // Such as the difference of two pointers over the size of their elements.
@@ -197,9 +217,8 @@ const Rule arithmetic_rules[] = {
     {"sign-is-known",
      sign_is_known,
      {SSA_SIGNED_DIVIDE, SSA_SIGNED_REMAINDER, SSA_UNSIGNED_MINIMUM, SSA_UNSIGNED_MAXIMUM}},
-    {"divide-by-power-of-two",
-     divide_by_power_of_two,
-     {SSA_UNSIGNED_DIVIDE, SSA_UNSIGNED_REMAINDER}},
+    {"divide-by-power-of-two", divide_by_power_of_two, {SSA_UNSIGNED_DIVIDE}},
+    {"remainder-by-power-of-two", remainder_by_power_of_two, {SSA_UNSIGNED_REMAINDER}},
     {"divide-exactly",
      divide_exactly,
      {SSA_SIGNED_DIVIDE, SSA_SIGNED_REMAINDER, SSA_UNSIGNED_DIVIDE, SSA_UNSIGNED_REMAINDER}},

@@ -121,11 +121,15 @@ static Value *fold_into_arms(Builder *builder, Value *value) {
     return apply_to_arms(builder, value);
 }
 
+static bool is_plain_choice(const Value *value) {
+    return is_constant(value) || chooses_constants(value);
+}
+
 // What `a && b` leaves once its branches are selects.
 static Value *compare_arms(Builder *builder, Value *value) {
     Value *choice = operand(value, 0);
     if (choice->opcode != SSA_SELECT || !is_constant(operand(value, 1)) || !has_one_use(choice) ||
-        !(is_constant(operand(choice, 1)) || is_constant(operand(choice, 2))))
+        !(is_plain_choice(operand(choice, 1)) || is_plain_choice(operand(choice, 2))))
         return NULL;
     return apply_to_arms(builder, value);
 }

@@ -8,7 +8,7 @@
 #include "be/wopt/passes.h"
 #include "be/wopt/scalar/pressure.h"
 
-enum { CHEAP = 2, DISTANCE_LIMIT = 32 };
+enum { CHEAP = 2, DISTANCE_LIMIT = 32, CHEAP_DISTANCE_LIMIT = 48 };
 
 // Whether every path from `block` soon meets one of the two.
 static bool leads_to_either(const Block *block, const Block *a, const Block *b, unsigned *budget) {
@@ -35,6 +35,17 @@ static bool take_registers(const SsaFunction *function, Pressure *pressure, cons
     return true;
 }
 
+// A value that is cheap to compute again is not worth keeping for long.
+static bool is_near(const SsaFunction *function, const Block *from, const Value *last) {
+    unsigned distance = 0;
+    for (uint32_t index = from->index + 1; index <= last->block->index; index++)
+        for (const Value *value = function->blocks.items[index]->first; value && value != last;
+             value = value->next)
+            if (++distance > CHEAP_DISTANCE_LIMIT)
+                return false;
+    return true;
+}
+
 static bool hoist_for(SsaFunction *function, Pressure *pressure, Value *earlier,
                       const Value *later) {
     Block *common = common_dominator(earlier->block, later->block);
@@ -43,8 +54,8 @@ static bool hoist_for(SsaFunction *function, Pressure *pressure, Value *earlier,
     if (later->type == BOOL || later->block->index - common->index > DISTANCE_LIMIT ||
         (common->loop && !(loop_contains(common->loop, earlier->block) &&
                            loop_contains(common->loop, later->block))) ||
-        (value_cost(later) > CHEAP &&
-         !leads_to_either(common, earlier->block, later->block, &budget)))
+        !(value_cost(later) > CHEAP ? leads_to_either(common, earlier->block, later->block, &budget)
+                                    : is_near(function, common, later)))
         return false;
     if (!pressure->by_block)
         *pressure = estimate_pressure(function);

@@ -100,11 +100,12 @@ static bool propagate_equality(const Block *block) {
     if (!test || !has_constant(test, SSA_COMPARE) || !is_integer(operand(test, 0)->type) ||
         test->immediate != (from->successors[0] == block ? EQUAL : UNEQUAL))
         return false;
+    unsigned use_count = 0;
+    for (const Use *use = operand(test, 0)->uses; use; use = use->next)
+        if (++use_count > EQUAL_USES_LIMIT || is_constant(use->value))
+            return false;
     bool changed = false;
-    unsigned seen = 0;
     FOR_EACH_USE(use, operand(test, 0)) {
-        if (++seen > EQUAL_USES_LIMIT || is_constant(operand(test, 0)))
-            break;
         if (use->user->opcode != SSA_PHI && dominates(block, use->user->block)) {
             change_operand(use->user, use_index(use), operand(test, 1));
             changed = true;

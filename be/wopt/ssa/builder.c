@@ -115,7 +115,7 @@ Value *build(Builder *builder, Value *value) {
     builder->before = before;
     if (!better)
         return value;
-    erase_value(value);
+    withdraw_value(builder->function, value);
     return better;
 }
 

@@ -93,6 +93,7 @@ typedef struct SsaFunction {
     uint32_t value_count, block_count; // Bounds on ids.
     Map constants[FLOAT64 + 1], addresses;
     Value *undefined[FLOAT64 + 1];
+    Value *spare;                // Made and folded away at once, so its memory can be used again.
     VECTOR(ValueType) variables; // Those that GET and SET name.
 
     bool has_dominators, has_loops; // Any change to an edge clears both.
@@ -206,8 +207,8 @@ bool has_address(const Value *value);
 
 // Whether equal operands give an equal result, and nothing else happens.
 static inline bool is_pure(const Value *value) {
-    return has_trait(value, PURE) ||
-           (value->opcode >= SSA_LOAD && value->opcode <= SSA_ASM && !value->effects);
+    return has_trait(value, PURE) || (value->opcode >= SSA_LOAD && value->opcode <= SSA_ASM &&
+                                      value->opcode != SSA_FRESH && !value->effects);
 }
 
 // Whether it can run where the program would not have run it.
@@ -235,6 +236,8 @@ Value *new_value(SsaFunction *function, SsaOpcode opcode, ValueType type, uint32
 Value *new_phi(SsaFunction *function, Block *block, ValueType type);
 // The same operation, with no operands yet.
 Value *new_value_like(SsaFunction *function, const Value *original);
+// Erases a value that no table or list can know of.
+void withdraw_value(SsaFunction *function, Value *value);
 void add_operand(SsaFunction *function, Value *user, Value *value);
 void change_operand(Value *user, uint32_t index, Value *value);
 void remove_operand(Value *user, uint32_t index); // The last takes its place.

@@ -40,7 +40,7 @@ bool can_speculate(const Value *value) {
 
 bool can_remove(const Value *value) {
     return !(value->effects & ~(EFFECT_READS | EFFECT_CONVERGENT)) && value->opcode != SSA_SET &&
-           !has_trait(value, ENDS_BLOCK);
+           value->opcode != SSA_FRESH && !has_trait(value, ENDS_BLOCK);
 }
 
 unsigned value_cost(const Value *value) {
@@ -49,6 +49,7 @@ unsigned value_cost(const Value *value) {
     case SSA_PHI:
     case SSA_GET:
     case SSA_SET:
+    case SSA_FRESH:
     case SSA_RESULT:
     case SSA_JUMP:
     case SSA_TRUNCATE:
@@ -69,7 +70,13 @@ unsigned value_cost(const Value *value) {
 }
 
 Value *new_value(SsaFunction *function, SsaOpcode opcode, ValueType type, uint32_t operand_count) {
-    Value *value = arena_allocate(function->arena, sizeof(Value) + operand_count * sizeof(Use));
+    Value *value = function->spare;
+    if (value && value->operand_capacity >= operand_count) {
+        function->spare = NULL;
+        *value = (Value){0};
+    } else {
+        value = arena_allocate(function->arena, sizeof(Value) + operand_count * sizeof(Use));
+    }
     value->opcode = opcode;
     value->type = type;
     value->id = function->value_count++;
@@ -213,6 +220,13 @@ void erase_value(Value *value) {
     ASSERT(!value->uses, "v%u is erased while v%u uses it", value->id, value->uses->user->id);
     take_from_block(value);
     value->opcode = SSA_ERASED;
+}
+
+void withdraw_value(SsaFunction *function, Value *value) {
+    erase_value(value);
+    function->value_count -= value->id + 1 == function->value_count;
+    if (value->operands == (Use *)(value + 1))
+        function->spare = value;
 }
 
 void erase_with_operands(Value *value) {
