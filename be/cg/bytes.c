@@ -63,6 +63,8 @@ static Word trace(TN *tn, int depth) {
             break;
         return trace(in[0], depth + 1);
     case TOP_CVT:
+        if (op->source_type == PTX_U16 && in[0]->class == REGISTER_B16)
+            return slice(own_bytes(tn), 0, 2, false, tn);
         if (!ptx_is_integer(op->source_type) || in[0]->class != REGISTER_B32)
             break;
         return slice(trace(in[0], depth + 1), 0, (int)ptx_size(op->source_type),
@@ -141,7 +143,21 @@ static void gather(Cursor *at, Word *word, TN *low, TN *high) {
             word->bytes[index] = (Byte){gathered, index};
 }
 
+// The 16-bit register that two bytes are, or null.
+static TN *as_half(const Byte *bytes) {
+    const OP *extension = bytes[0].source ? defined_by(bytes[0].source, TOP_CVT) : NULL;
+    return extension && ptx_is_integer(extension->type) && ptx_size(extension->source_type) == 2 &&
+                   extension->operands[0]->class == REGISTER_B16 && bytes[0].index == 0 &&
+                   bytes[1].source == bytes[0].source && bytes[1].index == 1
+               ? extension->operands[0]
+               : NULL;
+}
+
 TN *emit_word(Cursor *at, Word word) {
+    // ptxas pairs half-precision operations whose results are packed this way.
+    TN *low = as_half(word.bytes), *high = as_half(word.bytes + 2);
+    if (low && high)
+        return EMIT(at, TOP_PACK, PTX_B32, low, high);
     word = with_constant_source(at, word);
     if (count_sources(word) == 1)
         gather(at, &word, word.bytes[0].source, word.bytes[0].source);

@@ -16,6 +16,7 @@ static bool is_dead(const OP *op) {
 }
 
 void remove_dead_ops(CgFunction *cg) {
+    forget_analyses(cg);
     FOR_EACH_BB(bb, cg)
         FOR_EACH_OP(op, bb)
             for (uint32_t index = 0; index < op->operand_count; index++)

@@ -82,11 +82,8 @@ static void print_bb(FILE *stream, const BB *bb, uint16_t *file) {
 void print_ops(FILE *stream, const Compilation *compilation) {
     CgFunction *cg = compilation->cg;
     Arena scratch = {0};
-    if (tracing.pressure && cg->is_ssa) {
-        int known = cg->pressure; // Looking must not change what the passes do.
+    if (tracing.pressure)
         measure_pressure(cg, &scratch);
-        cg->pressure = known;
-    }
     uint16_t file = 0;
     FOR_EACH_BB(bb, cg)
         print_bb(stream, bb, &file);

@@ -109,7 +109,16 @@ typedef struct CgFunction {
     uint32_t register_counts[REGISTER_CLASS_COUNT];
     int pressure;
     bool is_kernel, is_ssa;
+    // Passes share these analyses until one of them changes the code; see forget_analyses.
+    enum { LIVENESS_UNKNOWN, LIVENESS_KNOWN, LIVENESS_TOO_LARGE } liveness;
+    bool knows_pressure;
 } CgFunction;
+
+static inline void forget_analyses(CgFunction *cg) {
+    if (cg->liveness == LIVENESS_KNOWN)
+        cg->liveness = LIVENESS_UNKNOWN;
+    cg->knows_pressure = false;
+}
 
 #define FOR_EACH_BB(bb, cg) for (BB *bb = (cg)->first; bb; bb = bb->next)
 

@@ -3,7 +3,7 @@
 // TNs that a PHI or a tie joins get live ranges in the text. Those of the deepest loops first, two
 // such TNs become one register if their ranges do not overlap. What is left is a parallel copy on
 // an edge, or before an asm. It goes before the branch if the other path cannot notice, and else
-// in a new BB.
+// in a new BB. A function too large for liveness keeps all its copies.
 #include "be/cg/passes.h"
 
 #include "common/support/bitset.h"
@@ -38,12 +38,12 @@ typedef VECTOR(Copy) Copies;
 typedef struct {
     CgFunction *cg;
     Arena *scratch;
-    uint32_t old_bb_count;
-    BitSet has_copies;       // By BB.
-    Web **webs;              // By TN; null for one that nothing joins.
-    uint32_t *starts;        // By BB: its first moment.
-    uint32_t *reader_counts; // By TN, while a parallel copy is ordered.
-    Copy **writers;          // Likewise.
+    uint32_t ranged_bb_count; // The BBs that live ranges cover.
+    BitSet has_copies;        // By BB.
+    Web **webs;               // By TN; null for one that nothing joins.
+    uint32_t *starts;         // By BB: its first moment.
+    uint32_t *reader_counts;  // By TN, while a parallel copy is ordered.
+    Copy **writers;           // Likewise.
 } Leaver;
 
 static int tie_of(const OP *op, uint32_t operand) {
@@ -253,7 +253,7 @@ static void copy_tied_operands(Leaver *leaver, OP *op) {
 
 // Whether a register that the copies write matters to the branch, or on its way to `other`.
 static bool would_disturb(const Leaver *leaver, Copies copies, const BB *from, const BB *other) {
-    if (other->id >= leaver->old_bb_count)
+    if (other->id >= leaver->ranged_bb_count)
         return true;
     uint32_t start = leaver->starts[other->id], end = MOMENTS * (from->last->order + 1);
     // The other edge's PHIs read their operands at the end of `from`.
@@ -298,23 +298,23 @@ bool leave_ssa(Compilation *compilation) {
     Leaver leaver = {
         .cg = cg,
         .scratch = scratch,
-        .old_bb_count = cg->bb_count,
+
         .has_copies = bitset_new(scratch, cg->bb_count),
         .webs = NEW_ARRAY(scratch, Web *, cg->tns.count),
         .starts = NEW_ARRAY(scratch, uint32_t, cg->bb_count),
         .reader_counts = NEW_ARRAY(scratch, uint32_t, cg->tns.count),
         .writers = NEW_ARRAY(scratch, Copy *, cg->tns.count),
     };
-    if (cg->is_ssa) {
+    if (cg->is_ssa && compute_liveness(cg, scratch)) {
         Copies joins = find_wanted_joins(&leaver);
         number_ops(cg);
-        compute_liveness(cg, scratch);
         FOR_EACH_BB(bb, cg)
             find_ranges(&leaver, bb);
         join_webs(&leaver, joins);
         rename_registers(&leaver);
-        cg->is_ssa = false;
+        leaver.ranged_bb_count = cg->bb_count;
     }
+    cg->is_ssa = false;
     FOR_EACH_BB(bb, cg)
         for (uint32_t edge = 0; edge < bb->predecessors.count; edge++)
             copy_on_edge(&leaver, bb, edge);

@@ -2,6 +2,8 @@
 // definition. The cost is the size of the answer.
 #include "be/cg/passes.h"
 
+enum { SIZE_LIMIT_BASE = 100000, SIZE_LIMIT_PER_TN = 32 };
+
 typedef struct Use {
     BB *bb;
     bool is_at_end; // A PHI's operand is used at the end of its predecessor.
@@ -39,25 +41,38 @@ static bool add_new(Arena *arena, TnList *list, TN *tn) {
     return true;
 }
 
-void compute_liveness(CgFunction *cg, Arena *arena) {
-    FOR_EACH_BB(bb, cg)
-        bb->live_in = bb->live_out = (TnList){0};
-    Use **uses = find_uses_in_other_bbs(cg, arena);
-    VECTOR(BB *) worklist = {0};
-    FOR_EACH(item, cg->tns) {
-        TN *tn = *item;
-        for (const Use *use = uses[tn->id]; use; use = use->next) {
-            if (use->is_at_end)
-                add_new(arena, &use->bb->live_out, tn);
-            PUSH(arena, worklist, use->bb);
-        }
-        while (worklist.count) {
-            BB *bb = POP(worklist);
-            if (bb == tn->definition->bb || !add_new(arena, &bb->live_in, tn))
-                continue;
-            FOR_EACH(predecessor, bb->predecessors)
-                if (add_new(arena, &(*predecessor)->live_out, tn))
-                    PUSH(arena, worklist, *predecessor);
-        }
+typedef VECTOR(BB *) BbList;
+
+// Returns how many BBs the TN is live into.
+static uint64_t spread(CgFunction *cg, Arena *scratch, BbList *worklist, TN *tn, const Use *uses) {
+    uint64_t count = 0;
+    for (const Use *use = uses; use; use = use->next) {
+        if (use->is_at_end)
+            add_new(cg->arena, &use->bb->live_out, tn);
+        PUSH(scratch, *worklist, use->bb);
     }
+    while (worklist->count) {
+        BB *bb = POP(*worklist);
+        if (bb == tn->definition->bb || !add_new(cg->arena, &bb->live_in, tn))
+            continue;
+        count++;
+        FOR_EACH(predecessor, bb->predecessors)
+            if (add_new(cg->arena, &(*predecessor)->live_out, tn))
+                PUSH(scratch, *worklist, *predecessor);
+    }
+    return count;
+}
+
+bool compute_liveness(CgFunction *cg, Arena *scratch) {
+    if (cg->liveness != LIVENESS_UNKNOWN)
+        return cg->liveness == LIVENESS_KNOWN;
+    FOR_EACH_BB(bb, cg)
+        bb->live_in.count = bb->live_out.count = 0;
+    Use **uses = find_uses_in_other_bbs(cg, scratch);
+    BbList worklist = {0};
+    uint64_t size = 0, limit = SIZE_LIMIT_BASE + (uint64_t)SIZE_LIMIT_PER_TN * cg->tns.count;
+    for (uint32_t id = 0; id < cg->tns.count && size <= limit; id++)
+        size += spread(cg, scratch, &worklist, cg->tns.items[id], uses[id]);
+    cg->liveness = size <= limit ? LIVENESS_KNOWN : LIVENESS_TOO_LARGE;
+    return size <= limit;
 }

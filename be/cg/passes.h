@@ -22,7 +22,8 @@ bool emit_function(Compilation *compilation);
 // In SSA form: forwards copies between registers, then removes the OPs that nothing needs.
 void remove_dead_ops(CgFunction *cg);
 
-// In SSA form: sets every BB's live_in and live_out, which last as long as `arena`.
-void compute_liveness(CgFunction *cg, Arena *arena);
+// In SSA form: sets every BB's live_in and live_out. Returns false if they would be far larger than
+// the function itself, as when thousands of values live across thousands of branches.
+bool compute_liveness(CgFunction *cg, Arena *scratch);
 
 void verify_ops(Compilation *compilation);

@@ -25,7 +25,8 @@ static bool is_cheap(const OP *op) {
 static bool can_be_guarded(const BB *arm) {
     unsigned count = 0, unguarded = 0;
     for (const OP *op = arm->first; op != arm->last; op = op->next) {
-        bool is_store = op->opcode == TOP_STORE && !op->guard && !(op->flags & OP_PINNED);
+        bool is_store = op->opcode == TOP_STORE && op_effects(op) == EFFECT_WRITES && !op->guard &&
+                        !(op->flags & OP_PINNED);
         unguarded += !is_store;
         if (++count > ARM_OP_LIMIT || unguarded > UNGUARDED_OP_LIMIT || !(is_store || is_cheap(op)))
             return false;
@@ -50,7 +51,9 @@ static void append_bb(CgFunction *cg, BB *to, BB *from) {
 
 static bool convert_triangle(CgFunction *cg, BB *head) {
     BB *arm = head->next, *join = arm ? arm->next : NULL;
-    if (head->successor_count != 2 || !join || head->last->flags & OP_UNIFORM)
+    // A branch to a return costs nothing: ptxas makes it a guarded exit.
+    if (head->successor_count != 2 || !join || join->first->opcode == TOP_RETURN ||
+        head->last->flags & OP_UNIFORM)
         return false;
     bool negated = head->successors[1] == arm;
     if (head->successors[negated] != arm || head->successors[!negated] != join ||
@@ -64,6 +67,7 @@ static bool convert_triangle(CgFunction *cg, BB *head) {
             set_guard(op, head->last->operands[0], negated);
     append_bb(cg, head, arm);
     append_bb(cg, head, join);
+    forget_analyses(cg);
     return true;
 }
 

@@ -58,8 +58,11 @@ int live_set_step(LiveSet *live, const OP *op) {
     return MAX(pressure, live->cost);
 }
 
-void measure_pressure(CgFunction *cg, Arena *arena) {
-    compute_liveness(cg, arena);
+bool measure_pressure(CgFunction *cg, Arena *arena) {
+    if (!cg->is_ssa || !compute_liveness(cg, arena))
+        return false;
+    if (cg->knows_pressure)
+        return true;
     LiveSet live = live_set_new(cg, arena);
     cg->pressure = 0;
     FOR_EACH_BB(bb, cg) {
@@ -71,6 +74,8 @@ void measure_pressure(CgFunction *cg, Arena *arena) {
         }
         cg->pressure = MAX(cg->pressure, bb->pressure);
     }
+    cg->knows_pressure = true;
+    return true;
 }
 
 // The most registers that the user allows.
@@ -87,20 +92,13 @@ static int register_limit(const CgFunction *cg) {
     return options.max_registers ? options.max_registers : target->registers_per_thread;
 }
 
-static int next_step(const CgFunction *cg) {
+int pressure_goal(const CgFunction *cg) {
     const Architecture *target = target_architecture();
     int registers = cg->pressure + PTXAS_OVERHEAD;
     int warps = resident_warps(target, registers);
     int goal = warps < target->warps_per_sm ? registers_for_warps(target, warps + 1) : registers;
     goal = MIN(goal, register_limit(cg));
     return goal < registers ? MAX(goal - PTXAS_OVERHEAD, 1) : 0;
-}
-
-int pressure_goal(CgFunction *cg, Arena *arena) {
-    if (!cg->is_ssa || (cg->pressure && !next_step(cg))) // No pass after the first raises it.
-        return 0;
-    measure_pressure(cg, arena);
-    return next_step(cg);
 }
 
 static const OP *find_peak(const CgFunction *cg) {
@@ -165,9 +163,8 @@ static const char *describe_live_values(CgFunction *cg, Arena *arena, const OP *
 
 bool report_pressure(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
-    if (!cg->is_ssa || !(tracing.remarks || tracing.active))
+    if (!(tracing.remarks || tracing.active) || !measure_pressure(cg, &compilation->scratch))
         return false;
-    measure_pressure(cg, &compilation->scratch);
     const OP *peak = find_peak(cg);
     REMARK(REMARK_ANALYSIS, op_place(cg, peak), "register pressure in %s peaks here at %d%s",
            symbol_of(cg->module, NULL, cg->function->symbol)->name, cg->pressure,

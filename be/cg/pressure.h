@@ -30,8 +30,9 @@ static inline bool is_live(const LiveSet *live, const TN *tn) {
 int live_set_step(LiveSet *live, const OP *op);
 
 // Computes liveness, and sets the pressure of each OP and BB and the function's peak.
-void measure_pressure(CgFunction *cg, Arena *arena);
+// Returns false if the code is not in SSA form, or too large.
+bool measure_pressure(CgFunction *cg, Arena *arena);
 
 // The highest estimate at which the function reaches the next step of occupancy, or as much as its
-// launch bounds ask for; or 0 if it is already there. It measures the pressure if there is hope.
-int pressure_goal(CgFunction *cg, Arena *arena);
+// launch bounds ask for; or 0 if it is already there.
+int pressure_goal(const CgFunction *cg);

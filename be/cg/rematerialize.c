@@ -211,14 +211,14 @@ static bool rematerialize(Compilation *compilation, ValueKind kind) {
     CgFunction *cg = compilation->cg;
     Arena *scratch = &compilation->scratch;
     Remaker remaker = {.cg = cg, .scratch = scratch, .kind = kind, .value_count = cg->tns.count};
-    remaker.goal = pressure_goal(cg, scratch);
+    if (!measure_pressure(cg, scratch))
+        return false;
+    remaker.goal = pressure_goal(cg);
     remaker.only_bargains = !remaker.goal;
-    if (remaker.only_bargains) {
-        if (!cg->is_ssa || kind != KIND_ARITHMETIC)
-            return false;
-        measure_pressure(cg, scratch);
+    if (remaker.only_bargains && kind != KIND_ARITHMETIC)
+        return false;
+    if (remaker.only_bargains)
         remaker.goal = cg->pressure - NEAR_PEAK;
-    }
     remaker.values = NEW_ARRAY(scratch, Value, cg->tns.count);
     remaker.changes_shared = bitset_new(scratch, cg->bb_count);
     find_wanted_values(&remaker);

@@ -201,7 +201,7 @@ static bool schedule_bb(Scheduler *scheduler, BB *bb, int goal) {
 bool schedule_for_pressure(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
     Arena *scratch = &compilation->scratch;
-    int goal = pressure_goal(cg, scratch);
+    int goal = measure_pressure(cg, scratch) ? pressure_goal(cg) : 0;
     if (!goal)
         return false;
     Scheduler scheduler = {cg, scratch, NEW_ARRAY(scratch, Dependence, number_ops(cg)),
@@ -210,5 +210,6 @@ bool schedule_for_pressure(Compilation *compilation) {
     FOR_EACH_BB(bb, cg)
         if (bb->pressure > goal)
             changed |= schedule_bb(&scheduler, bb, goal);
+    cg->knows_pressure = !changed;
     return changed;
 }
