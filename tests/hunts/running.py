@@ -40,7 +40,7 @@ def check_program(source, flags, folder, arguments, expected_output=None):
             outcome = REFUSED if result.returncode == 1 and "error" in result.stderr else CRASHED
             return outcome, f"-O{level}: {complaint(result)}"
         if arguments.ptxas:
-            result = run(["ptxas", "-O0", "-arch=sm_75", ptx, "-o", folder / "program.cubin"])
+            result = run(["ptxas", "-c", "-O0", "-arch=sm_75", ptx, "-o", folder / "program.cubin"])
             if result.returncode:
                 return CRASHED, f"-O{level}: {complaint(result)}"
         result = run(["ptxsim", ptx])
