@@ -74,7 +74,8 @@ Expressions expression_list(Expression *const *items, uint32_t count);
 // Functions that are part of the language (builtins.c).
 void register_builtins(void);
 // Returns null if the name is none of them, or if `declared`, the user's own meaning for it, wins.
-Expression *build_builtin(Identifier *name, const Entity *declared, Expressions arguments, Position position);
+Expression *build_builtin(Identifier *name, const Entity *declared, Expressions arguments,
+                          Position position);
 Expression *build_va_arg(Expression *list, CType *type, Position position);
 
 // Rewrites an operation on a multipart type as operations on its parts (multipart.c).

@@ -132,6 +132,42 @@ Expression *build_va_arg(Expression *list, CType *type, Position position) {
     return make_sequence(effects, build_cast(value, type, position));
 }
 
+typedef enum {
+    POPULATION,
+    PARITY,
+    LEADING_ZEROS,
+    TRAILING_ZEROS,
+    FIRST_SET,
+    SIGN_COPIES,
+    SWAPPED
+} BitOperation;
+
+static uint64_t operate_on_bits(BitOperation operation, uint64_t value, unsigned bits) {
+    switch (operation) {
+    case POPULATION: return __builtin_popcountll(value);
+    case PARITY: return __builtin_parityll(value);
+    case LEADING_ZEROS: return bits - bit_length(value);
+    case TRAILING_ZEROS: return MIN(trailing_zeros(value), bits);
+    case FIRST_SET: return value ? trailing_zeros(value) + 1 : 0;
+    case SIGN_COPIES: return __builtin_clrsbll(sign_extend(value, bits)) - (64 - bits);
+    default: return __builtin_bswap64(value) >> (64 - bits);
+    }
+}
+
+// A constant if the argument is one; otherwise the function in predefined.h.
+static Expression *bit_operation(const Call *call) {
+    const char *name =
+        *call->name == '_' ? call->name : arena_format(&front.arena, "__builtin_%s", call->name);
+    Expression *result = build_library_call(name, LIST(call->arguments[0]), call->position);
+    const Expression *operand = result->arguments.items[0];
+    unsigned bits = operand->type->bits;
+    Integer value;
+    if (!evaluate_integer(operand, &value))
+        return result;
+    return make_integer(result->type, operate_on_bits(call->variant, value & low_mask(bits), bits),
+                        call->position);
+}
+
 static Expression *infinity(const Call *call) {
     return make_float(float_type(call->variant), INFINITY, call->position);
 }
@@ -295,6 +331,10 @@ typedef enum { PREFIXED, IF_LOWERED, ALWAYS } Bareness;
     {name, 1, 1, build, variant, ALWAYS}, {name "l", 1, 1, build, variant, PREFIXED}, {            \
         name "f", 1, 1, build, variant, IF_LOWERED                                                 \
     }
+#define ON_BITS(name, operation)                                                                   \
+    { name, 1, 1, bit_operation, operation, IF_LOWERED }
+#define FOR_INTEGERS(name, operation)                                                              \
+    ON_BITS(name, operation), ON_BITS(name "l", operation), ON_BITS(name "ll", operation)
 #define TEXTURE_FETCH(name)                                                                        \
     { name, 2, 2, texture_fetch, 0, ALWAYS }
 #define TEXTURE_FETCHES(shape)                                                                     \
@@ -330,6 +370,15 @@ static const struct {
     {"va_start", 1, 2, start_arguments, 0, PREFIXED},
     {"va_copy", 2, 2, copy_arguments, 0, PREFIXED},
     {"va_end", 1, 1, only_effects, 0, PREFIXED},
+    FOR_INTEGERS("popcount", POPULATION),
+    FOR_INTEGERS("parity", PARITY),
+    FOR_INTEGERS("clz", LEADING_ZEROS),
+    FOR_INTEGERS("ctz", TRAILING_ZEROS),
+    FOR_INTEGERS("ffs", FIRST_SET),
+    FOR_INTEGERS("clrsb", SIGN_COPIES),
+    ON_BITS("bswap16", SWAPPED),
+    ON_BITS("bswap32", SWAPPED),
+    ON_BITS("bswap64", SWAPPED),
     FOR_FLOATS("huge_val", 0, infinity, PREFIXED),
     FOR_FLOATS("inf", 0, infinity, IF_LOWERED),
     FOR_FLOATS("nan", 1, not_a_number, PREFIXED),
@@ -362,6 +411,8 @@ static const struct {
     TEXTURE_FETCHES("3D"),
     TEXTURE_FETCHES("i1D"),
 };
+
+_Static_assert(COUNT_OF(builtins) <= UINT8_MAX, "an Identifier numbers them in a byte");
 
 void register_builtins(void) {
     for (size_t index = 0; index < COUNT_OF(builtins); index++) {

@@ -82,8 +82,9 @@ static unsigned conversion_cost(const Expression *value, CType *to) {
     if (are_alike_integers(from, to) || argument_promoted(from) == to)
         return PROMOTED;
     // Where C++ finds an ambiguity, C's habits decide: keep the kind, and lose nothing.
-    return CONVERTED + 32 * (is_float(from) && !is_float(to)) + 8 * (from->kind != to->kind) + 4 * (to->size < from->size) +
-           2 * (to->rank == RANK_FLOAT) + (from->is_unsigned != to->is_unsigned);
+    return CONVERTED + 32 * (is_float(from) && !is_float(to)) + 8 * (from->kind != to->kind) +
+           4 * (to->size < from->size) + 2 * (to->rank == RANK_FLOAT) +
+           (from->is_unsigned != to->is_unsigned);
 }
 
 static unsigned call_cost(const CType *function, Expressions arguments) {

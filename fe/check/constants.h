@@ -5,7 +5,7 @@
 
 // The expression's type says which fields count.
 typedef struct Constant {
- Integer integer, imaginary_integer;
+    Integer integer, imaginary_integer;
     Real real, imaginary;
     Entity *base; // If not null, the value is its address plus `integer`.
 } Constant;

@@ -111,13 +111,15 @@ static Expression *expand_complex(const Expression *operation) {
     Operator opr = operation->opr;
     CType *type = operation->left->type->plain;
     if (is_float(type->target) && (opr == OPR_MPY || opr == OPR_DIV))
-        return convert(build_library_call(opr == OPR_MPY ? "__complex_product" : "__complex_quotient",
-                                          LIST(operation->left, operation->right), operation->position),
-                       type);
+        return convert(
+            build_library_call(opr == OPR_MPY ? "__complex_product" : "__complex_quotient",
+                               LIST(operation->left, operation->right), operation->position),
+            type);
     Assembly result = begin(type, operation->position);
     Expression *left = hold(operation->left, &result.effects);
     if (!operation->right) // `~` is the conjugate.
-        return finish_pair(&result, opr == OPR_NEG ? operate(opr, part(left, 0), NULL) : part(left, 0),
+        return finish_pair(&result,
+                           opr == OPR_NEG ? operate(opr, part(left, 0), NULL) : part(left, 0),
                            operate(OPR_NEG, part(left, 1), NULL));
     Expression *right = hold(operation->right, &result.effects);
     switch (opr) {
@@ -140,16 +142,15 @@ static Expression *compare_int128(Operator opr, Expression *left, Expression *ri
     if (opr == OPR_EQ || opr == OPR_NE)
         return compare_pairs(opr, left, right);
     CType *high = integer_type(RANK_LONG_LONG, left->type->is_unsigned);
-    return build_conditional(operate(OPR_EQ, part(left, 1), part(right, 1)),
-                             operate(opr, part(left, 0), part(right, 0)),
-                             operate(opr, convert(part(left, 1), high), convert(part(right, 1), high)),
-                             left->position);
+    return build_conditional(
+        operate(OPR_EQ, part(left, 1), part(right, 1)), operate(opr, part(left, 0), part(right, 0)),
+        operate(opr, convert(part(left, 1), high), convert(part(right, 1), high)), left->position);
 }
 
 static Expression *expand_int128(const Expression *operation) {
     static const char *const helpers[OPERATOR_COUNT] = {
-        [OPR_ADD] = "__uint128_sum",        [OPR_SUB] = "__uint128_difference",
-        [OPR_MPY] = "__uint128_product",    [OPR_SHL] = "__uint128_shift_left",
+        [OPR_ADD] = "__uint128_sum",          [OPR_SUB] = "__uint128_difference",
+        [OPR_MPY] = "__uint128_product",      [OPR_SHL] = "__uint128_shift_left",
         [OPR_LSHR] = "__uint128_shift_right", [OPR_ASHR] = "__int128_shift_right"};
     Operator opr = operation->opr;
     CType *type = operation->left->type->plain;
@@ -160,7 +161,8 @@ static Expression *expand_int128(const Expression *operation) {
                          : opr == OPR_REM ? wide_name("remainder", type)
                                           : helpers[opr];
     if (helper)
-        return convert(build_library_call(helper, LIST(operation->left, operation->right), position), type);
+        return convert(
+            build_library_call(helper, LIST(operation->left, operation->right), position), type);
     Assembly result = begin(type, position);
     Expression *left = hold(operation->left, &result.effects);
     Expression *right = operation->right ? hold(operation->right, &result.effects) : NULL;
@@ -178,10 +180,13 @@ Expression *expand_multipart(Expression *operation) {
     if (operation->kind == EXPRESSION_COMPLEX)
         return finish_pair(&result, operation->left, operation->right);
     if (operation->kind == EXPRESSION_INTEGER)
-        return finish_pair(&result, make_integer(part_type(operation->type), operation->integer, position),
-                           make_integer(part_type(operation->type), operation->integer >> 64, position));
+        return finish_pair(
+            &result, make_integer(part_type(operation->type), operation->integer, position),
+            make_integer(part_type(operation->type), operation->integer >> 64, position));
     const CType *type = operation->left->type;
-    return (is_vector(type) ? expand_vector : is_complex(type) ? expand_complex : expand_int128)(operation);
+    return (is_vector(type)    ? expand_vector
+            : is_complex(type) ? expand_complex
+                               : expand_int128)(operation);
 }
 
 static void require_vector(const CType *type, int64_t count, Position position) {
@@ -215,7 +220,8 @@ Expression *build_shuffle(Expression *first, Expression *second, Expression *ind
                                             convert_as_assigned(second, type, "a shuffle")));
     indexes = hold(indexes, &result.effects);
     for (int64_t index = 0; index < type->count; index++) {
-        Expression *lane = operate(OPR_BAND, part(indexes, index), make_int((int)count - 1, position));
+        Expression *lane =
+            operate(OPR_BAND, part(indexes, index), make_int((int)count - 1, position));
         set_part(&result, index, build_subscript(lanes, lane, position));
     }
     return finish(&result);

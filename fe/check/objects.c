@@ -79,7 +79,10 @@ void require_modifiable(const Expression *target, Position position) {
 Expression *build_assignment(Expression *target, Expression *value, Position position) {
     require_modifiable(target, position);
     value = convert_as_assigned(value, target->type, "an assignment");
-    if (target->kind == EXPRESSION_ENTITY) { target->entity->value = value; target->entity->assignment_count++; }
+    if (target->kind == EXPRESSION_ENTITY) {
+        target->entity->value = value;
+        target->entity->assignment_count++;
+    }
     Expression *assignment = make_assignment(target, value);
     assignment->position = position;
     return assignment;

@@ -72,12 +72,17 @@ Expression *build_texture_fetch(const char *name, Expression *texture, Expressio
     bool is_indexed = *shape == 'i';
     Entity *reference = find_reference(texture);
     if (!reference || size_of(coordinates->type) != 16)
-        fail(position, "'%s' needs a texture reference that is known here, and four coordinates", name);
-    Expression *effects = texture, *texel = make_temporary(
-        vector_type(kind == 'f' ? "float4" : kind == 'i' ? "int4" : "uint4", position), position);
+        fail(position, "'%s' needs a texture reference that is known here, and four coordinates",
+             name);
+    Expression *effects = texture, *texel = make_temporary(vector_type(kind == 'f'   ? "float4"
+                                                                       : kind == 'i' ? "int4"
+                                                                                     : "uint4",
+                                                                       position),
+                                                           position);
     Asm *assembly = ALLOCATE(Asm);
-    assembly->text = arena_format(&front.arena, "tex.%cd.v4.%c32.%c32 {%%0, %%1, %%2, %%3}, [%%8, {%%4, %%5, %%6, %%7}];",
-                                  shape[is_indexed], kind == 'i' ? 's' : kind, is_indexed ? 's' : 'f');
+    assembly->text = arena_format(
+        &front.arena, "tex.%cd.v4.%c32.%c32 {%%0, %%1, %%2, %%3}, [%%8, {%%4, %%5, %%6, %%7}];",
+        shape[is_indexed], kind == 'i' ? 's' : kind, is_indexed ? 's' : 'f');
     add_lanes(assembly, texel, kind == 'f', true);
     assembly->output_count = assembly->operands.count;
     add_lanes(assembly, hold(coordinates, &effects), !is_indexed, false);
@@ -88,6 +93,7 @@ Expression *build_texture_fetch(const char *name, Expression *texture, Expressio
     Expression *fetch = make_node(EXPRESSION_STATEMENTS, texel->type, texel, NULL);
     fetch->has_effects = true;
     fetch->statement = ALLOCATE(Statement);
-    *fetch->statement = (Statement){.kind = STATEMENT_ASM, .position = position, .assembly = assembly};
+    *fetch->statement =
+        (Statement){.kind = STATEMENT_ASM, .position = position, .assembly = assembly};
     return make_sequence(effects, fetch);
 }

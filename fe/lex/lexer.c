@@ -166,13 +166,17 @@ static const char *scan_word(Token *token, const char *text) {
     bool is_escaped = starts_universal_name(end);
     while (is_word_character(*end) || starts_universal_name(end))
         end++;
-    token->identifier = identifier_for(is_escaped ? unescape(text, end, token->start.position) : intern_bytes(text, end - text));
+    token->identifier = identifier_for(is_escaped ? unescape(text, end, token->start.position)
+                                                  : intern_bytes(text, end - text));
     token->kind = token->identifier->kind;
     return end;
 }
 
-static const char *scan_digraph(Token *token, const char *text) {
-    if (text[0] == '<' && (text[1] == ':' || text[1] == '%'))
+// Digraphs, and the `[[` that can only open attributes.
+static const char *scan_pair(Token *token, const char *text) {
+    if (text[0] == '[' && text[1] == '[')
+        token->kind = TOKEN_STANDARD_ATTRIBUTE;
+    else if (text[0] == '<' && (text[1] == ':' || text[1] == '%'))
         token->kind = text[1] == ':' ? TOKEN_LEFT_BRACKET : TOKEN_LEFT_BRACE;
     else if (text[1] == '>' && (text[0] == ':' || text[0] == '%'))
         token->kind = text[0] == ':' ? TOKEN_RIGHT_BRACKET : TOKEN_RIGHT_BRACE;
@@ -188,9 +192,9 @@ static const char *scan_punctuator(Token *token, const char *text) {
              isprint((unsigned char)*text) ? "stray '%c' in the program"
                                            : "stray byte 0x%02x in the program",
              *text);
-    const char *digraph_end = scan_digraph(token, text);
-    if (digraph_end)
-        return digraph_end;
+    const char *pair_end = scan_pair(token, text);
+    if (pair_end)
+        return pair_end;
     for (;; kind++) {
         const char *spelling = spellings[kind];
         int length = 1;

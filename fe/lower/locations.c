@@ -142,7 +142,7 @@ Location lower_location(Expression *object) {
     enter_nesting(object->position);
     Location location = find_location(object);
     if (object->kind != EXPRESSION_CURRENT) // That keeps its target's volatility.
- location.type = object->type;
+        location.type = object->type;
     leave_nesting();
     return location;
 }

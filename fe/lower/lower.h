@@ -83,5 +83,5 @@ Entity *wrap_table_row(Entity *row);
 // blocks.c. Returns null unless the call is a copy or fill of constant size.
 Expression *expand_block_operation(const Expression *call, const char *name, bool wants_value);
 
-// assembly.c
+// asm.c
 void lower_asm(const Asm *assembly, Position position);

@@ -42,7 +42,8 @@ static Node *lower_read(Expression *object) {
 }
 
 static Node *keep_low_bits(Node *value, MachineType type, unsigned bits) {
-    bool is_truth = operator_is_comparison(value->opr) || value->opr == OPR_LNOT || value->opr == OPR_CAND || value->opr == OPR_CIOR;
+    bool is_truth = operator_is_comparison(value->opr) || value->opr == OPR_LNOT ||
+                    value->opr == OPR_CAND || value->opr == OPR_CIOR;
     if (bits >= 8 * mtype_size(type) || (is_truth && bits > 1))
         return value;
     value = node_unary(lowering.arena, OPR_CVTL, type, value);

@@ -224,10 +224,29 @@ static void parse_attribute_list(Attributes *attributes) {
     expect(TOKEN_RIGHT_PARENTHESIS);
 }
 
+// [[ [[VENDOR ::] WORD [(ARGUMENTS)]], ... ]]
+static void parse_standard_list(Attributes *attributes) {
+    do {
+        if (lexer.token.identifier && peek()->kind == TOKEN_COLON) {
+            advance();
+            advance();
+            expect(TOKEN_COLON);
+        }
+        if (lexer.token.identifier)
+            parse_attribute_word(attributes);
+        if (looking_at(TOKEN_LEFT_PARENTHESIS))
+            skip_group();
+    } while (accept(TOKEN_COMMA));
+    expect(TOKEN_RIGHT_BRACKET);
+    expect(TOKEN_RIGHT_BRACKET);
+}
+
 bool parse_attributes(Attributes *attributes) {
     for (bool found = false;; found = true) {
         if (accept(TOKEN_ATTRIBUTE))
             parse_attribute_list(attributes);
+        else if (accept(TOKEN_STANDARD_ATTRIBUTE))
+            parse_standard_list(attributes);
         else if (looking_at(TOKEN_ATTRIBUTE_WORD) || looking_at(TOKEN_ALIGNAS))
             parse_attribute_word(attributes);
         else
@@ -240,7 +259,8 @@ void parse_closing_attributes(Attributes *attributes) {
     for (;;) {
         if (accept(TOKEN_ATTRIBUTE))
             parse_attribute_list(attributes);
-        else if (looking_at(TOKEN_ATTRIBUTE_WORD) && is_spelling_of(lexer.token.identifier->name, "align"))
+        else if (looking_at(TOKEN_ATTRIBUTE_WORD) &&
+                 is_spelling_of(lexer.token.identifier->name, "align"))
             parse_attribute_word(attributes);
         else
             return;

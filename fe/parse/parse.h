@@ -91,5 +91,5 @@ Expression *parse_statement_expression(void);
 Expression *parse_label_address(void);
 void allocate_variable_array(Statements *statements, Entity *array);
 
-// assembly.c
+// asm.c
 Asm *parse_asm(void);

@@ -363,11 +363,22 @@ static void parse_simple_statement(Statements *statements) {
     expect(TOKEN_SEMICOLON);
 }
 
+// Attributes before a statement are only hints, but those before a declaration are left for it.
+static void skip_hints(bool follows_label) {
+    if (!looking_at(TOKEN_STANDARD_ATTRIBUTE) && !(follows_label && looking_at(TOKEN_ATTRIBUTE)))
+        return;
+    Bookmark start = lexer.token.start;
+    parse_attributes(&(Attributes){0});
+    if (starts_declaration(&lexer.token))
+        resume_at(start);
+}
+
 // Declarations are taken as statements, as gcc takes them after a label.
 static void parse_statement(Statements *statements) {
     enter_nesting(here());
+    skip_hints(false);
     while (parse_label(statements))
-        continue;
+        skip_hints(true);
     switch (lexer.token.kind) {
     case TOKEN_RIGHT_BRACE: break;
     case TOKEN_SEMICOLON: advance(); break;

@@ -175,7 +175,9 @@ static void parse_enumerators(Record *record, Attributes *attributes) {
 }
 
 // (struct | union | enum) [TAG] [{ ... }]
-CType *parse_tag_specifier(Attributes *declared) { TokenKind keyword = lexer.token.kind; Attributes attributes = {0};
+CType *parse_tag_specifier(Attributes *declared) {
+    TokenKind keyword = lexer.token.kind;
+    Attributes attributes = {0};
     advance();
     parse_attributes(&attributes);
     Identifier *tag = looking_at(TOKEN_LEFT_BRACE) ? NULL : expect_identifier();
@@ -186,6 +188,7 @@ CType *parse_tag_specifier(Attributes *declared) { TokenKind keyword = lexer.tok
     (keyword == TOKEN_ENUM ? parse_enumerators : parse_members)(record, &attributes);
     record->is_being_defined = false;
     // A memory space is for the variable, wherever it is written.
-    declared->flags |= attributes.flags & (ATTRIBUTE_DEVICE | ATTRIBUTE_SHARED | ATTRIBUTE_CONSTANT | ATTRIBUTE_MANAGED);
+    declared->flags |= attributes.flags & (ATTRIBUTE_DEVICE | ATTRIBUTE_SHARED |
+                                           ATTRIBUTE_CONSTANT | ATTRIBUTE_MANAGED);
     return record->type;
 }

@@ -1,4 +1,4 @@
-// The syntax of asm statements. lower/assembly.c gives the constraints their meaning.
+// The syntax of asm statements. lower/asm.c gives the constraints their meaning.
 #include "fe/lex/literals.h"
 #include "fe/parse/parse.h"
 
