@@ -108,7 +108,7 @@ int occupancy_step(const Architecture *architecture, int registers) {
 int ptx_version_for_features(int architecture_number) {
     static const struct {
         int first_architecture, ptx_version;
-    } steps[] = {{100, 88}, {90, 83}, {70, 80}, {30, 63}, {20, 23}};
+    } steps[] = {{100, 88}, {89, 83}, {70, 80}, {52, 73}, {30, 63}, {20, 23}};
     for (size_t index = 0; index < COUNT_OF(steps); index++)
         if (architecture_number >= steps[index].first_architecture)
             return steps[index].ptx_version;

@@ -130,6 +130,44 @@ static bool combine_halves(CgFunction *cg, OP *op) {
     return false;
 }
 
+// The double whose bits these are, or null.
+static TN *double_behind(const TN *bits) {
+    const OP *move = defined_by(bits, TOP_MOV);
+    return move && is_register(move->operands[0]) && move->operands[0]->class == REGISTER_F64
+               ? move->operands[0]
+               : NULL;
+}
+
+// A word of a double is read with no detour through a 64-bit integer.
+static bool combine_word_of_double(CgFunction *cg, OP *truncation) {
+    if (truncation->type != PTX_U32 || truncation->source_type != PTX_U64)
+        return false;
+    const OP *shift = defined_by(truncation->operands[0], TOP_SHR);
+    bool is_high = shift && is_constant_value(shift->operands[1], 32);
+    TN *number = double_behind((is_high ? shift : truncation)->operands[0]);
+    if (!number || !transformation_allowed("unpack a double"))
+        return false;
+    Cursor at = cursor_before(cg, truncation);
+    REWRITE(cg, truncation, TOP_MOV, PTX_B32, emit_unpack(&at, number)->results[is_high]);
+    return true;
+}
+
+// Nor does making one need that detour.
+static bool combine_double_of_words(CgFunction *cg, OP *move) {
+    if (move->results[0]->class != REGISTER_F64)
+        return false;
+    const OP *pack = absorbable(move, move->operands[0], TOP_PACK);
+    const OP *shift = absorbable(move, move->operands[0], TOP_SHL);
+    TN *high = pack ? pack->operands[1] : NULL;
+    if (shift && is_constant_value(shift->operands[1], 32))
+        high = narrow_source(cg, shift->operands[0], false);
+    if (!high || !transformation_allowed("pack a double"))
+        return false;
+    REWRITE(cg, move, TOP_PACK, PTX_B64,
+            pack ? pack->operands[0] : new_constant(cg, REGISTER_B32, 0), high);
+    return true;
+}
+
 // An address that is a sum with a constant gives the constant to the instruction.
 static bool combine_address(OP *op) {
     int index = address_operand(op);
@@ -157,6 +195,8 @@ static bool combine(CgFunction *cg, OP *op) {
     case TOP_BRANCH:
     case TOP_SELECT: return combine_choice(op);
     case TOP_OR: return combine_halves(cg, op);
+    case TOP_CVT: return combine_word_of_double(cg, op);
+    case TOP_MOV: return combine_double_of_words(cg, op);
     default: return address_operand(op) != NO_ADDRESS && combine_address(op);
     }
 }

@@ -204,6 +204,14 @@ TN *emit_extract(Cursor *at, TN *value, unsigned first_bit, unsigned length, boo
     return EMIT(at, TOP_SHR, type, raised, word_constant(at, above + first_bit));
 }
 
+OP *emit_unpack(Cursor *at, TN *value) {
+    OP *op = add_op(at, TOP_UNPACK, PTX_B64, 2, 1);
+    set_operand(op, 0, value);
+    for (uint32_t index = 0; index < op->result_count; index++)
+        set_result(op, index, new_register(at->cg, REGISTER_B32));
+    return op;
+}
+
 OP *emit_clone(Cursor *at, const OP *op) {
     OP *clone = add_op(at, op->opcode, op->type, op->result_count, op->operand_count);
     clone->source_type = op->source_type;

@@ -206,6 +206,7 @@ TN *emit_conversion(Cursor *at, PtxType to, PtxType from, TN *value);
 TN *emit_in_register(Cursor *at, TN *value);
 TN *emit_as_class(Cursor *at, RegisterClass class, TN *value); // The same bits.
 TN *emit_extract(Cursor *at, TN *value, unsigned first_bit, unsigned length, bool is_signed);
+OP *emit_unpack(Cursor *at, TN *value);   // Its results are the low word and the high.
 OP *emit_clone(Cursor *at, const OP *op); // With new results.
 
 static inline TN *word_constant(Cursor *at, int64_t value) {

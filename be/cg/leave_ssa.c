@@ -10,11 +10,12 @@
 #include "common/support/trace.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Joining costs a web's length, so a web that is split into more ranges than this stops growing.
 enum { RANGE_LIMIT = 2000 };
 
-// The moments of one OP. Templates may write a result before they have read every operand.
+// The moments of one OP.
 enum { TIES_READ, EARLY_WRITE, READ, WRITE, MOMENTS };
 
 typedef struct {
@@ -101,6 +102,18 @@ static void extend(Leaver *leaver, const TN *tn, uint32_t end) {
         LAST(web->ranges).end = MAX(LAST(web->ranges).end, end);
 }
 
+// A template of several instructions may write a result before it has read every operand. A tied
+// result is written even before the template starts.
+static bool writes_early(const OP *op) {
+    if (!op_has(op, OPCODE_IS_TEMPLATE))
+        return false;
+    for (uint32_t index = 0; index < op->operand_count; index++)
+        if (tie_of(op, index) != NOT_TIED)
+            return true;
+    const char *end = strchr(op->template->text, ';');
+    return end && (op->opcode == TOP_INTRINSIC || strchr(end + 1, ';'));
+}
+
 static void find_ranges(Leaver *leaver, BB *bb) {
     uint32_t start = leaver->starts[bb->id] = MOMENTS * bb->first->order;
     FOR_EACH(tn, bb->live_in)
@@ -115,9 +128,9 @@ static void find_ranges(Leaver *leaver, BB *bb) {
             extend(leaver, op->operands[index],
                    now + 1 + (tie_of(op, index) == NOT_TIED ? READ : TIES_READ));
         extend(leaver, op->guard, now + 1 + READ);
+        uint32_t written = now + (writes_early(op) ? EARLY_WRITE : WRITE);
         for (uint32_t index = 0; index < op->result_count; index++)
-            cover(leaver, op->results[index],
-                  now + (op_has(op, OPCODE_IS_TEMPLATE) ? EARLY_WRITE : WRITE), now + MOMENTS);
+            cover(leaver, op->results[index], written, now + MOMENTS);
     }
     FOR_EACH(tn, bb->live_out)
         extend(leaver, *tn, MOMENTS * (bb->last->order + 1));

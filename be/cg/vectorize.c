@@ -139,12 +139,9 @@ static void place_in_words(Cursor *at, const OP *store, Word *words, unsigned po
         word[0] = trace_bytes(word_constant(at, value->value));
         word[1] = trace_bytes(word_constant(at, value->value >> 32));
     } else {
-        OP *halves = add_op(at, TOP_UNPACK, PTX_B64, 2, 1);
-        set_operand(halves, 0, value);
-        for (unsigned half = 0; half < 2; half++) {
-            set_result(halves, half, new_register(at->cg, REGISTER_B32));
-            word[half] = trace_bytes(halves->results[half]);
-        }
+        const OP *halves = emit_unpack(at, value);
+        word[0] = trace_bytes(halves->results[0]);
+        word[1] = trace_bytes(halves->results[1]);
     }
 }
 
