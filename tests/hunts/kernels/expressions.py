@@ -190,7 +190,8 @@ def idiom(scope, type, depth, agreed):
         f"((u64){a} << 32 | {b}) >> ({c} & 31)", f"__popc({a})", f"__popcll((u64){x})",
         f"__clz((int){a})", f"__ffs((int){a})", f"__umulhi({a}, {b})",
         f"__mulhi((int){a}, (int){b})", f"__byte_perm({a}, {b}, {c} & 0x7777)",
-        f"subtract({a}, {b})"])
+        f"subtract({a}, {b})", f"(u64)(u32)(i64)(i32){a} * 3 >> 20",
+        f"(i64)(i32)(u64){a} * 3 >> 20", f"(u64)(u32)((i64)(i16){a} * {count}) * 5 >> 30"])
 
 
 def from_real(scope, type, depth, agreed):
@@ -246,7 +247,11 @@ def test(scope, depth, agreed=THREAD):
     if kind < 0.2 and depth > 0:
         first, second = test(scope, depth - 1, agreed), test(scope, depth - 1, agreed)
         return f"{dice.choice(['', '', '!'])}({first} {dice.choice(['&&', '||', '&'])} {second})"
-    if kind < 0.5:
+    if kind < 0.32:  # Against a constant at the edge of what is possible, or within it.
+        first, low, high = bounded(scope, dice.randrange(3), agreed)
+        second = dice.choice([low, high, dice.randint(low, high)]) + dice.choice([0, 0, 1, -1])
+        first = f"({dice.choice(['i32', 'i32', 'u32', 'i64', 'u64', 'u8'])}){first}"
+    elif kind < 0.5:
         first, second = (bounded(scope, dice.randrange(2), agreed)[0] for _ in range(2))
     elif kind < 0.7:
         return f"(({integer(scope, 'u32', depth, agreed)} & {1 << dice.randrange(5)}) != 0)"

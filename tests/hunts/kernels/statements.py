@@ -102,6 +102,23 @@ def neighbours(scope):
     return lines
 
 
+def overlap(scope):
+    """Accesses of mixed widths to the same few bytes, through one pointer or two."""
+    dice = scope.dice
+    if not scope.pointers:
+        return None
+    pointers = [dice.choice(scope.pointers) for _ in range(dice.randint(1, 2))]
+    start, lines = dice.choice([0, 0, 4, 12, f"({make.index(scope, 8, 0)}) * 4"]), []
+    for _ in range(dice.randint(3, 8)):
+        type = dice.choice(["u8", "i8", "u16", "i16", "u32", "u32"])
+        place = (f"(({type} *)((u8 *){dice.choice(pointers)} + {start}))"
+                 f"[{dice.randrange(64 // BITS[type])}]")
+        line = (f"hash = hash * 5 + {place};" if dice.chance(0.5)
+                else f"{place} = {make.integer(scope, 'u32', 0)} + hash;")
+        lines.append(f"if ({make.test(scope, 0)}) {line}" if dice.chance(0.2) else line)
+    return lines
+
+
 def wide_copy(scope):
     dice = scope.dice
     if not scope.in_kernel:
@@ -197,6 +214,21 @@ def assign_record(scope):
         return None
     target, record = scope.dice.choice(scope.records)
     return [f"{target} = {make.record(scope, record, 1)};"]
+
+
+def snapshot(scope):
+    """A copy must keep its value when the source changes, now or in a later turn."""
+    dice = scope.dice
+    record, source, copy = dice.choice(scope.record_types), dice.name("r"), dice.name("r")
+    path, type = dice.choice(record.leaves)
+    change = f"{source}{path} = {make.scalar(scope, type, 1)};"
+    read = observe(Variable(copy + path, type))
+    lines = [f"{record.name} {source} = {make.record(scope, record, 1)}, {copy} = {source};",
+             dice.choice([change + read, f"if ({make.test(scope, 0)}) {change} {read}",
+                          f"for (int turn = 0; turn < 2; turn++) {{ {read} {change} }}"])]
+    scope.add_record(source, record)
+    scope.add_record(copy, record)
+    return lines
 
 
 def receive(scope, type, value):
@@ -312,14 +344,19 @@ def switch(scope):
     dice = scope.dice
     agreed = agreement(scope)
     type, start = dice.choice(["i32", "u32", "i64", "u8"]), dice.choice([0, 0, -3, 250])
-    value = make.integer(scope, "i32", 1, agreed)
+    value = make.integer(scope, "i32", 1, agreed) + (" ^ t" if agreed == THREAD else "")
+    value = f"({value})"
     cases = [f"case ({type}){start + case}:" for case in dice.sample(range(10), dice.randint(2, 8))]
     cases[dice.randrange(len(cases)):0] = ["default:"] * dice.randrange(2)
+    while len(cases) > 2 and dice.chance(0.7):
+        joined = cases.pop()
+        cases[dice.randrange(len(cases))] += " " + joined
     lines = [f"switch (({type})(({value} & 7) + {start})) {{"]
     # Threads that fall through to a case do not arrive with those that jump to it.
     for case in cases:
         inner = scope.inner(together=agreed, exits=without_loop_exits(scope, "break;"))
-        lines += [f"{case} {{"] + (body(inner, 1) if dice.chance(0.7) else [])
+        lines += [f"{case} {{", f"    hash += {dice.randrange(99)};"]
+        lines += body(inner, 1) if dice.chance(0.5) else []
         lines += ["} break;" if dice.chance(0.7) else "}"]
     return lines + ["}"]
 
@@ -343,7 +380,14 @@ def loop_header(scope, name, agreed):
                 ("i32", (0, 480)), 4)
     if kind < 0.27:
         return f"for (int {name} = 32; {name} > 0; {name} >>= 1)", ("i32", (1, 32)), 6
-    if kind < 0.45:
+    if kind < 0.38:
+        first, low, high = make.bounded(scope, 1, agreed)
+        distance = step * dice.randint(0, 6) + dice.choice([0, 0, 1])
+        type = dice.choice(["i32", "i32", "i64"] + ["u32"] * (low >= 0))
+        test = dice.choice(["<", "<="] + ["!="] * (distance % step == 0))
+        return (f"for ({type} {name} = {first}; {name} {test} {first} + {distance}; "
+                f"{name} += {step})", (type, (low, high + distance)), 8)
+    if kind < 0.53:
         test = dice.choice([">", ">="])
         return (f"for (int {name} = {limit}; {name} {test} {start}; {name} -= {step})",
                 ("i32", (start, high)), high + 3)
@@ -370,12 +414,13 @@ def loop(scope):
     inner = loop_scope(scope, agreed, turns)
     inner.variables.append(Variable(name if type == "i32" or not bounds else f"(int){name}",
                                     "i32" if bounds else type, agreed, False, bounds))
-    if bounds and bounds[0] >= 0 and scope.in_kernel:
+    if bounds and 0 <= bounds[0] <= bounds[1] < 600 and scope.in_kernel:
         inner.seen.append((f"in[{name} * {dice.choice([1, 4, 'n'])} + t]", THREAD))
     elif not bounds and scope.in_kernel:
         inner.seen.append((f"in[({type})({name} + 4u) & {INPUT_WORDS - 1}]", agreed))
     pragma = dice.choice([""] * 4 + ["unroll", "unroll 1", "unroll 2", "unroll 3", "unroll 4"])
-    return [f"#pragma {pragma}"] * bool(pragma) + [header + " {"] + body(inner) + ["}"]
+    lines = [f"#pragma {pragma}"] * bool(pragma) + [header + " {"]
+    return lines + ["    hash += 7;"] * dice.randrange(2) + body(inner) + ["}"]
 
 
 def open_loop(scope):
@@ -434,11 +479,16 @@ def exchange(scope):
         publish += (f" for (int by = 32; by; by /= 2) {{ if (t < by) {array}[t] += {array}[t + by];"
                     f" {wait} }}")
     read = f"hash += {make.published_load(inner, 'u32', 1, THREAD)};"
+    if dice.chance(0.5):  # Between two reads of a word, another thread changes it.
+        read = dice.choice([read, f"hash += {array}[t];"])
+        other = f"{array}[t ^ {dice.randint(1, 31 if readers == WARP else 63)}]"
+        publish += f" {read} {wait} {other} {dice.choice(['=', '+='])} hash; {wait}"
     return [f"{publish} {{", "    " + read] + body(inner) + [f"}} {wait}"]
 
 
-SIMPLE = {declare: 6, assign: 9, store: 5, neighbours: 1.5, wide_copy: 1, copy_bytes: 1,
+SIMPLE = {declare: 6, assign: 9, store: 5, neighbours: 1.5, overlap: 2, wide_copy: 1, copy_bytes: 1,
           store_real: 1, store_strided: 1.5, repoint: 2, declare_array: 1, declare_record: 1.5,
-          assign_record: 1.5, call: 4, recurse: 0.2, side_effects: 1, atomic: 1.5, across_warp: 2.5,
-          barrier: 1.5, leave: 3}
-COMPOUND = {branch: 7, switch: 1, loop: 6, open_loop: 1.5, walk: 0.7, skip_forward: 1, exchange: 3}
+          assign_record: 1.5, snapshot: 0.7, call: 4, recurse: 0.2, side_effects: 1, atomic: 1.5,
+          across_warp: 2.5, barrier: 1.5, leave: 3}
+COMPOUND = {branch: 7, switch: 1.5, loop: 6, open_loop: 1.5, walk: 0.7, skip_forward: 1,
+            exchange: 3}
