@@ -69,6 +69,8 @@ static void raise_alignments(const Survey *survey) {
         if (!is_dynamic && (!is_ours || (symbol->space == SPACE_SHARED && !has_room) ||
                             symbol->space == SPACE_CONSTANT))
             continue;
+        if (symbol->space == SPACE_LOCAL) // Every thread would pay for the padding.
+            size &= -size;
         unsigned wanted = bit_length(MIN(size, WIDEST_ACCESS));
         if (wanted > symbol->type.log_alignment + 1u)
             symbol->type.log_alignment = wanted - 1;

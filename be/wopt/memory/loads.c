@@ -129,13 +129,21 @@ static bool always_follows_entry(const Finder *finder, uint32_t position) {
     return true;
 }
 
+// Until spaces are inferred it may yet be promoted, and would then get the same phis twice.
+static bool awaits_promotion(const Finder *finder, const Value *load) {
+    const MemoryObject *object = origin_of(finder->origins, operand(load, 0)).object;
+    return load->access.space == SPACE_GENERIC && is_local_variable(object) && !object->escapes;
+}
+
 static bool remove_load(Finder *finder, Value *load, uint32_t position) {
     finder->load = load;
     finder->steps = finder->sources.count = 0;
     Block *lacking = NULL;
     Outcome outcome = search_block(finder, load->block, position);
     if (outcome == BLOCKED || (outcome == NOTHING && !search_predecessors(finder, &lacking)) ||
-        !has_other_source(finder) || (lacking && !always_follows_entry(finder, position)) ||
+        !has_other_source(finder) ||
+        ((finder->sources.count > 1 || lacking) && awaits_promotion(finder, load)) ||
+        (lacking && !always_follows_entry(finder, position)) ||
         !transformation_allowed("removing a load"))
         return false;
     TRACE("load v%u is %s redundant", load->id, lacking ? "partly" : "fully");

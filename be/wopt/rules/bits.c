@@ -45,13 +45,26 @@ static Value *build_slice(Builder *builder, ValueType type, Slice slice) {
     return build_with_constant(builder, SSA_AND, value, (int64_t)slice.mask);
 }
 
-static Value *join_slices(Builder *builder, Value *value) {
-    Slice left = slice_of(operand(value, 0), SEARCH_LIMIT);
-    Slice right = slice_of(operand(value, 1), SEARCH_LIMIT);
-    if (left.source != right.source || left.shift != right.shift)
+static Value *joined(Builder *builder, Value *first, Value *second, bool may_overlap) {
+    Slice left = slice_of(first, SEARCH_LIMIT), right = slice_of(second, SEARCH_LIMIT);
+    if (left.source != right.source || left.shift != right.shift ||
+        (left.mask & right.mask && !may_overlap))
         return NULL;
     left.mask |= right.mask;
-    return build_slice(builder, value->type, left);
+    return build_slice(builder, first->type, left);
+}
+
+static Value *join_slices(Builder *builder, Value *value) {
+    return joined(builder, operand(value, 0), operand(value, 1), value->opcode == SSA_OR);
+}
+
+// tile[i / 16][i % 16]
+static Value *join_steps(Builder *builder, Value *value) {
+    Value *row = operand(value, 0);
+    Value *offset = row->opcode == SSA_STEP && !is_constant(operand(value, 1))
+                        ? joined(builder, operand(row, 1), operand(value, 1), false)
+                        : NULL;
+    return offset ? build_binary(builder, SSA_STEP, operand(row, 0), offset) : NULL;
 }
 
 // Shifts there and back are a mask.
@@ -214,7 +227,8 @@ const Rule bit_rules[] = {
      skip_undemanded,
      {SSA_AND, SSA_TRUNCATE, SSA_EXTEND_LOW_BITS, SSA_SHIFT_LEFT, SSA_SIGNED_SHIFT_RIGHT,
       SSA_UNSIGNED_SHIFT_RIGHT}},
-    {"join-slices", join_slices, {SSA_OR}},
+    {"join-slices", join_slices, {SSA_OR, SSA_ADD}},
+    {"join-steps", join_steps, {SSA_STEP}},
     {"slice-in-place", slice_in_place, {SSA_SHIFT_LEFT, SSA_UNSIGNED_SHIFT_RIGHT, SSA_TRUNCATE}},
     {"shift-in-zeros", shift_in_zeros, {SSA_SIGNED_SHIFT_RIGHT}},
     {"shifts-extend", shifts_extend, {SSA_SIGNED_SHIFT_RIGHT}},

@@ -1,6 +1,7 @@
 // Moves a pure instruction down into the arm of a branch that holds all its uses, so that the other
 // arm neither computes it nor keeps it. Nothing moves into a loop, and loads stay where they are,
-// since the sooner they start the better.
+// since the sooner they start the better. An address that was taken early, as a reference argument
+// is, moves down to its access.
 
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/passes.h"
@@ -45,12 +46,30 @@ static bool raises_pressure(const Value *value, const Block *arm) {
     return lengthened > registers_of(value);
 }
 
+static bool is_part_of_address(const Value *value) {
+    if (value->opcode == SSA_STEP)
+        return !registers_of(operand(value, 0)) || !has_one_use(operand(value, 0));
+    return (is_extension(value) || has_constant(value, SSA_SHIFT_LEFT) ||
+            has_constant(value, SSA_MULTIPLY)) &&
+           value->type == INT64;
+}
+
+static bool sink_to_user(Value *value) {
+    Value *user = has_one_use(value) ? value->uses->user : NULL;
+    if (!user || user == value->next || user->block != value->block || user->opcode == SSA_PHI ||
+        !is_part_of_address(value))
+        return false;
+    move_value(value, user->block, user);
+    return true;
+}
+
 bool sink_instructions(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     need_loops(function);
     bool changed = false;
     FOR_EACH_BACKWARD(block, function->blocks)
         FOR_EACH_INSTRUCTION_BACKWARD(value, *block) {
+            changed |= sink_to_user(value);
             Block *arm =
                 can_speculate(value) && value->opcode != SSA_RESULT && value->opcode != SSA_ASM
                     ? arm_for(value)

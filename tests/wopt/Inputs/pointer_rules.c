@@ -15,6 +15,10 @@ SEPARATE int steps(const int *pointer, long offset) {
     return next[2] + (next + 1 > pointer) + *(const int *)((const char *)*hidden + offset);
 }
 
+SEPARATE int by_row_and_column(const int (*rows)[2], unsigned index) {
+    return rows[index / 2][index % 2];
+}
+
 SEPARATE int narrow_memory(signed char *byte, int value) {
     int loaded = *byte, before = loaded & 0xff, low = value & 0xfff;
     *byte = low;
@@ -62,5 +66,6 @@ int main(void) {
     int before = narrow_memory(&byte, 0x1f0);
     printf("%d %d %d\n", steps(numbers, (long)&numbers[1]), before, byte);
     printf("%d %d %d %d\n", known_targets(5), half_built(7), choices(1, 4, 2), choices(0, 2, 4));
+    printf("%d\n", by_row_and_column((const int(*)[2])numbers, 3));
     return 0;
 }
