@@ -102,6 +102,19 @@ static void empty_trace_file(const Request *request) {
         trace_file();
 }
 
+// Page faults are a quarter of a compilation, unless the stages' malloc asks for huge pages
+// and keeps what it has. The user's own settings come later, and so win.
+static void tune_malloc(void) {
+    const char *theirs = getenv("GLIBC_TUNABLES");
+    setenv("GLIBC_TUNABLES",
+           arena_format(&arena,
+                        "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:"
+                        "glibc.malloc.trim_threshold=1000000000:"
+                        "glibc.malloc.mmap_threshold=33554432%s%s",
+                        theirs ? ":" : "", theirs ? theirs : ""),
+           true);
+}
+
 int main(int count, char **arguments) {
     report_crashes();
     if (count > 1 && strcmp(arguments[1], "--bisect") == 0)
@@ -114,6 +127,7 @@ int main(int count, char **arguments) {
     if ((options.remarks_path || options.view) && !request->is_dry_run)
         options.remark_log_path = temporary_file(".remarks");
 
+    tune_malloc();
     const char *input = request->input;
     for (Stage stage = request->first_stage; stage <= request->last_stage; stage++) {
         const char *output = output_of(request, stage);

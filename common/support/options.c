@@ -175,6 +175,15 @@ static void enlarge_stack(void) {
     }
 }
 
+// The driver has malloc ask for huge pages, but the heap starts at a random place, and what lies
+// before the first boundary would be faulted in a small page at a time. So that part goes unused.
+static void skip_to_huge_page(void) {
+    const uintptr_t huge_page_size = 2 << 20;
+    static void *volatile unused;
+    unused = malloc(BUFSIZ); // Too large for any gap, so it marks the top.
+    unused = malloc(-(uintptr_t)unused % huge_page_size);
+}
+
 static void choose_stage_files(NameList files) {
     if (files.count > 1)
         fatal("one input at a time, not both %s and %s", files.items[0], files.items[1]);
@@ -194,6 +203,7 @@ static void choose_stage_files(NameList files) {
 void start_stage(int count, char **arguments) {
     report_crashes();
     enlarge_stack();
+    skip_to_huge_page();
     NameList files = read_command_line(stage_flags, count, arguments);
     finish_options();
     choose_stage_files(files);
