@@ -80,7 +80,7 @@ static TN *expand_address_operand(Expander *expander, Draft *draft, const Node *
     return EMIT(&expander->at, TOP_MOV, ptx_integer(mtype_size(node->result), false), base);
 }
 
-static void finish(Expander *expander, const Draft *draft, Opcode opcode) {
+static OP *finish(Expander *expander, const Draft *draft, Opcode opcode) {
     OP *op = add_op(&expander->at, opcode, PTX_NONE, draft->results.count, draft->operands.count);
     op->template = draft->template;
     op->access = draft->address.access;
@@ -89,6 +89,7 @@ static void finish(Expander *expander, const Draft *draft, Opcode opcode) {
         set_result(op, index, draft->results.items[index]);
     for (uint32_t index = 0; index < op->operand_count; index++)
         set_operand(op, index, draft->operands.items[index]);
+    return op;
 }
 
 static TN *widened(Expander *expander, TN *result) {
@@ -147,7 +148,11 @@ TN *expand_intrinsic(Expander *expander, const Node *node) {
         PUSH(expander->scratch, draft.results,
              new_register(expander->cg, class_for_letter(letter, type)));
     }
-    finish(expander, &draft, TOP_INTRINSIC);
+    OP *op = finish(expander, &draft, TOP_INTRINSIC);
+    // Of two values that a warp shares, ptxas keeps the earlier in a uniform register. The block's
+    // shape is the better choice, since it tends to be used again in loops.
+    if (expander->cg->is_ssa && is_launch_constant(op))
+        move_op(op, expander->cg->first, expander->cg->first->last);
     return letter == 'v' ? NULL : widened(expander, draft.results.items[0]);
 }
 

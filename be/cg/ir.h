@@ -217,6 +217,12 @@ static inline bool op_has(const OP *op, unsigned property) {
     return opcodes[op->opcode].properties & property;
 }
 
+// Whether the OP reads the shape of the block or grid, which lies in constant memory.
+static inline bool is_launch_constant(const OP *op) {
+    return op->opcode == TOP_INTRINSIC && !op->operand_count && !op->template->effects &&
+           !op->template->intrinsic->cost;
+}
+
 // EFFECT_ flags. One with none is a function of its operands.
 unsigned op_effects(const OP *op);
 

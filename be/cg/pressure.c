@@ -14,11 +14,10 @@ unsigned register_cost(const CgFunction *cg, const TN *tn) {
     if (!is_register(tn))
         return 0;
     const OP *op = tn->definition;
-    bool is_free = false;
+    bool is_free = is_launch_constant(op);
     if (op->opcode == TOP_MOV)
         is_free = !is_register(op->operands[0]);
-    else if (op->opcode == TOP_INTRINSIC)
-        is_free = !op->operand_count && !op->template->intrinsic->cost;
+
     else if (op->opcode == TOP_LOAD && op->operands[0]->kind == TN_SYMBOL)
         is_free = op->access.space == SPACE_CONSTANT || (op->access.space == SPACE_PARAMETER &&
                                                          cg->is_kernel && !(op->flags & OP_PINNED));
