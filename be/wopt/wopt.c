@@ -43,6 +43,7 @@ static const Pass passes[] = {
     PASS("offsets", extract_offsets, 0, "move constants from addresses into accesses"),
     CLEAN_UP(0),
 
+    PASS("bounds", share_bounds, 0, "share one subtraction among bounds tests"),
     PASS("hoist", hoist_invariants, 0, "move invariant code out of loops"),
     PASS("keep_in_register", keep_locations_in_registers, 0, "move stores out of loops"),
     PASS("division", cheapen_divisions, 0, "divide by constants with multiplications"),
@@ -55,7 +56,7 @@ static const Pass passes[] = {
     PASS("dead_code", remove_dead_code, 0, NULL),
     PASS("induction", reduce_inductions, 0, "step pointers through loops"),
     PASS("dead_code", remove_dead_code, 0, NULL),
-    PASS("bounds", share_bounds, 0, "share one subtraction among bounds tests"),
+    PASS("bounds", share_bounds, 0, NULL),
     PASS("forget_promises", forget_promises, 0, "let sums that differ only in sign be merged"),
     CLEAN_UP(0),
     PASS("loads", remove_redundant_loads, 0, NULL),

@@ -57,16 +57,24 @@ static Value *without_constant(Builder *builder, ValueType type, Value *value, W
                         without_constant(builder, type, operand(value, 1), widening, depth - 1));
 }
 
-static bool extract_offset(Builder *builder, Value *access) {
-    Value *address = operand(access, 0);
+// An asm cannot take the offset, but ptxas folds a last addition into the instruction that follows.
+static bool extract_offset(Builder *builder, Value *user, uint32_t index) {
+    Value *address = operand(user, index);
+    bool is_asm = user->opcode == SSA_ASM;
+    if (is_asm ? address->opcode != SSA_STEP || is_constant(operand(address, 1))
+               : index || !has_address(user))
+        return false;
     int64_t amount =
         sign_extend(constant_in(address, AS_IS, DEPTH_LIMIT), type_bits(address->type));
     if (!amount || is_constant(address) || !is_cheap_offset(amount) ||
         !transformation_allowed("extracting an offset"))
         return false;
-    build_before(builder, access);
-    rebase_access(builder, access,
-                  without_constant(builder, address->type, address, AS_IS, DEPTH_LIMIT), amount);
+    build_before(builder, user);
+    Value *base = without_constant(builder, address->type, address, AS_IS, DEPTH_LIMIT);
+    if (is_asm)
+        change_operand(user, index, build_with_constant(builder, SSA_STEP, base, amount));
+    else
+        rebase_access(builder, user, base, amount);
     return true;
 }
 
@@ -77,6 +85,8 @@ bool extract_offsets(Compilation *compilation) {
     bool changed = false;
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block)
-            changed |= has_address(value) && extract_offset(&builder, value);
+            for (uint32_t index = 0; index < value->operand_count && !has_trait(value, PURE);
+                 index++)
+                changed |= extract_offset(&builder, value, index);
     return changed;
 }

@@ -49,9 +49,15 @@ static int added_registers(const Value *value) {
     return added;
 }
 
+// A constant step to an atomic's or an asm's address ends up inside that instruction.
+static bool is_free_in_place(const Value *value) {
+    return has_constant(value, SSA_STEP) && has_one_use(value) &&
+           touches_memory(value->uses->user) && !is_access(value->uses->user);
+}
+
 static bool hoist(Hoister *hoister, Value *value) {
     const Loop *loop = hoister->loop;
-    if (!operands_are_invariant(loop, value) ||
+    if (!operands_are_invariant(loop, value) || is_free_in_place(value) ||
         !(can_speculate(value) || can_hoist_load(hoister, value)))
         return false;
     bool runs_every_trip = dominates(value->block, loop->latch);

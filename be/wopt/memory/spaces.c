@@ -165,6 +165,7 @@ static Value *relate_pointers(Rewriter *rewriter, Value *value) {
 static Value *answer_space_test(Rewriter *rewriter, const Value *test) {
     static const Space tested[INTRINSIC_COUNT] = {[INTRINSIC_IS_GLOBAL] = SPACE_GLOBAL,
                                                   [INTRINSIC_IS_SHARED] = SPACE_SHARED,
+                                                  [INTRINSIC_IS_CLUSTER_SHARED] = SPACE_SHARED,
                                                   [INTRINSIC_IS_CONSTANT] = SPACE_CONSTANT,
                                                   [INTRINSIC_IS_LOCAL] = SPACE_LOCAL};
     if (!tested[test->immediate])

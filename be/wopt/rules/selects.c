@@ -71,7 +71,7 @@ static bool stands_for_bound(const Value *arm, const Value *bound, Relation rela
 
 static Value *select_extreme(Builder *builder, Value *value) {
     Value *test = operand(value, 0);
-    if (test->opcode != SSA_COMPARE || !is_integer(value->type) ||
+    if (builder->may_nest_selects || test->opcode != SSA_COMPARE || !is_integer(value->type) ||
         operand(test, 0)->type != value->type)
         return NULL;
     Relation relation = test->immediate;

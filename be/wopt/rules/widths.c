@@ -49,8 +49,9 @@ static Value *truncate_extension(Builder *builder, Value *value) {
 
 static Value *truncate_operands(Builder *builder, Value *value) {
     Value *wide = operand(value, 0);
-    if (!low_half_is_separable(wide) ||
-        !(has_one_use(wide) || comes_from_narrow(wide, NARROWING_DEPTH_LIMIT)))
+    // A whole product gives its low half for nothing.
+    bool is_cheap = wide->opcode != SSA_MULTIPLY && comes_from_narrow(wide, NARROWING_DEPTH_LIMIT);
+    if (!low_half_is_separable(wide) || !(has_one_use(wide) || is_cheap))
         return NULL;
     return on_low_halves(builder, wide->opcode, wide);
 }

@@ -33,6 +33,7 @@ static unsigned count_differences(const Block *join, const Block *a, const Block
 static void select_inputs(Builder *builder, Block *join, const Block *yes, const Block *no,
                           const Block *kept) {
     Value *test = operand(builder->before, 0);
+    builder->may_nest_selects = true;
     uint32_t first = predecessor_index(join, yes), second = predecessor_index(join, no);
     FOR_EACH_PHI(phi, join)
         change_operand(phi, kept == yes ? first : second,

@@ -15,8 +15,9 @@ typedef struct {
     Block *block;
     Value *before; // Null for the end of a block that has not ended.
     Position position;
-    Numbering *numbering; // If not null, an equal value that dominates is reused.
-    unsigned depth;       // Of rules that are building.
+    Numbering *numbering;  // If not null, an equal value that dominates is reused.
+    bool may_nest_selects; // A select may yet be merged into an outer one, so it should stay one.
+    unsigned depth;        // Of rules that are building.
 } Builder;
 
 static inline void build_before(Builder *builder, Value *value) {
