@@ -22,8 +22,9 @@ static void print_declarations(FILE *stream, const CgFunction *cg) {
             fprintf(stream, "\t.reg %s %%%s<%u>;\n", ptx_types[register_classes[class].type].suffix,
                     register_classes[class].prefix, cg->register_counts[class] + 1);
     FOR_EACH(variable, cg->frame)
-        fprintf(stream, "\t.local .align %" PRIu64 " .b8 %s[%" PRIu64 "];\n", variable->alignment,
-                variable->name, variable->size);
+        if (variable->size)
+            fprintf(stream, "\t.local .align %" PRIu64 " .b8 %s[%" PRIu64 "];\n",
+                    variable->alignment, variable->address->name, variable->size);
     fputc('\n', stream);
 }
 

@@ -147,8 +147,9 @@ static TN *local_storage(Expander *expander, SymbolRef symbol) {
     uint64_t alignment = type_alignment(variable->type);
     uint64_t size = storage_size(expander->module, variable->type);
     const char *name = local_name(expander, symbol, local->parameter ? "_copy" : "");
-    PUSH(expander->cg->arena, expander->cg->frame, (FrameVariable){name, size, alignment});
     local->storage = new_symbol(expander->cg, name, symbol);
+    PUSH(expander->cg->arena, expander->cg->frame,
+         (FrameVariable){local->storage, size, alignment});
     if (local->parameter)
         copy_formal(expander, local, variable);
     return local->storage;

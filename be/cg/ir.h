@@ -93,8 +93,8 @@ struct BB {
 
 // A variable in local memory.
 typedef struct {
-    const char *name;
-    uint64_t size, alignment;
+    TN *address;
+    uint64_t size, alignment; // The size is 0 once it lives in another's place.
 } FrameVariable;
 
 typedef struct CgFunction {

@@ -14,6 +14,7 @@ bool rematerialize_addresses(Compilation *compilation);
 bool rematerialize_special_registers(Compilation *compilation);
 bool schedule_for_pressure(Compilation *compilation);
 bool report_pressure(Compilation *compilation);
+bool share_frame(Compilation *compilation);
 bool leave_ssa(Compilation *compilation);
 bool simplify_control_flow(Compilation *compilation);
 bool number_registers(Compilation *compilation);

@@ -22,6 +22,7 @@ static const Pass passes[] = {
     {"opt_register_pressure", schedule_for_pressure, "sch", 0,
      "reorder blocks so that fewer values are live"},
     {"pressure", report_pressure, "glr", 0, "remark on where register pressure peaks"},
+    {"share_frame", share_frame, "lay", 0, "let locals that are used in turn share memory"},
     {"leave_ssa", leave_ssa, "gra", PASS_REQUIRED, "replace PHIs by as few copies as possible"},
     {"cflow", simplify_control_flow, "flw", 0, "skip empty blocks and remove unreached ones"},
     {"number_registers", number_registers, "lra", PASS_REQUIRED, "give each TN a virtual register"},

@@ -87,8 +87,11 @@ def run_of_accesses():
 
 
 def statements(depth):
-    kind = between(0, 9 if depth else 6)
+    kind = between(-1, 9 if depth else 6)
     a, b, c = random.sample(VARIABLES, 3)
+    if kind < 0:
+        fill = f"for (int k = 0; k < 12; k++) t[k] = {a} * k + {b};"
+        return [f"{{ unsigned t[12]; {fill}", *body(0, between(0, 1)), f"{c} ^= t[{a} % 12]; }}"]
     if kind <= 1:
         lines, others = run_of_accesses(), run_of_accesses()[:pick([0, 0, 1, 4])]
         for line in others:
@@ -97,7 +100,7 @@ def statements(depth):
     if kind <= 3:
         return [f"{a} = {expression()};"]
     if kind == 4:
-        return [f"{{ unsigned t = {a}; {a} = {b}; {b} = {c}; {c} = t; }}"]
+        return [f"{{ unsigned old = {a}; {a} = {b}; {b} = {c}; {c} = old; }}"]
     if kind == 5:
         member = f"((struct Packed *)(p->u8 + {between(0, 30)}))->{pick(['s16', 'u32', 'u64'])}"
         return [pick([f"{a} ^= {member};", f"{member} = (u64){a} << 29 ^ {b};"])]
