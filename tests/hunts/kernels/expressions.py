@@ -190,8 +190,15 @@ def idiom(scope, type, depth, agreed):
         f"((u64){a} << 32 | {b}) >> ({c} & 31)", f"__popc({a})", f"__popcll((u64){x})",
         f"__clz((int){a})", f"__ffs((int){a})", f"__umulhi({a}, {b})",
         f"__mulhi((int){a}, (int){b})", f"__byte_perm({a}, {b}, {c} & 0x7777)",
-        f"subtract({a}, {b})", f"(u64)(u32)(i64)(i32){a} * 3 >> 20",
-        f"(i64)(i32)(u64){a} * 3 >> 20", f"(u64)(u32)((i64)(i16){a} * {count}) * 5 >> 30"])
+        f"subtract({a}, {b})"])
+
+
+def round_trip(scope, type, depth, agreed):
+    """A wide value that may fit a narrower type, used both as it is and through that type."""
+    dice = scope.dice
+    wide = integer(scope, dice.choice(["i64", "u64"]), depth - 1, agreed)
+    wide = f"({wide} >> {dice.choice([31, 32, 33, 40, 47, 48, 49, 56])})"
+    return f"((u64)({dice.choice(list(BITS))}){wide} * 3 + {wide}) >> {dice.choice([0, 9, 29])}"
 
 
 def from_real(scope, type, depth, agreed):
@@ -228,7 +235,7 @@ def pure_call(scope, type, depth, agreed):
 LEAVES = {leaf: 10, repeated: 1.5, own_load: 2, input_load: 1.5, published_load: 6}
 OPERATIONS = {arithmetic: 9, shift: 3, division: 1.5, conversion: 2, signed_arithmetic: 2,
               choice: 2, truth: 1, idiom: 3, from_real: 0.7, pure_call: 1, own_load: 2,
-              input_load: 2, published_load: 4}
+              input_load: 2, published_load: 4, round_trip: 0.7}
 
 
 def integer(scope, type, depth, agreed=THREAD):

@@ -77,7 +77,7 @@ def function_scope(dice, records, functions, **facts):
 
 
 def shared_arrays(name):
-    return f"static __shared__ u32 {name}[64], {name}_by_warp[64];"
+    return f"static __shared__ u32 {name}[65], {name}_by_warp[64];"
 
 
 def spell(type):
@@ -149,7 +149,7 @@ def kernel(dice, records, functions):
 
     lines = [
         "#define FILL(words) for (int at = 0; at < 16; at++) words[at] = in[t + at * 7]",
-        "static __device__ u32 global_words[2][64];",
+        "static __device__ u32 global_words[2][65];",
         "#define in_global global_words[blockIdx.x]",
         "static __shared__ u32 in_global_by_warp[64], dynamic_shared_by_warp[64];",
         shared_arrays("first"), shared_arrays("second"),

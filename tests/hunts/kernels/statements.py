@@ -478,6 +478,9 @@ def exchange(scope):
     if readers == BLOCK and dice.chance(0.25):
         publish += (f" for (int by = 32; by; by /= 2) {{ if (t < by) {array}[t] += {array}[t + by];"
                     f" {wait} }}")
+    if readers == BLOCK and dice.chance(0.4):  # Only the barriers say that the word changes.
+        publish = (f"{array}[t + 1] = hash; {wait} {publish} hash += {array}[t + 1]; {wait} "
+                   f"{array}[t] += t; {wait} hash += {array}[t + 1];")
     read = f"hash += {make.published_load(inner, 'u32', 1, THREAD)};"
     if dice.chance(0.5):  # Between two reads of a word, another thread changes it.
         read = dice.choice([read, f"hash += {array}[t];"])

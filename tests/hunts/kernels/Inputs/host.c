@@ -83,7 +83,7 @@ static Arguments fill_inputs(Memory *memory, Memory *addressed, uint64_t state) 
 }
 
 Triple threadIdx, blockIdx, blockDim = {THREADS, 1, 1}, gridDim = {BLOCKS, 1, 1};
-_Alignas(16) uint32_t dynamic_shared[THREADS];
+_Alignas(16) uint32_t dynamic_shared[THREADS + 1];
 
 typedef enum { RUNNING, AT_BARRIER, IN_WARP_OPERATION, FINISHED } State;
 
