@@ -16,6 +16,9 @@ void begin_output(Compilation *compilation) {
     static CgModule output;
     output = (CgModule){.module = compilation->module};
     output.ptx_version = MAX(target_architecture()->ptx_version, PTX_WITH_PARAMETER_LISTS);
+    if (!ptx_version_allowed(output.ptx_version))
+        fatal("sm_%d needs PTX %d.%d or later", options.architecture, output.ptx_version / 10,
+              output.ptx_version % 10);
     if (target_has(HAS_CALLS) && ptx_version_allowed(PTX_WITH_ADDRESS_SIZE))
         require_ptx_version(&output, PTX_WITH_ADDRESS_SIZE);
     compilation->output = &output;

@@ -13,7 +13,13 @@
 #include "common/support/bitset.h"
 #include "common/support/trace.h"
 
-enum { REMADE_OP_LIMIT = 4, PATH_BB_LIMIT = 32, NEAR_PEAK = 3, BARGAIN_BB_LIMIT = 2 };
+enum {
+    REMADE_OP_LIMIT = 4, // For one use.
+    ADDED_OP_LIMIT = 12, // For all of a value's uses.
+    PATH_BB_LIMIT = 32,
+    NEAR_PEAK = 3,
+    BARGAIN_BB_LIMIT = 2,
+};
 
 typedef enum { KIND_OTHER, KIND_LOAD, KIND_SPECIAL_REGISTER, KIND_ARITHMETIC } ValueKind;
 
@@ -188,9 +194,11 @@ static void refuse_costly_values(Remaker *remaker) {
         FOR_EACH_OP(op, bb)
             for (uint32_t index = 0; index < op->operand_count; index++) {
                 Value *value = wanted_operand(remaker, op, index);
-                if (value && !value->is_refused)
-                    value->is_refused = cost_to_remake(remaker, op->operands[index], bb,
-                                                       REMADE_OP_LIMIT) > REMADE_OP_LIMIT;
+                if (!value || value->is_refused)
+                    continue;
+                uint32_t cost = cost_to_remake(remaker, op->operands[index], bb, REMADE_OP_LIMIT);
+                value->is_refused =
+                    cost > REMADE_OP_LIMIT || cost * value->using_bb_count > ADDED_OP_LIMIT;
             }
     }
 }

@@ -9,8 +9,11 @@ enum {
     PTX_WITH_KERNEL_DECLARATIONS = 31,
     PTX_WITH_WEAK_FUNCTIONS = 31,
     PTX_WITH_NO_RETURN = 64,
+    PTX_WITH_LARGE_PARAMETERS = 81,
     PTX_WITH_BLOCKS_AS_CLUSTERS = 90,
 };
+
+enum { SMALL_PARAMETER_BYTES = 4096 };
 
 static bool is_aggregate(const Module *module, TypeRef type) {
     return type_of(module, type)->mtype == MTYPE_M;
@@ -98,12 +101,25 @@ static void print_cluster_attributes(FILE *stream, CgModule *output, const Symbo
 
 static void print_launch_attributes(FILE *stream, CgModule *output, const Symbol *kernel) {
     const LaunchAttributes *launch = kernel->launch;
+    // As with nvcc, a kernel's own bounds take the place of the option.
+    if (!launch || !(launch->max_threads || launch->max_registers || launch->block_size[0]))
+        print_count(stream, ".maxnreg", options.max_registers);
+    if (!launch)
+        return;
     if (!launch->block_size[0])
         print_shape(stream, ".maxntid", (uint32_t[3]){launch->max_threads});
     print_shape(stream, ".reqntid", launch->block_size);
     print_count(stream, ".minnctapersm", launch->min_blocks);
     print_count(stream, ".maxnreg", launch->max_registers);
     print_cluster_attributes(stream, output, kernel);
+}
+
+static uint64_t parameter_bytes(const Module *module, const Type *kernel_type) {
+    uint64_t bytes = 0;
+    FOR_EACH(field, kernel_type->fields)
+        bytes = align_up(bytes, passed_access(module, field->type, true).alignment) +
+                storage_size(module, field->type);
+    return bytes;
 }
 
 static bool states_no_return(const Module *module, const Symbol *function) {
@@ -120,6 +136,8 @@ void print_function_heading(FILE *stream, CgModule *output, uint32_t index, cons
         require_ptx_version(output, PTX_WITH_WEAK_FUNCTIONS);
     if (is_kernel && !names)
         require_ptx_version(output, PTX_WITH_KERNEL_DECLARATIONS);
+    if (is_kernel && parameter_bytes(module, type) > SMALL_PARAMETER_BYTES)
+        require_ptx_version(output, PTX_WITH_LARGE_PARAMETERS);
     if (target_has(HAS_CALLS))
         fputs(linkage_directive(function->storage), stream);
     fputs(is_kernel ? ".entry " : ".func ", stream);
@@ -132,7 +150,7 @@ void print_function_heading(FILE *stream, CgModule *output, uint32_t index, cons
         print_parameter(stream, module, type->fields.items[number].type, name, is_kernel);
     }
     fputc(')', stream);
-    if (is_kernel && names && function->launch)
+    if (is_kernel && names)
         print_launch_attributes(stream, output, function);
     if (!is_kernel && states_no_return(module, function)) {
         require_ptx_version(output, PTX_WITH_NO_RETURN);
