@@ -45,7 +45,7 @@ void enter_symbols(Program *program);
 // The definition that a global symbol stands for, from the library if need be. All declarations
 // of a name that has none give the same symbol.
 SymbolRef resolve(Program *program, SymbolRef symbol);
-Function *body_of(Program *program, SymbolRef function); // Null if it is not defined.
+Function *body_of(Program *program, SymbolRef symbol); // Null if it is not defined.
 bool is_system_call(const Symbol *symbol);
 
 // plan.c
@@ -54,7 +54,7 @@ const Usage *usage_of(Program *program, SymbolRef function);
 void plan_function(Program *program, SymbolRef function);
 
 // expand.c. Returns a new body for the function, and leaves the old one for its callers to copy.
-Function *expand_function(Program *program, SymbolRef function);
+Function *expand_function(Program *program, SymbolRef symbol);
 
 // roots.c
 void expand_from_roots(Program *program);

@@ -22,7 +22,7 @@ void container_close(Container *container);
 SymbolRef container_import(Container *container, Name name);
 
 // Reads the body of a function that came from this file. Returns null if it has none here.
-Function *container_load_body(Container *container, SymbolRef function);
+Function *container_load_body(Container *container, SymbolRef symbol);
 
 // Adds everything, in the file's order.
 void container_import_all(Container *container);

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { SMALL_BODY_SIZE = 2048 };
+
 typedef struct {
     TableId table;
     uint32_t in_file, in_module;
@@ -324,7 +326,9 @@ Function *container_load_body(Container *container, SymbolRef symbol) {
         return body ? function : NULL;
     function = NEW(&container->module->arena, Function);
     Reader reader = open_record(container, TABLE_FUNCTIONS, body - 1);
-    reader.arena = &function->arena;
+    // Lowered C++ has thousands of tiny functions, and an arena each would waste most of a page.
+    if (reader.item_limit > SMALL_BODY_SIZE)
+        reader.arena = &function->arena;
     begin_import(container);
     function->symbol = symbol;
     function->level = get(&reader, WHIRL_LOW);

@@ -10,7 +10,7 @@ static Node parse_operator(Parser *parser) {
     const char *start = parser->next;
     MachineType types[2] = {0};
     for (int count = 0; count <= 2; count++) {
-        for (Operator opr = 0; opr < OPERATOR_COUNT; opr++) {
+        for (int opr = 0; opr < OPERATOR_COUNT; opr++) {
             ShownTypes shows = operator_traits[opr].shows;
             if (count != (shows == SHOWS_BOTH ? 2 : shows != SHOWS_NEITHER) ||
                 !take(parser, operator_name(opr)))
@@ -121,7 +121,7 @@ static void parse_item(Parser *parser, Node *node, char letter) {
 }
 
 static Space parse_space(Parser *parser) {
-    for (Space space = 0; space < SPACE_COUNT; space++)
+    for (int space = 0; space < SPACE_COUNT; space++)
         if (take(parser, space_name(space)))
             return space;
     syntax_error(parser, "expected a memory space, such as 'global'");

@@ -82,7 +82,7 @@ static Arguments fill_inputs(Memory *memory, Memory *addressed, uint64_t state) 
     return arguments;
 }
 
-Triple threadIdx, blockIdx, blockDim = {THREADS, 1, 1}, gridDim = {BLOCKS, 1, 1};
+Triple thread_index, block_index, block_size = {THREADS, 1, 1}, grid_size = {BLOCKS, 1, 1};
 _Alignas(16) uint32_t dynamic_shared[THREADS + 1];
 
 typedef enum { RUNNING, AT_BARRIER, IN_WARP_OPERATION, FINISHED } State;
@@ -101,15 +101,15 @@ static void (*reference)(uint32_t *, uint32_t *, uint32_t *, uint32_t *, uint32_
                          float *, int, Settings);
 
 static const uint64_t *wait_in(State state) {
-    Thread *self = &threads[threadIdx.x];
+    Thread *self = &threads[thread_index.x];
     if (self->state == state)
         swapcontext(&self->context, &scheduler);
     return self->received;
 }
 
 int meet_block(int test) {
-    threads[threadIdx.x].state = AT_BARRIER;
-    threads[threadIdx.x].given = test != 0;
+    threads[thread_index.x].state = AT_BARRIER;
+    threads[thread_index.x].given = test != 0;
     uint64_t arrived = 0, count = 0;
     for (Thread *thread = threads; thread < threads + THREADS; thread++) {
         arrived += thread->state == AT_BARRIER;
@@ -123,7 +123,7 @@ int meet_block(int test) {
 }
 
 const uint64_t *meet_warp(unsigned mask, uint64_t value) {
-    Thread *self = &threads[threadIdx.x], *warp = &threads[threadIdx.x & ~31u];
+    Thread *self = &threads[thread_index.x], *warp = &threads[thread_index.x & ~31u];
     self->state = IN_WARP_OPERATION;
     self->mask = mask;
     self->given = value;
@@ -148,7 +148,7 @@ static void run_thread(void) {
     const Arguments *given = &current_arguments;
     reference(given->out, given->alias, given->in, given->tally, given->scratch, given->real_out,
               given->real_in, given->n, given->settings);
-    threads[threadIdx.x].state = FINISHED;
+    threads[thread_index.x].state = FINISHED;
 }
 
 static _Noreturn void fail(int status, const char *subject, const char *fault) {
@@ -167,10 +167,10 @@ static void run_block(bool backward) {
         makecontext(&thread->context, run_thread, 0);
     }
     for (unsigned step = 0, idle = 0; idle < THREADS; step++) {
-        threadIdx.x = (backward ? ~step : step) % THREADS;
-        idle = threads[threadIdx.x].state == RUNNING ? 0 : idle + 1;
+        thread_index.x = (backward ? ~step : step) % THREADS;
+        idle = threads[thread_index.x].state == RUNNING ? 0 : idle + 1;
         if (!idle)
-            swapcontext(&scheduler, &threads[threadIdx.x].context);
+            swapcontext(&scheduler, &threads[thread_index.x].context);
     }
     for (int index = 0; index < THREADS; index++)
         if (threads[index].state != FINISHED)
@@ -180,7 +180,7 @@ static void run_block(bool backward) {
 static void run_reference(Memory *memory, uint64_t seed, bool backward) {
     current_arguments = fill_inputs(memory, memory, seed);
     for (unsigned block = 0; block < BLOCKS; block++) {
-        blockIdx.x = backward ? BLOCKS - 1 - block : block;
+        block_index.x = backward ? BLOCKS - 1 - block : block;
         run_block(backward);
     }
 }
@@ -199,7 +199,8 @@ static void run_build(const char *path, void *kernel, Memory *memory, uint64_t s
                           &given.tally,   &given.scratch, &given.real_out,
                           &given.real_in, &given.n,       &given.settings};
     check(path, cudaMemcpy(device, memory, sizeof *memory, EITHER_DIRECTION));
-    check(path, cudaLaunchKernel(kernel, gridDim, blockDim, parameters, sizeof dynamic_shared, 0));
+    check(path,
+          cudaLaunchKernel(kernel, grid_size, block_size, parameters, sizeof dynamic_shared, 0));
     check(path, cudaDeviceSynchronize());
     check(path, cudaMemcpy(memory, device, sizeof *memory, EITHER_DIRECTION));
 }

@@ -8,7 +8,7 @@ typedef struct {
     unsigned x, y, z;
 } Triple;
 
-extern Triple threadIdx, blockIdx, blockDim, gridDim;
+extern Triple thread_index, block_index, block_size, grid_size;
 
 // Each waits for the others. The first returns how many threads passed a true test, and the second
 // the values that the lanes of the mask passed.
@@ -16,6 +16,11 @@ int meet_block(int test);
 const uint64_t *meet_warp(unsigned mask, uint64_t value);
 
 #ifdef REFERENCE
+
+#define threadIdx thread_index
+#define blockIdx block_index
+#define blockDim block_size
+#define gridDim grid_size
 
 #define __global__
 #define __device__
@@ -40,7 +45,7 @@ typedef struct __attribute__((aligned(16))) {
 #define __syncwarp() ((void)meet_warp(~0u, 0))
 #define __threadfence() ((void)0)
 
-#define LANE (threadIdx.x % 32)
+#define LANE (thread_index.x % 32)
 #define __shfl_sync(mask, value, lane) ((__typeof__(value))meet_warp(mask, value)[(lane) % 32])
 #define __shfl_xor_sync(mask, value, flip) __shfl_sync(mask, value, LANE ^ (flip))
 #define __shfl_up_sync(mask, value, by) __shfl_sync(mask, value, LANE < (by) ? LANE : LANE - (by))
