@@ -96,3 +96,32 @@ __global__ void twin_counters(volatile int *out, int count) {
     for (int i = 0, j = 0; i < count; i++, j++)
         *out = j;
 }
+
+// CHECK-LABEL: .entry test_is_replaced(
+// CHECK: nounroll
+// CHECK: st.shared
+// CHECK: add.s32
+// CHECK-NOT: add.s32
+// CHECK: ret;
+__global__ void test_is_replaced(int count, int column) {
+    extern __shared__ int tile[];
+#pragma unroll 1
+    for (int row = 0; row < count; row++)
+        tile[row * 33 + column] = 0;
+}
+
+// An array that each trip fills only in part is not carried to the next trip.
+// RUN: nvopencc %s -o %t.ptx -trannotate -tfpartly_filled -ft,- | FileCheck %s --check-prefix=FRESH
+// FRESH: f32 = phi {{.*}}undefined
+// FRESH-NOT: f32 = phi
+__global__ void partly_filled(float *data, int count) {
+#pragma unroll 1
+    for (int i = 0; i < count; i++) {
+        float items[2];
+        if (data[i] > 0)
+            items[1] = data[i + 1];
+        __syncthreads();
+        if (data[i] > 1)
+            data[i] = items[1];
+    }
+}

@@ -224,6 +224,6 @@ bool reduce_inductions(Compilation *compilation) {
     Pressure pressure = function->loops.count ? estimate_pressure(function) : (Pressure){0};
     bool changed = false;
     FOR_EACH(loop, function->loops)
-        changed |= reduce_loop(function, &pressure, *loop);
+        changed |= !(*loop)->header->is_remainder && reduce_loop(function, &pressure, *loop);
     return changed;
 }

@@ -56,6 +56,7 @@ static bool reduce(Reducer *reducer, Value *access) {
     if (is_near(&self, other, 0, &difference)) {
         if (other->address == address || !transformation_allowed("sharing an address"))
             return false;
+        TRACE("the address of v%u is a constant away from v%u", access->id, other->address->id);
         rebase_access(builder, access, other->address, (int64_t)difference.constant);
         return true;
     }

@@ -69,6 +69,7 @@ static bool extract_offset(Builder *builder, Value *user, uint32_t index) {
     if (!amount || is_constant(address) || !is_cheap_offset(amount) ||
         !transformation_allowed("extracting an offset"))
         return false;
+    TRACE("v%u takes an offset of %d from its address", user->id, (int)amount);
     build_before(builder, user);
     Value *base = without_constant(builder, address->type, address, AS_IS, DEPTH_LIMIT);
     if (is_asm)

@@ -69,6 +69,7 @@ static bool hoist(Hoister *hoister, Value *value) {
     }
     if (!transformation_allowed("hoisting from a loop"))
         return false;
+    TRACE("v%u leaves the loop at b%u", value->id, loop->header->id);
     hoister->room -= added;
     move_value(value, loop->preheader, loop->preheader->last);
     return true;

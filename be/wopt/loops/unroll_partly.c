@@ -114,6 +114,7 @@ static void unroll_before_remainder(SsaFunction *function, const Loop *loop, con
     end_with_branch(function, loop->preheader, enters, header, remainder);
     header->unroll = pragma_after_unrolling(loop);
     loop->header->unroll = 1;
+    loop->header->is_remainder = true;
 }
 
 static unsigned loop_cost(const Loop *loop) {

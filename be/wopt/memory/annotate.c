@@ -70,7 +70,7 @@ static void raise_alignments(const Survey *survey) {
                             symbol->space == SPACE_CONSTANT))
             continue;
         if (symbol->space == SPACE_LOCAL) // Every thread would pay for the padding.
-            size &= -size;
+            size = MIN(size, (uint64_t)1 << trailing_zeros(align_up(size, 8)));
         unsigned wanted = bit_length(MIN(size, WIDEST_ACCESS));
         if (wanted > symbol->type.log_alignment + 1u)
             symbol->type.log_alignment = wanted - 1;
@@ -124,6 +124,9 @@ bool annotate_accesses(Compilation *compilation) {
             if (value->opcode == SSA_LOAD && access.space == SPACE_GLOBAL &&
                 !(access.flags & ACCESS_VOLATILE) && never_changes(&survey, object))
                 access.flags |= ACCESS_READ_ONLY;
+            TRACE("v%u is at %u modulo %u in object %u%s", value->id, access.remainder,
+                  access.alignment, access.object,
+                  access.flags & ACCESS_READ_ONLY ? ", which never changes" : "");
             value->access = access;
         }
     return true;

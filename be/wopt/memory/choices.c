@@ -91,6 +91,7 @@ static Value *access_in(SsaFunction *function, Block *arm, Value *access, Value 
 }
 
 static void branch_on_choice(SsaFunction *function, Value *user, const Value *choice) {
+    TRACE("v%u goes through a choice of addresses, so it is done for each", user->id);
     Value *test = operand(choice, 0), *first = operand(choice, 1), *second = operand(choice, 2);
     if (!is_access(user)) {
         Builder builder = builder_before(function, user);

@@ -229,11 +229,11 @@ Origins *find_origins(SsaFunction *function) {
 }
 
 bool has_variables_in_memory(const SsaFunction *function) {
-    for (uint32_t index = 1; index < function->whirl->locals.count; index++)
-        for (Space space = SPACE_GENERIC; space <= SPACE_LOCAL; space += SPACE_LOCAL) {
-            const Value *address = existing_address(function, local_symbol(index), space);
-            if (address && address->uses)
-                return true;
-        }
+    for (uint32_t index = 1; index < function->whirl->locals.count; index++) {
+        const Value *generic = existing_address(function, local_symbol(index), SPACE_GENERIC);
+        const Value *local = existing_address(function, local_symbol(index), SPACE_LOCAL);
+        if ((generic && generic->uses) || (local && local->uses))
+            return true;
+    }
     return false;
 }

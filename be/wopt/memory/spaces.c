@@ -107,6 +107,7 @@ static bool rewrite_access(Rewriter *rewriter, Value *value) {
     Space space = access.space ? SPACE_GENERIC : space_of(rewriter, operand(value, 0));
     if (!space || !can_access(value, space) || !transformation_allowed("inferring a space"))
         return false;
+    TRACE("v%u can only reach %s memory", value->id, space_name(space));
     if (has_own_addresses(space))
         change_operand(value, 0, specific(rewriter, operand(value, 0), space));
     value->access.space = access.space = space;

@@ -68,6 +68,8 @@ static void record_call(SsaFunction *function, Origins *origins, const Value *ca
         if (operand(call, index)->type != pointer_type(function))
             continue;
         Origin origin = origin_of(origins, operand(call, index));
+        TRACE("v%u passes a %s pointer in parameter %u", call->id, space_name(origin.space),
+              argument->field);
         uint64_t space = FIRST_SPACE + (origin.may_be_null ? SPACE_GENERIC : origin.space);
         MapValue *seen = map_at(&function->module->arena, &summaries->argument_spaces,
                                 argument_key(call->symbol, argument->field, argument->value));

@@ -50,6 +50,8 @@ static bool bypass_empty_block(SsaFunction *function, Block *empty) {
     bool changed = false;
     for (uint32_t index = empty->predecessors.count; index--;)
         changed |= bypass(function, empty->predecessors.items[index], empty);
+    if (changed)
+        TRACE("edges go past the empty b%u", empty->id);
     if (!empty->predecessors.count)
         remove_block(function, empty);
     return changed;
@@ -69,6 +71,7 @@ bool clean_control_flow(Compilation *compilation) {
     FOR_EACH_BLOCK(block, function->blocks) {
         Block *from = only_predecessor(block);
         if (from && from != block && from->successor_count == 1) {
+            TRACE("b%u joins b%u, its only way in", block->id, from->id);
             merge_into_predecessor(function, block);
             changed = true;
         }

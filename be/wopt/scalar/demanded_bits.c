@@ -5,6 +5,8 @@
 
 #include "be/wopt/passes.h"
 
+#include <inttypes.h>
+
 static uint64_t demanded_by_shift(const Value *shift, uint64_t demanded) {
     unsigned bits = type_bits(shift->type);
     bool is_left = shift->opcode == SSA_SHIFT_LEFT;
@@ -91,6 +93,7 @@ static bool drop_work(Value *value, uint64_t demanded) {
         value->opcode = SSA_UNSIGNED_SHIFT_RIGHT;
     else
         return false;
+    TRACE("only bits %#" PRIx64 " of v%u are used", demanded, value->id);
     return true;
 }
 

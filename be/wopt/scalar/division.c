@@ -109,6 +109,7 @@ static Value *quotient_beside(Value *remainder) {
 
 static void bypass_wide_division(SsaFunction *function, Value *value) {
     Builder builder = builder_before(function, value);
+    TRACE("v%u gets a 32-bit path", value->id);
     Value *inputs[] = {operand(value, 0), operand(value, 1)};
     Value *high = shift_right(&builder, build_binary(&builder, SSA_OR, inputs[0], inputs[1]), 32);
     Value *test = build_compare(&builder, EQUAL, build_resize(&builder, INT32, high, false),
@@ -147,6 +148,8 @@ bool cheapen_divisions(Compilation *compilation) {
         Value *quotient = is_remainder(value) ? quotient_beside(value) : NULL;
         if (!quotient && !is_constant(operand(value, 1)))
             continue;
+        TRACE("v%u %s", value->id,
+              quotient ? "is taken from its quotient" : "has a constant divisor");
         replace_value(value, quotient ? remainder_from(&builder, value, quotient)
                                       : divide_by_constant(&builder, value));
         changed = true;

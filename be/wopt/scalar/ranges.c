@@ -10,6 +10,7 @@ static bool drop_sign(Value *division) {
     if (facts_in(division->block, operand(division, 0)).low < 0 ||
         facts_in(division->block, operand(division, 1)).low < 0)
         return false;
+    TRACE("v%u divides numbers that are not negative here", division->id);
     division->opcode =
         division->opcode == SSA_SIGNED_DIVIDE ? SSA_UNSIGNED_DIVIDE : SSA_UNSIGNED_REMAINDER;
     return true;
@@ -21,7 +22,10 @@ static bool mark_sum(Value *sum) {
     sum->no_signed_wrap =
         addend > 0 ? range.high <= all.high - addend : range.low >= all.low - addend;
     sum->no_unsigned_wrap |= addend > 0 && range.low >= 0;
-    return sum->no_signed_wrap || sum->no_unsigned_wrap;
+    if (!sum->no_signed_wrap && !sum->no_unsigned_wrap)
+        return false;
+    TRACE("v%u cannot wrap here", sum->id);
+    return true;
 }
 
 // A counter that is below some bound can take one more step.

@@ -69,6 +69,7 @@ struct Block {
     uint32_t id;
     uint32_t source_order; // Breaks ties in the layout.
     int32_t unroll;        // A loop header's pragma, or 0.
+    bool is_remainder;     // The header of a loop that only finishes what an unrolled one leaves.
     bool is_removed;
     Value *first, *last;
     Blocks predecessors;

@@ -23,8 +23,9 @@ OPERATIONS = [
     "u << (v & 31)", "u >> (v & 31)", "a >> (v & 31)", "x << (v & 63)", "x >> (v & 63)",
     "l >> (v & 63)", "v ? u / v + 3 * (u % v) : 0", "y ? x / y + 3 * (x % y) : 0",
     f"{SAFE_QUOTIENT} ? a / b + 3u * (a % b) : 0", "m > 0 || m < -1 ? l / m ^ l % m : 0",
-    "(signed char)a", "(unsigned short)a", "(long)a", "(long)u", "(float)a", "(float)u", "(float)l",
-    "(float)x", "(double)l", "(double)x", "(float)d", "(double)f", "-f", "fabs(d)", "sqrtf(f)",
+    "(signed char)a", "(unsigned short)a", "(long)a", "(long)u", "(float)a", "(float)u",
+    "(float)l", "(float)x", "(double)l", "(double)x", "(float)d", "(double)f",
+    "-f", "fabs(d)", "sqrtf(f)",
     "sqrt(d)", "floorf(f)", "ceil(d)", "rint(d)", "truncf(f)", "fmaf(f, g, f)", "fma(d, e, e)",
     "fabs(d) < 2e9 ? (int)d : 0", "f > -1 && f < 4e9f ? (unsigned)f : 0",
     "fabsf(f) < 9e18f ? (long)f : 0", "__builtin_popcount(u)", "x ? __builtin_clzl(x) : 0",
@@ -58,7 +59,8 @@ REWRITES = [
     "(double)f < 0.5", "(double)f < 0.1", "(float)((double)f * g)", "(float)sqrt(f)",
     "(float)(1.0 / f)", "(float)(f + (g > 0 ? g : 0.0))", "(float)floor(f)", "(float)(f * 0.1)",
     "fabsf(f) < 1e9f ? (int)floorf(f) : 0", "(u ^ 5) ^ 9", "(float)(f + (a ? g : 0.0) + 0)",
-    "a < 0 ? -u : u", "a < b ? (double)f : g", "(short)a < 0 ? -(short)a : (int)(short)a", "(float)(f * (a ? (double)g : (double)f))",
+    "a < 0 ? -u : u", "a < b ? (double)f : g",
+    "(short)a < 0 ? -(short)a : (int)(short)a", "(float)(f * (a ? (double)g : (double)f))",
 ]
 
 PROLOGUE = """#include <math.h>
@@ -76,7 +78,7 @@ static unsigned long of_float(double value) {
 #define BITS(value) _Generic(value, float: of_float, double: of_float, default: of_integer)(value)
 #define MIX(value) (sum = (sum ^ sum >> 29 ^ (value)) * 0x9e3779b97f4a7c15ul + 1)
 #define PARAMETERS long l, long m, double d, double e
-#define NAMES int a = l, b = m; unsigned u = l, v = m; unsigned long x = l, y = m; float f = d, g = e
+#define NAMES int a = l, b = m; unsigned u = l, v = m; size_t x = l, y = m; float f = d, g = e
 """
 
 

@@ -20,7 +20,7 @@ SEPARATE int by_row_and_column(const int (*rows)[2], unsigned index) {
 }
 
 SEPARATE int narrow_memory(signed char *byte, int value) {
-    int loaded = *byte, before = loaded & 0xff, low = value & 0xfff;
+    int loaded = (int)*byte, before = loaded & 0xff, low = value & 0xfff;
     *byte = low;
     return before;
 }
