@@ -7,7 +7,7 @@ FUZZ_SUFFIX ?= i
 fuzz-c: ## fuzz gfec for FUZZ_SECONDS; FUZZ_SUFFIX=gpu for nvcc's dialect (needs afl++)
 	@AFL_QUIET=1 $(MAKE) --no-print-directory BUILD=$(FUZZED) CC=afl-clang-fast WARNINGS=-w \
 	    CFLAGS='$(SANITIZE) -D__SANITIZE_ADDRESS__' \
-	    $(FUZZED)/lib/nvopencc/gfec $(FUZZED)/lib/nvopencc/prelude.i
+	    $(addprefix $(FUZZED)/lib/nvopencc/,gfec prelude.i prelude-lowered.i)
 	@mkdir -p $(FUZZED)/corpus && $(PYTHON) tests/fe/Inputs/mutate.py --corpus $(FUZZED)/corpus
 	@grep -o '"[^"]*"' fe/lex/tokens.def >$(FUZZED)/words
 	@cd $(FUZZED) && rm -rf found && NVOPENCC_VERIFY=1 AFL_CRASH_EXITCODE=4 AFL_NO_UI=1 \
