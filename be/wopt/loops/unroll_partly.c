@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_TIMES = 4, COST_PER_LOAD = 7, PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
+enum { USUAL_TIMES = 4, COST_PER_LOAD = 6, PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
 
 // Copies `times` trips into a new loop and returns its header, whose phis are the variables from
 // `first_variable` on. The block that would go back to the header is left in `*onward`.

@@ -35,9 +35,14 @@ static void select_inputs(Builder *builder, Block *join, const Block *yes, const
     Value *test = operand(builder->before, 0);
     builder->may_nest_selects = true;
     uint32_t first = predecessor_index(join, yes), second = predecessor_index(join, no);
-    FOR_EACH_PHI(phi, join)
+    FOR_EACH_PHI(phi, join) {
+        // The phi lets go first, so that the rules see which values have no other use.
+        Value *inputs[] = {operand(phi, first), operand(phi, second)};
+        change_operand(phi, first, undefined(builder->function, phi->type));
+        change_operand(phi, second, operand(phi, first));
         change_operand(phi, kept == yes ? first : second,
-                       build_select(builder, test, operand(phi, first), operand(phi, second)));
+                       build_select(builder, test, inputs[0], inputs[1]));
+    }
 }
 
 static bool is_arm(const Block *block) {

@@ -34,7 +34,8 @@ OPERATIONS = [
 
 DIVISORS = [2, 3, 5, 6, 7, 10, 14, 16, 25, 641, 1000, 0x7fffffff]
 REWRITES = [
-    *(f"{name} / {divisor} + 5ul * ({name} % {divisor})" for name in "aulx" for divisor in DIVISORS),
+    *(f"{name} / {divisor} + 5ul * ({name} % {divisor})"
+      for name in "aulx" for divisor in DIVISORS),
     "a / -7", "l % -8", "a / (-0x7fffffff - 1)", "u / 0xfffffffbu", "x / 0xfffffffffffffff1ul",
     "(u & 255) / 7", "(u * 1 + 0) - 0", "(u & u) + (v - v)", "(u & 255) & 0xfff", "u - 5 + 9",
     "(9 - u) + 4", "u + -v", "(u - v) + v", "(u + v) - u", "u - (u + v)", "u - (u - v)",
