@@ -6,6 +6,7 @@
 #include "common/support/trace.h"
 
 bool read_whirl(Compilation *compilation);
+bool inline_resolved_calls(Compilation *compilation);
 bool write_whirl(Compilation *compilation);
 bool explain_costs(Compilation *compilation);
 
@@ -49,3 +50,7 @@ bool remove_dead_stores(Compilation *compilation);
 bool promote_variables(Compilation *compilation);
 bool infer_spaces(Compilation *compilation);
 bool annotate_accesses(Compilation *compilation);
+
+// Adds a function's code, with `shift` added to the indexes of its locals, and returns the first
+// block. The caller resolves the variables.
+Block *read_body(SsaFunction *function, const Function *source, uint32_t shift);

@@ -16,7 +16,7 @@ typedef struct {
     Block **labelled;
     Preg *pregs;
     Value *call; // Whose results the next statements may read.
-    uint32_t source_order;
+    uint32_t source_order, local_shift;
 } Reader;
 
 static Value *read_expression(Reader *reader, const Node *node);
@@ -91,9 +91,11 @@ static Value *read_result(Reader *reader, const Node *node) {
 }
 
 static Value *read_address(Reader *reader, const Node *access, uint32_t address_kid) {
-    return access->kids.count > address_kid
-               ? read_expression(reader, kid(access, address_kid))
-               : address_of(reader->builder.function, access->symbol, SPACE_GENERIC);
+    if (access->kids.count > address_kid)
+        return read_expression(reader, kid(access, address_kid));
+    SymbolRef symbol = access->symbol;
+    symbol.index += symbol.level == LEVEL_LOCAL ? reader->local_shift : 0;
+    return address_of(reader->builder.function, symbol, SPACE_GENERIC);
 }
 
 // Spaces and objects are found again, for direct and indirect accesses alike.
@@ -333,6 +335,19 @@ static void read_code(Reader *reader, const Node *code) {
         build(builder, new_value(builder->function, SSA_RETURN, NO_VALUE, 0));
 }
 
+Block *read_body(SsaFunction *function, const Function *source, uint32_t shift) {
+    Reader reader = {
+        .builder = {.function = function, .position = source->entry->position},
+        .labelled = NEW_ARRAY(function->scratch, Block *, source->last_label + 1),
+        .pregs = NEW_ARRAY(function->scratch, Preg, source->last_preg + 1),
+        .local_shift = shift,
+    };
+    Block *first = new_block(function, 0);
+    start_block(&reader, first);
+    read_code(&reader, *function_code(source));
+    return first;
+}
+
 bool read_whirl(Compilation *compilation) {
     Function *whirl = compilation->function;
     SsaFunction *function = compilation->ssa = NEW(&compilation->arena, SsaFunction);
@@ -342,13 +357,7 @@ bool read_whirl(Compilation *compilation) {
     function->whirl = whirl;
     function->summaries = compilation->summaries;
     function->is_kernel = symbol_of(function->module, NULL, whirl->symbol)->flags & SYMBOL_KERNEL;
-    Reader reader = {
-        .builder = {.function = function, .position = whirl->entry->position},
-        .labelled = NEW_ARRAY(function->scratch, Block *, whirl->last_label + 1),
-        .pregs = NEW_ARRAY(function->scratch, Preg, whirl->last_preg + 1),
-    };
-    start_block(&reader, new_block(function, 0));
-    read_code(&reader, *function_code(whirl));
+    read_body(function, whirl, 0);
     resolve_variables(function);
     return true;
 }

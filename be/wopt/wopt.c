@@ -18,6 +18,8 @@ static const Pass passes[] = {
     // which makes more counts and addresses known.
     PASS("promote", promote_variables, PASS_REPEATS, "split local variables into registers"),
     CLEAN_UP(PASS_REPEATS),
+    PASS("inline_calls", inline_resolved_calls, PASS_REPEATS,
+         "inline indirect calls of known targets"),
     PASS("choices", split_choices, PASS_REPEATS, "branch on pointers that choose between locals"),
     PASS("loads", remove_redundant_loads, PASS_REPEATS, "remove redundant loads"),
     PASS("rotate", rotate_loops, PASS_REPEATS, "move loops' tests to the bottom"),

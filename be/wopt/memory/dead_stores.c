@@ -46,7 +46,7 @@ static bool is_dead(Origins *origins, const Map *word_counts, const Value *store
     const MemoryObject *object = origin_of(origins, operand(store, 0)).object;
     Search search = {origins, store, .is_local = is_local_variable(object)};
     if (operand(store, 1)->opcode == SSA_UNDEFINED ||
-        (search.is_local && !object->is_read && !object->escapes))
+        (search.is_local && !object->is_read && !object->escapes_elsewhere))
         return true;
     return (search.is_local || map_get(word_counts, word_key(store)).number > 1) &&
            is_dead_from(&search, store->next, BRANCH_LIMIT);

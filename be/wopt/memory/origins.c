@@ -185,6 +185,8 @@ static void note_use(Origins *origins, MemoryObject *object, const Value *user, 
     } else if (user->opcode != SSA_COMPARE && user->opcode != SSA_FRESH &&
                !keeps_origin(origins, object, user, index)) {
         object->escapes = true;
+        object->escapes_elsewhere |=
+            user->opcode != SSA_STORE || known_origin(origins, operand(user, 0)).object != object;
         // An address within its space is no generic pointer until TO_GENERIC makes it one.
         bool is_generic = operand(user, index)->type == pointer_type(origins->function);
         if (is_generic && object->variable && object->variable->space != SPACE_GLOBAL &&

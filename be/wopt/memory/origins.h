@@ -12,6 +12,7 @@ typedef struct {
     bool escapes;    // Some pointer of unknown origin may point into it.
     bool is_written; // Through a pointer of known origin.
     bool is_read;
+    bool escapes_elsewhere; // Other than by being stored in itself.
 } MemoryObject;
 
 typedef struct {

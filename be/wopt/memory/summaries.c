@@ -94,6 +94,10 @@ bool summarize_calls(Compilation *compilation) {
     return false;
 }
 
+void note_unforeseen_call(SsaFunction *function, SymbolRef callee) {
+    function->summaries->is_address_taken[callee.index] = true;
+}
+
 Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t offset) {
     const CallSummaries *summaries = function->summaries;
     SymbolRef self = function->whirl->symbol;

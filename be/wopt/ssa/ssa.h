@@ -88,6 +88,7 @@ typedef struct SsaFunction {
     Function *whirl;
     struct CallSummaries *summaries;
     bool is_kernel;
+    uint32_t late_inlinings;
     // The entry comes first and has no predecessor. After need_dominators(), all are reachable, and
     // each comes after its dominator and after every predecessor but a loop's latch.
     Blocks blocks;

@@ -1,0 +1,138 @@
+// Inlines the indirect calls whose targets have become known, such as virtual calls on a local
+// object.
+//
+// The inliner could not see those. The callee's WHIRL is read in at the call, with copies of its
+// locals; the arguments are stored to its formals, for promotion to take out again; and each return
+// stores its value to one more local, which the code after the call loads.
+
+#include "be/wopt/memory/summaries.h"
+#include "be/wopt/passes.h"
+
+enum { CALLEE_NODE_LIMIT = 20000, FUNCTION_VALUE_LIMIT = 100000, CALL_LIMIT = 256 };
+
+// Memory from alloca, like any other pointer that an intrinsic makes, lasts until the return.
+static bool is_small_and_plain(const Module *module, const Node *node, unsigned *budget) {
+    if (!(*budget)-- || (node->opr == OPR_INTRINSIC_CALL &&
+                         intrinsic_of(module, node->symbol)->signature[0] == 'p'))
+        return false;
+    FOR_EACH(part, node->kids)
+        if (!is_small_and_plain(module, *part, budget))
+            return false;
+    return true;
+}
+
+static bool should_inline(const SsaFunction *function, const Value *call) {
+    if (call->opcode != SSA_CALL || call->node->opr != OPR_ICALL || !call->symbol.index)
+        return false;
+    const Symbol *symbol = symbol_at(function, call);
+    const Function *callee = symbol->function;
+    return options.inlining && callee && callee != function->whirl &&
+           callee->level == WHIRL_MIDDLE && !(symbol->flags & SYMBOL_NO_INLINE) &&
+           function->late_inlinings < CALL_LIMIT && function->value_count < FUNCTION_VALUE_LIMIT &&
+           is_small_and_plain(function->module, callee->entry, &(unsigned){CALLEE_NODE_LIMIT});
+}
+
+// Returns what to add to the callee's local indexes.
+static uint32_t copy_locals(Function *caller, const Function *callee) {
+    uint32_t shift = caller->locals.count - 1;
+    for (uint32_t index = 1; index < callee->locals.count; index++) {
+        Symbol local = callee->locals.items[index];
+        local.storage = STORAGE_AUTO;
+        function_add_local(caller, local);
+    }
+    return shift;
+}
+
+static void store_arguments(SsaFunction *function, Value *call, const Function *callee,
+                            uint32_t shift) {
+    Builder builder = builder_before(function, call);
+    for (uint32_t index = 0; index < call->operand_count; index++) {
+        const Node *argument = kid(call->node, index);
+        Value *formal = address_of(
+            function, local_symbol(kid(callee->entry, argument->field)->symbol.index + shift),
+            SPACE_GENERIC);
+        const Symbol *symbol = symbol_at(function, formal);
+        MachineType whole = type_of(function->module, symbol->type)->mtype;
+        build_store(&builder, whole == MTYPE_M ? argument->descriptor : whole, formal,
+                    argument->value,
+                    access_at(aligned_access(type_alignment(symbol->type)), argument->value),
+                    operand(call, index));
+    }
+}
+
+static void store_results(SsaFunction *function, Value *ending, Value *place, TypeRef type) {
+    Builder builder = builder_before(function, ending);
+    MachineType whole = type_of(function->module, type)->mtype;
+    for (uint32_t index = 0; index < ending->operand_count; index++) {
+        const Node *piece = kid(ending->node, index);
+        int64_t offset = whole == MTYPE_M ? piece->value : 0;
+        build_store(&builder, whole == MTYPE_M ? piece->descriptor : whole, place, offset,
+                    access_at(aligned_access(type_alignment(type)), offset),
+                    operand(ending, index));
+    }
+}
+
+static void load_results(SsaFunction *function, Value *call, Value *place, TypeRef type) {
+    Builder builder = builder_before(function, call);
+    MachineType whole = type_of(function->module, type)->mtype;
+    FOR_EACH_USE(use, call) {
+        Value *result = use->user;
+        replace_uses(
+            result, build_load(&builder, whole == MTYPE_M ? result->memory_type : whole, place,
+                               result->immediate,
+                               access_at(aligned_access(type_alignment(type)), result->immediate)));
+        erase_value(result);
+    }
+}
+
+static void inline_call(SsaFunction *function, Value *call) {
+    const Symbol *symbol = symbol_at(function, call);
+    const Function *callee = symbol->function;
+    REMARK(REMARK_PASSED, place_of(function, call), "indirect call to %s inlined", symbol->name);
+    TypeRef type = type_of(function->module, symbol->type)->element;
+    Symbol returned = {intern("returned"), CLASS_VARIABLE,   STORAGE_AUTO,
+                       SPACE_LOCAL,        SYMBOL_TEMPORARY, .type = type};
+    Value *place = call->uses ? address_of(function, function_add_local(function->whirl, returned),
+                                           SPACE_GENERIC)
+                              : NULL;
+    uint32_t shift = copy_locals(function->whirl, callee);
+    store_arguments(function, call, callee, shift);
+    Block *before = call->block, *after = split_block(function, call);
+    load_results(function, call, place, type);
+    erase_value(call);
+
+    uint32_t first = function->blocks.count;
+    end_with_jump(function, before, read_body(function, callee, shift));
+    for (uint32_t index = first; index < function->blocks.count; index++) {
+        Block *block = function->blocks.items[index];
+        block->source_order = before->source_order;
+        FOR_EACH_INSTRUCTION(value, block)
+            if (value->opcode == SSA_CALL && value->symbol.index)
+                note_unforeseen_call(function, value->symbol);
+        if (!block->last || block->last->opcode != SSA_RETURN)
+            continue;
+        if (place)
+            store_results(function, block->last, place, type);
+        remove_ending(function, block);
+        end_with_jump(function, block, after);
+    }
+    function->late_inlinings++;
+}
+
+bool inline_resolved_calls(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    Values calls = {0};
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (value->opcode == SSA_CALL)
+                PUSH(function->scratch, calls, value);
+    uint32_t before = function->late_inlinings;
+    FOR_EACH(call, calls)
+        if (should_inline(function, *call) && transformation_allowed("inlining an indirect call"))
+            inline_call(function, *call);
+    if (function->late_inlinings == before)
+        return false;
+    resolve_variables(function);
+    need_dominators(function);
+    return true;
+}
