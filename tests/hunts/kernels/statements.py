@@ -385,8 +385,8 @@ def loop_header(scope, name, agreed):
         distance = step * dice.randint(0, 6) + dice.choice([0, 0, 1])
         type = dice.choice(["i32", "i32", "i64"] + ["u32"] * (low >= 0))
         test = dice.choice(["<", "<="] + ["!="] * (distance % step == 0))
-        return (f"for ({type} {name} = {first}; {name} {test} {first} + {distance}; "
-                f"{name} += {step})", (type, (low, high + distance)), 8)
+        return (f"for ({type} {name} = {first}, {name}_end = {name} + {distance}; "
+                f"{name} {test} {name}_end; {name} += {step})", (type, (low, high + distance)), 8)
     if kind < 0.53:
         test = dice.choice([">", ">="])
         return (f"for (int {name} = {limit}; {name} {test} {start}; {name} -= {step})",
