@@ -20,8 +20,9 @@
     ENTRY_RETURNING(Status, name, __VA_ARGS__)
 
 // Another name, which CUDA 12 has for a function that is defined above it.
-#define ALSO_KNOWN_AS(other, name) \
-    EXPORTED __typeof__(name) other __attribute__((alias(#name))), other##_ptsz __attribute__((alias(#name)))
+#define ALSO_KNOWN_AS(other, name)                                                                 \
+    EXPORTED __typeof__(name) other __attribute__((alias(#name))),                                 \
+        other##_ptsz __attribute__((alias(#name)))
 
 // release.c
 
