@@ -125,3 +125,11 @@ __global__ void partly_filled(float *data, int count) {
             data[i] = items[1];
     }
 }
+
+// CHECK-LABEL: .entry pragma_has_a_limit(
+// CHECK: bra
+__global__ void pragma_has_a_limit(volatile int *out) {
+#pragma unroll
+    for (int i = 0; i < 20000; i++)
+        *out = i;
+}

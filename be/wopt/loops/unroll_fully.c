@@ -3,7 +3,7 @@
 // Each copy keeps its exit tests for simplification to fold, so a mere upper bound on the trips
 // will do. The size that counts is what should be left after that folding. A loop that indexes a
 // local array with its counter may grow much more, since unrolling it lets the array go to
-// registers. `#pragma unroll` overrides all but the last limit.
+// registers. `#pragma unroll` allows more still, but not without limit.
 
 #include "be/wopt/loops/trips.h"
 #include "be/wopt/memory/origins.h"
@@ -12,11 +12,12 @@
 #include <inttypes.h>
 
 enum {
-    ARRAY_BONUS = 16,       // Times the usual size.
-    LARGEST_ARRAY = 1024,   // In bytes. More would not fit in registers.
-    INEXACT_TRIP_LIMIT = 4, // Each of these keeps its test.
-    ARRAY_TRIP_LIMIT = 64,  // The same, for an array's sake or the pragma's.
-    PRAGMA_SIZE_LIMIT = 1 << 17,
+    ARRAY_BONUS = 16,            // Times the usual size.
+    LARGEST_ARRAY = 1024,        // In bytes. More would not fit in registers.
+    INEXACT_TRIP_LIMIT = 4,      // Each of these keeps its test.
+    ARRAY_TRIP_LIMIT = 64,       // The same, for an array's sake or the pragma's.
+    PRAGMA_COST_LIMIT = 1 << 13, // Past this, ptxas takes minutes and the code outgrows the cache.
+    COPIED_LIMIT = 1 << 17,
     FUNCTION_VALUE_LIMIT = 1 << 21,
 };
 
@@ -128,7 +129,9 @@ static void unroll(SsaFunction *function, const Loop *loop, uint64_t count) {
 static uint64_t affordable_trips(const SsaFunction *function, const Loop *loop, Size size) {
     int32_t pragma = loop->header->unroll;
     uint64_t most =
-        function->value_count > FUNCTION_VALUE_LIMIT ? 1 : MAX(PRAGMA_SIZE_LIMIT / size.whole, 1);
+        function->value_count > FUNCTION_VALUE_LIMIT ? 1 : MAX(COPIED_LIMIT / size.whole, 1);
+    if (pragma && !size.indexes_array)
+        most = MIN(most, MAX(PRAGMA_COST_LIMIT / MAX(size.remaining, 1), 1));
     if (pragma)
         return MIN((uint64_t)pragma, most);
     // Copies of an inner loop gain nothing by themselves.
