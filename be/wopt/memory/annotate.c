@@ -7,12 +7,12 @@
 #include "be/wopt/memory/summaries.h"
 #include "be/wopt/passes.h"
 
-enum { WIDEST_ACCESS = 16, STATIC_SHARED_LIMIT = 48 << 10 };
+enum { WIDEST_ACCESS = 16, USUAL_FRAME_ALIGNMENT = 8, STATIC_SHARED_LIMIT = 48 << 10 };
 
 typedef struct {
     SsaFunction *function;
     Values addresses; // Each variable that the function names, once for each space.
-    bool waits_for_others;
+    bool waits_for_others, makes_calls;
 } Survey;
 
 // What another grid or the host writes may be waited for, and must then be read afresh.
@@ -30,6 +30,7 @@ static Survey survey_function(SsaFunction *function) {
     bool *is_listed = VALUE_ARRAY(function, bool);
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
+            survey.makes_calls |= value->opcode == SSA_CALL;
             survey.waits_for_others |= may_wait_for_others(function, value);
             for (uint32_t index = 0; index < value->operand_count; index++) {
                 Value *input = operand(value, index);
@@ -57,21 +58,34 @@ static bool shared_memory_has_room(const Survey *survey) {
     return padded <= STATIC_SHARED_LIMIT;
 }
 
+// Every thread would pay for padding in the frame, and so would each frame of a call.
+static uint64_t frame_alignment(const Survey *survey) {
+    uint64_t sizes =
+        survey->function->is_kernel && !survey->makes_calls ? WIDEST_ACCESS : USUAL_FRAME_ALIGNMENT;
+    FOR_EACH(address, survey->addresses) {
+        const Symbol *symbol = symbol_at(survey->function, *address);
+        if (symbol->space == SPACE_LOCAL && (*address)->access.space != SPACE_PARAMETER)
+            sizes |= size_of(survey->function, symbol);
+    }
+    return sizes & -sizes;
+}
+
 static void raise_alignments(const Survey *survey) {
-    bool has_room = shared_memory_has_room(survey);
+    // Constant memory has a limit for the whole module, so it gets no padding at all.
+    const uint64_t most[SPACE_COUNT] = {
+        [SPACE_GLOBAL] = WIDEST_ACCESS,
+        [SPACE_SHARED] = shared_memory_has_room(survey) ? WIDEST_ACCESS : 0,
+        [SPACE_LOCAL] = frame_alignment(survey),
+    };
     FOR_EACH(address, survey->addresses) {
         Symbol *symbol = symbol_at(survey->function, *address);
         bool is_ours = symbol->class == CLASS_VARIABLE && symbol->storage != STORAGE_FORMAL &&
-                       symbol->storage < STORAGE_WEAK && symbol->space <= SPACE_LOCAL;
+                       symbol->storage < STORAGE_WEAK;
         bool is_dynamic = symbol->space == SPACE_SHARED && symbol->storage == STORAGE_EXTERN;
-        uint64_t size = is_dynamic ? WIDEST_ACCESS : size_of(survey->function, symbol);
-        // Constant memory has a limit for the whole module, so it gets no padding at all.
-        if (!is_dynamic && (!is_ours || (symbol->space == SPACE_SHARED && !has_room) ||
-                            symbol->space == SPACE_CONSTANT))
-            continue;
-        if (symbol->space == SPACE_LOCAL) // Every thread would pay for the padding.
-            size = MIN(size, (uint64_t)1 << trailing_zeros(align_up(size, 8)));
-        unsigned wanted = bit_length(MIN(size, WIDEST_ACCESS));
+        unsigned wanted =
+            bit_length(is_dynamic ? WIDEST_ACCESS
+                       : is_ours  ? MIN(size_of(survey->function, symbol), most[symbol->space])
+                                  : 0);
         if (wanted > symbol->type.log_alignment + 1u)
             symbol->type.log_alignment = wanted - 1;
         update_facts(survey->function, *address);

@@ -97,9 +97,13 @@ def main(is_folded):
         print("static", "inline" if is_folded else "__attribute__((noinline))",
               f"unsigned long value{number}(PARAMETERS) {{ NAMES; return BITS({expression}); }}")
         print(f"static __attribute__((noinline)) unsigned long sum{number}(void) {{",
-              "unsigned long sum = 0;\n#pragma unroll", "" if is_folded else 1)
-        print("for (int i = 0; i < sizeof rows / sizeof *rows; i++)",
-              f"MIX(value{number}(rows[i].l, rows[i].m, rows[i].d, rows[i].e)); return sum; }}")
+              "unsigned long sum = 0;")
+        # Several loops, since #pragma unroll has a limit on size.
+        for first in range(0, len(INTEGERS) ** 2, 2 * len(INTEGERS)):
+            print("#pragma unroll", "" if is_folded else 1)
+            print(f"for (int i = {first}; i < {first + 2 * len(INTEGERS)}; i++)",
+                  f"MIX(value{number}(rows[i].l, rows[i].m, rows[i].d, rows[i].e));")
+        print("return sum; }")
     print("int main(void) {")
     for number, expression in enumerate(expressions):
         print(f'printf("%s: %lx\\n", "{expression}", sum{number}());')
