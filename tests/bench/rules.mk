@@ -1,9 +1,12 @@
-# Measurements, which are not part of the tests. doc/performance.md explains them.
+# Measurements, which are not part of the tests. doc/performance.md and doc/testing.md explain them.
 
-.PHONY: bench gpu-check
+.PHONY: bench scaling gpu-check
 
 bench: all ## compare our code with nvcc's and clang's; BENCH=--help lists the options
 	@$(PYTHON) -B tests/bench/bench.py --build $(BUILD) $(BENCH)
+
+scaling: all ## check that compile time and memory follow the input's size (needs GNU time)
+	@$(PYTHON) -B tests/bench/scaling.py --build $(BUILD) $(SCALING)
 
 gpu-check: all ## run the self-checking programs on a GPU, and time them beside nvcc's builds
 	@$(PYTHON) -B tests/bench/gpu_check.py --build $(BUILD)

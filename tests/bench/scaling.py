@@ -1,0 +1,86 @@
+"""Checks that ten times the input costs at most 14 times the CPU time and memory."""
+
+import argparse
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from scaling_shapes import SHAPES
+from tools import find, run
+
+GROWTH, COST_LIMIT = 10, 14
+MEGABYTE_LIMITS = {"ifs": 500}  # At the larger size.
+NVCC_SHAPE, NVCC_SHARE_LIMIT = "ifs", 1 / 50  # At the smaller size.
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", metavar="SHAPE", help="of: " + ", ".join(SHAPES))
+    parser.add_argument("--build", type=Path, default="build", help="the build folder")
+    parser.add_argument("--runs", type=int, default=3, help="the fastest of them counts")
+    parser.add_argument("--nvcc", action="store_true", help=f"also time nvcc on {NVCC_SHAPE}")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the programs there")
+    arguments = parser.parse_args()
+    for name in arguments.shapes:
+        if name not in SHAPES:
+            parser.error(f"there is no shape named {name}")
+    return arguments
+
+
+def measure(compiler: Path, source: Path, runs: int) -> Cost:
+    """The memory is that of the largest stage. GNU time keeps Python's own out of it."""
+    command = [find("time"), "--format=%M", compiler, source, "-o", source.with_suffix(".ptx")]
+    fastest = min((run(command) for _ in range(runs)), key=lambda result: result.cpu_seconds)
+    return Cost(fastest.cpu_seconds, int(fastest.output.split()[-1]) * 1024 / 1e6)
+
+
+def verdict(is_met: bool) -> str:
+    return "" if is_met else "  OVER THE LIMIT"
+
+
+def compare_with_nvcc(source: Path, ours: Cost) -> bool:
+    command = [find("nvcc"), "-x", "cu", "-ptx", source, "-o", source.with_suffix(".nvcc.ptx")]
+    seconds = run(command).cpu_seconds - run([*command, "-fdevice-syntax-only"]).cpu_seconds
+    is_met = ours.seconds <= seconds * NVCC_SHARE_LIMIT
+    print(f"  nvcc's optimizer takes {seconds:.1f} s on the smaller: "
+          f"{seconds / ours.seconds:.0f} times as long{verdict(is_met)}")
+    return is_met
+
+
+def check_shape(name: str, folder: Path, arguments: argparse.Namespace) -> bool:
+    write, size = SHAPES[name]
+    sources = [folder / f"{name}{each}.i" for each in (size, size * GROWTH)]
+    sources[0].write_text(write(size))
+    sources[1].write_text(write(size * GROWTH))
+    small, large = (measure(arguments.build / "bin/nvopencc", source, arguments.runs)
+                    for source in sources)
+    time_ratio, memory_ratio = large.seconds / small.seconds, large.megabytes / small.megabytes
+    is_met = (max(time_ratio, memory_ratio) <= COST_LIMIT and
+              large.megabytes <= MEGABYTE_LIMITS.get(name, large.megabytes))
+    print(f"{name:<11}{size:>6} |{small.seconds:>7.3f}{large.seconds:>7.2f}{time_ratio:>6.1f} |"
+          f"{small.megabytes:>5.0f}{large.megabytes:>6.0f}{memory_ratio:>6.1f}{verdict(is_met)}",
+          flush=True)
+    if arguments.nvcc and name == NVCC_SHAPE:
+        is_met &= compare_with_nvcc(sources[0], small)
+    return is_met
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    print("shape        size |seconds    x10 ratio |   MB   x10 ratio")
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = arguments.keep or Path(temporary)
+        folder.mkdir(parents=True, exist_ok=True)
+        return not all([check_shape(name, folder, arguments)
+                        for name in arguments.shapes or SHAPES])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,75 @@
+"""Programs that grow in one direction each. A shape takes a size and returns CUDA C."""
+
+from typing import Callable, Iterable
+
+
+def kernel(lines: Iterable[str], name: str = "test") -> str:
+    return "\n".join([f"__global__ void {name}(const float *a, float *o, int m) {{",
+                      "int t = threadIdx.x;", "float s = a[t];", *lines, "o[t] = s;", "}\n"])
+
+
+def update(index: int) -> str:
+    return f"s = s * a[t + {index * 32 + 33}] + {index + 1}.f;"
+
+
+def update_and_store(index: int) -> str:
+    return f"{update(index)} o[t + {index * 32 + 32}] = s;"
+
+
+def statements(size: int) -> str:
+    return kernel(map(update_and_store, range(size)))
+
+
+def ifs(size: int) -> str:
+    return kernel(f"if (t + {index + 7} < m) {{ {update_and_store(index)} }}"
+                  for index in range(size))
+
+
+def loops(size: int) -> str:
+    return kernel(f"for (int i = t; i < m; i += {index + 1}) s = s * a[i] + {index}.f;"
+                  for index in range(size))
+
+
+def exits(size: int) -> str:
+    return kernel(f"{update_and_store(index)} if (s < {index}.f) return;" for index in range(size))
+
+
+def cases(size: int) -> str:
+    return kernel(["switch (m + t) {",
+                   *(f"case {index * 3}: {update_and_store(index)} break;"
+                     for index in range(size)), "}"])
+
+
+def variables(size: int) -> str:
+    """All are live at once, across a branch."""
+    return kernel([*(f"float v{index} = a[t + {index * 32}];" for index in range(size)),
+                   "if (t < m) {", *(f"v{index} += s; o[t + {index * 32}] = v{index};"
+                                     for index in range(size)), "}",
+                   *(f"s = s * v{index} + 1.f;" for index in range(size))])
+
+
+def kernels(size: int) -> str:
+    return "".join(kernel([f"if (t < m) {update(index)}"], f"test{index}") for index in range(size))
+
+
+def helper(index: int, result: str) -> str:
+    return (f"static __device__ float f{index}(const float *a, int t, float s) "
+            f"{{ {update(index)} return {result}; }}\n")
+
+
+def calls(size: int) -> str:
+    return ("".join(helper(index, "s") for index in range(size)) +
+            kernel(f"s = f{index}(a, t, s);" for index in range(size)))
+
+
+def depth(size: int) -> str:
+    """Each function calls the one before."""
+    return ("".join(helper(index, f"f{index - 1}(a, t, s) * s" if index else "s")
+                    for index in range(size)) + kernel([f"s = f{size - 1}(a, t, s);"]))
+
+
+# Each with the smaller of the two sizes that are compared.
+SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
+    shape.__name__: (shape, size) for shape, size in [
+        (statements, 4000), (ifs, 4000), (loops, 400), (exits, 2000), (cases, 2000),
+        (variables, 2000), (kernels, 1000), (calls, 2000), (depth, 1000)]}
