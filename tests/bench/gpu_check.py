@@ -44,7 +44,7 @@ def main() -> int:
                "--format=csv,noheader"])
     print(gpu.output.strip(), flush=True)
     architecture = "sm_" + gpu.output.split(",")[-1].strip().replace(".", "")
-    lines = arguments.programs or map(str, programs("programs", "traps", "libraries"))
+    lines = arguments.programs or map(str, programs("programs", "traps", "libraries", "wins"))
     sources = [read_source(line) for line in lines]
 
     rows, failures = [], 0

@@ -13,6 +13,7 @@ from tools import find, locate, run
 Kernels = dict[str, dict[str, int]]  # By mangled name, then by measure.
 
 ACCESS = re.compile(r"(?:ld|st|atom|red)\.")
+DIVISION = re.compile(r"(?:div|rem|rcp)\.(?!approx)")  # ptxas makes a routine of each.
 SPACE = re.compile(r"\.(global|shared|local|const|param)\b")
 ACCESSES_IN_PTX = re.compile(r"(?<![\w.])(?:ld|st)\.[\w.:]+")
 SASS_INSTRUCTION = re.compile(r"^\s+/\*[0-9a-f]+\*/\s+(?!NOP)\S", re.M)
@@ -76,6 +77,11 @@ def is_global_access(instruction: str) -> bool:
     return bool(ACCESS.match(instruction)) and (not space or space[1] == "global")
 
 
+def is_memory_access(instruction: str) -> bool:
+    """Parameters do not count, since ptxas reads most of them as operands."""
+    return bool(ACCESS.match(instruction)) and ".param" not in instruction
+
+
 def simulate(ptxsim: Path, program: Path, **variables: Any) -> Kernels:
     with tempfile.NamedTemporaryFile() as statistics:
         run([ptxsim, "--stats", statistics.name, program], **variables)
@@ -85,6 +91,8 @@ def simulate(ptxsim: Path, program: Path, **variables: Any) -> Kernels:
         name, instruction, count = line.split("\t")
         kernels[name]["issued"] += int(count)
         kernels[name]["global"] += int(count) * is_global_access(instruction)
+        kernels[name]["memory"] += int(count) * is_memory_access(instruction)
+        kernels[name]["divisions"] += int(count) * bool(DIVISION.match(instruction))
     return kernels
 
 

@@ -65,6 +65,15 @@ def shorten(name: str) -> str:
     return f"{file}:{head.split('::')[-1]}{bracket}{arguments}"[:NAME_WIDTH]
 
 
+def print_columns(lines: list[list[str]]) -> None:
+    """Each title in the first line starts a group of columns."""
+    widths = [max(map(len, column)) for column in zip(*lines)]
+    for name, *cells in lines:
+        print(name.ljust(widths[0]), *(
+            ("| " if title else "") + cell.rjust(width)
+            for cell, width, title in zip(cells, widths[1:], lines[0][1:])))
+
+
 def print_table(rows: list[Row]) -> None:
     columns = [(measure, compiler) for measure, (_, baseline) in MEASURES.items()
                for compiler in dict.fromkeys(["ours", baseline, "clang"])
@@ -75,11 +84,7 @@ def print_table(rows: list[Row]) -> None:
     for row in sorted(rows, key=Row.badness, reverse=True):
         values = (row.value(compiler, measure) for measure, compiler in columns)
         lines.append([shorten(row.name), *("-" if each is None else str(each) for each in values)])
-    widths = [max(map(len, column)) for column in zip(*lines)]
-    for name, *cells in lines:
-        print(name.ljust(widths[0]), *(
-            ("| " if compiler == "ours" else "") + cell.rjust(width)
-            for cell, width, (_, compiler) in zip(cells, widths[1:], columns)))
+    print_columns(lines)
 
 
 def print_summary(rows: list[Row], files: dict[str, Builds]) -> None:

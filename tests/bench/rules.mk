@@ -1,12 +1,15 @@
 # Measurements, which are not part of the tests. doc/performance.md and doc/testing.md explain them.
 
-.PHONY: bench scaling gpu-check
+.PHONY: bench bench-wins scaling gpu-check
 
 bench: all ## compare our code with nvcc's and clang's; BENCH=--help lists the options
 	@$(PYTHON) -B tests/bench/bench.py --build $(BUILD) $(BENCH)
 
 scaling: all ## check that compile time and memory follow the input's size (needs GNU time)
 	@$(PYTHON) -B tests/bench/scaling.py --build $(BUILD) $(SCALING)
+
+bench-wins: all ## compare plain kernels with their hand-tuned forms (BENCH=--help)
+	@$(PYTHON) -B tests/bench/wins.py --build $(BUILD) $(BENCH)
 
 gpu-check: all ## run the self-checking programs on a GPU, and time them beside nvcc's builds
 	@$(PYTHON) -B tests/bench/gpu_check.py --build $(BUILD)
