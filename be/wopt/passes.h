@@ -26,6 +26,7 @@ bool make_warp_reductions(Compilation *compilation);
 bool sink_instructions(Compilation *compilation);
 bool cheapen_divisions(Compilation *compilation);
 bool bypass_wide_divisions(Compilation *compilation);
+bool share_reciprocals(Compilation *compilation);
 
 // addresses/
 bool extract_offsets(Compilation *compilation);

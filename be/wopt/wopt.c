@@ -68,6 +68,7 @@ static const Pass passes[] = {
     CLEAN_UP(0),
     PASS("sink", sink_instructions, 0, "move instructions down to their uses"),
     PASS("annotate", annotate_accesses, 0, "record alignment, objects and read-only loads"),
+    PASS("reciprocals", share_reciprocals, 0, "share a reciprocal among IEEE divisions"),
     PASS("call_spaces", summarize_calls, 0, "tell callees the spaces of their arguments"),
     PASS("explain", explain_costs, PASS_REQUIRED, "remark on local memory and generic accesses"),
 

@@ -1,0 +1,242 @@
+// Lets IEEE divisions by one value share its reciprocal. quotients.c has the arithmetic.
+//
+// ptxas spends 11 instructions on a float's division and 17 on a double's; from a reciprocal it
+// takes 4, and 3 for the branch of a group. So the reciprocal is made when a block divides by the
+// value several times, when a loop never changes it, or when it is a constant. Later divisions move
+// up to the first with what they depend on, so that they share one branch.
+
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/passes.h"
+#include "be/wopt/scalar/pressure.h"
+#include "be/wopt/scalar/quotients.h"
+#include "targ_info/architectures.h"
+
+#include <math.h>
+
+enum { SEARCH_LIMIT = 256, MOVE_LIMIT = 32, WIDEST_ACCESS = 16 };
+
+// A group holds its dividends and quotients at once. The workspace of a float's division covers
+// this many, and a double's covers the largest group.
+enum { SMALL_GROUP = 4 };
+
+typedef struct {
+    SsaFunction *function;
+    Origins *origins;
+    Pressure pressure;
+    Map reciprocals; // By the block that makes it, and its divisor.
+    Map grouped;     // By id.
+    VECTOR(QuotientGroup) groups;
+
+    // Of the group that is being gathered.
+    Map later; // By id: the leader's id, if the value stands at or after the leader.
+    Values writers, moving;
+} Planner;
+
+// A reciprocal as such is an instruction of its own, and a cheaper one.
+static bool is_ieee_division(const Value *value) {
+    bool divides =
+        value->opcode == SSA_FLOAT_DIVIDE
+            ? value->type == FLOAT64 || options.precise_division
+            : value->opcode == SSA_INTRINSIC && (value->immediate == INTRINSIC_DIVIDE_F32_RN ||
+                                                 value->immediate == INTRINSIC_DIVIDE_F64_RN);
+    return divides &&
+           !(is_constant(operand(value, 0)) && fabs(float_value(operand(value, 0))) == 1);
+}
+
+static bool is_waiting(const Planner *planner, const Value *value) {
+    return is_ieee_division(value) && !map_get(&planner->grouped, value->id).number;
+}
+
+static void set_mark(Planner *planner, Map *marks, const Value *value, uint64_t mark) {
+    map_at(planner->function->scratch, marks, value->id)->number = mark;
+}
+
+static bool is_later(const Planner *planner, const Value *value, const Value *leader) {
+    return map_get(&planner->later, value->id).number == leader->id;
+}
+
+static bool can_move_up(Planner *planner, const Value *value) {
+    if (value->opcode != SSA_LOAD)
+        return can_speculate(value) && !has_trait(value, SLOW) && !is_ieee_division(value) &&
+               value->opcode != SSA_RESULT && value->opcode != SSA_ASM;
+    if (planner->writers.count && !planner->origins)
+        planner->origins = find_origins(planner->function);
+    FOR_EACH(writer, planner->writers)
+        if (value->effects && may_write(planner->origins, *writer, value))
+            return false;
+    return true;
+}
+
+// Lists what must move for the value to be ready before the leader, operands first.
+static bool make_ready(Planner *planner, Value *value, const Value *leader, unsigned *budget) {
+    if (!is_later(planner, value, leader))
+        return true;
+    if (!*budget || !can_move_up(planner, value))
+        return false;
+    --*budget;
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        if (!make_ready(planner, operand(value, index), leader, budget))
+            return false;
+    set_mark(planner, &planner->later, value, 0);
+    PUSH(planner->function->scratch, planner->moving, value);
+    return true;
+}
+
+static bool can_join(Planner *planner, const Value *division, const Value *leader) {
+    uint32_t settled = planner->moving.count;
+    if (make_ready(planner, operand(division, 0), leader, &(unsigned){MOVE_LIMIT}))
+        return true;
+    while (planner->moving.count > settled)
+        set_mark(planner, &planner->later, POP(planner->moving), leader->id);
+    return false;
+}
+
+// Moves nothing yet. Returns how many divisions nearby have the divisor, in the group or not.
+static unsigned gather(Planner *planner, Value *leader, unsigned size_limit, QuotientGroup *group) {
+    unsigned sharers = 0, distance = 0;
+    bool is_open = true;
+    planner->writers.count = planner->moving.count = 0;
+    for (Value *value = leader; value && distance++ < SEARCH_LIMIT; value = value->next) {
+        set_mark(planner, &planner->later, value, leader->id);
+        is_open &= !(value->effects & ~(EFFECT_READS | EFFECT_WRITES));
+        if (value->effects & EFFECT_WRITES)
+            PUSH(planner->function->scratch, planner->writers, value);
+        if (!is_waiting(planner, value) || operand(value, 1) != operand(leader, 1))
+            continue;
+        sharers++;
+        if (is_open && group->count < size_limit && can_join(planner, value, leader))
+            group->divisions[group->count++] = value;
+    }
+    return sharers;
+}
+
+// Equal for accesses that CG could merge into one vector. Zero for anything else.
+static uint64_t vector_key(const Value *value) {
+    unsigned width = is_plain_access(value) ? MIN(value->access.alignment, WIDEST_ACCESS) : 0;
+    if (!width || width <= access_size(value) || value->access.space == SPACE_PARAMETER)
+        return 0;
+    int64_t start = value->immediate - value->access.remainder % width;
+    return pair_key(operand(value, 0)->id, (uint32_t)start * 2 + (value->opcode == SSA_LOAD));
+}
+
+// CG merges accesses only within a block, and that is worth more than a division.
+static bool would_split_vector(Planner *planner, const Value *leader) {
+    Arena *scratch = planner->function->scratch;
+    Map before = {0};
+    unsigned distance = 0;
+    for (const Value *value = leader; value && distance++ < SEARCH_LIMIT; value = value->previous)
+        if (vector_key(value))
+            map_at(scratch, &before, vector_key(value))->number = true;
+    FOR_EACH(value, planner->moving)
+        if (vector_key(*value))
+            map_at(scratch, &before, vector_key(*value))->number = true;
+    distance = 0;
+    for (const Value *value = leader; value && distance++ < SEARCH_LIMIT; value = value->next)
+        if (vector_key(value) && is_later(planner, value, leader) &&
+            map_get(&before, vector_key(value)).number)
+            return true;
+    return false;
+}
+
+static int reciprocal_registers(const Value *division) {
+    return is_constant(operand(division, 1)) ? 0 : 2 * registers_of(division);
+}
+
+// The outermost loop before which the reciprocal can be made and kept, or null.
+static const Loop *loop_to_leave(const Planner *planner, const Value *division) {
+    const Loop *left = NULL;
+    for (const Loop *loop = division->block->loop;
+         loop && !loop->header->is_remainder && is_invariant(loop, operand(division, 1));
+         loop = loop->parent) {
+        if (map_get(&planner->reciprocals, pair_key(loop->preheader->id, operand(division, 1)->id))
+                .pointer)
+            return loop;
+        if (room_in_loop(&planner->pressure, loop) < reciprocal_registers(division))
+            break;
+        left = loop;
+    }
+    return left;
+}
+
+static unsigned divisions_that_pay(const Value *division) {
+    return (division->type == FLOAT32 ? 3 : 2) - is_constant(operand(division, 1));
+}
+
+static Reciprocal *make_reciprocal(Planner *planner, Value *leader, const Loop *loop) {
+    SsaFunction *function = planner->function;
+    Builder builder = builder_before(function, loop ? loop->preheader->last : leader);
+    builder.position = leader->position;
+    if (loop)
+        FOR_EACH_BLOCK(block, loop->blocks)
+            planner->pressure.by_block[block->id] += reciprocal_registers(leader);
+    Reciprocal *reciprocal = NEW(function->scratch, Reciprocal);
+    *reciprocal = build_reciprocal(&builder, operand(leader, 1));
+    return reciprocal;
+}
+
+static void bring_together(Planner *planner, const QuotientGroup *group) {
+    Value *leader = group->divisions[0];
+    FOR_EACH(value, planner->moving)
+        move_value(*value, leader->block, leader);
+    for (uint32_t index = 0; index < group->count; index++)
+        set_mark(planner, &planner->grouped, group->divisions[index], true);
+}
+
+// A quick test, so that most functions never need their loops and pressure.
+static bool may_pay(const Value *division) {
+    const Value *divisor = operand(division, 1);
+    if (is_constant(divisor))
+        return isnormal((float)float_value(divisor));
+    return divisor->opcode != SSA_UNDEFINED &&
+           (!has_one_use(divisor) || divisor->block != division->block);
+}
+
+static void plan_group(Planner *planner, Value *leader) {
+    SsaFunction *function = planner->function;
+    int room = planner->pressure.limit - planner->pressure.by_block[leader->block->id];
+    bool may_be_large = leader->type == FLOAT64 || room >= QUOTIENT_GROUP_LIMIT - SMALL_GROUP;
+    QuotientGroup group = {0};
+    unsigned sharers =
+        gather(planner, leader, may_be_large ? QUOTIENT_GROUP_LIMIT : SMALL_GROUP, &group);
+    const Loop *loop = loop_to_leave(planner, leader);
+    uint64_t key = pair_key((loop ? loop->preheader : leader->block)->id, operand(leader, 1)->id);
+    Reciprocal *reciprocal = map_get(&planner->reciprocals, key).pointer;
+    bool can_keep = loop || room >= reciprocal_registers(leader);
+    bool pays =
+        reciprocal || loop || (can_keep ? sharers : group.count) >= divisions_that_pay(leader);
+    if (!pays || would_split_vector(planner, leader) ||
+        !transformation_allowed("sharing a reciprocal"))
+        return;
+    REMARK(REMARK_PASSED, place_of(function, leader), "%u %s a reciprocal%s", group.count,
+           group.count == 1 ? "division uses" : "divisions share",
+           loop ? " that is made before the loop" : "");
+    bring_together(planner, &group);
+    reciprocal = reciprocal ? reciprocal : make_reciprocal(planner, leader, loop);
+    if (can_keep)
+        map_at(function->scratch, &planner->reciprocals, key)->pointer = reciprocal;
+    group.reciprocal = *reciprocal;
+    PUSH(function->scratch, planner->groups, group);
+}
+
+bool share_reciprocals(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    if (!target_has(HAS_IEEE_FLOAT))
+        return false;
+    need_dominators(function);
+    Values divisions = {0};
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (is_ieee_division(value) && may_pay(value))
+                PUSH(function->scratch, divisions, value);
+    if (!divisions.count)
+        return false;
+    need_loops(function);
+    Planner planner = {function, .pressure = estimate_pressure(function)};
+    FOR_EACH(division, divisions)
+        if (is_waiting(&planner, *division))
+            plan_group(&planner, *division);
+    // Last first, so that each split moves only the instructions up to the one before.
+    FOR_EACH_BACKWARD(group, planner.groups)
+        expand_quotients(function, group);
+    return planner.groups.count > 0;
+}
