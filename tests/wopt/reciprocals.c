@@ -7,7 +7,7 @@
 #define APART __attribute__((noinline))
 
 // Past the prototypes.
-// CHECK-LABEL: between_lanes(
+// CHECK-LABEL: chained(
 
 // CHECK-LABEL: .func normalize(
 // CHECK: rcp.approx.ftz.f32
