@@ -5,7 +5,9 @@ the verifier on. The builds run under ptxsim's race check and a random schedule 
 """
 
 import argparse
+import collections
 import dataclasses
+import json
 import os
 import pathlib
 import random
@@ -13,6 +15,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import textwrap
 
 import program
 import reduce
@@ -71,7 +74,8 @@ def check(lines, builds, seed, folder, settings):
         return Failure("reference", [], output)
     paths = [folder / f"build{number}.ptx" for number in range(len(builds))]
     for flags, path in zip(builds, paths):
-        status, output = run("nvopencc", "-w", *flags, *lines[0].split()[2:], source, "-o", path)
+        status, output = run("nvopencc", "-w", *flags, *lines[0].split()[2:], source, "-o", path,
+                             f"--remarks-json={path.with_suffix('.json')}")
         if status:
             return Failure("compile", flags, output)
         if settings.ptxas:
@@ -85,6 +89,12 @@ def check(lines, builds, seed, folder, settings):
     if status and not wrong:
         return Failure("reference", [], output or f"status {status}")
     return Failure("run", builds[int(wrong[1])], output) if status else None
+
+
+def passes_that_fired(folder):
+    """In the build with every pass on."""
+    remarks = json.loads((folder / "build1.json").read_text())
+    return {remark["pass"] for remark in remarks if remark["kind"] == "passed"}
 
 
 def shrink(lines, failure, seed, folder, settings):
@@ -125,6 +135,7 @@ def main():
     parser.add_argument("--sanitize", action="store_true", help="check the kernels with UBSan")
     settings = parser.parse_args()
     passes, failures, checked = optional_passes(), 0, 0
+    fired = collections.Counter()
     with tempfile.TemporaryDirectory() as name:
         while checked < settings.count and failures < settings.stop:
             seed, folder = settings.first + checked, pathlib.Path(name)
@@ -134,9 +145,13 @@ def main():
             if failure:
                 failures += 1
                 report(seed, lines, failure, folder, settings, passes)
+            else:
+                fired.update(passes_that_fired(folder))
             checked += 1
             if checked % 100 == 0:
                 print(f"{checked} kernels, {failures} failed", flush=True)
+    counts = ", ".join(f"{name}={count}" for name, count in fired.most_common())
+    print(textwrap.fill(f"Kernels in which each pass that makes remarks fired: {counts}", 100))
     print(f"{checked - failures} kernels were right, {failures} failed")
     return failures != 0
 

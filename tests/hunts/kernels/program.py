@@ -8,14 +8,24 @@ import sys
 
 import expressions as make
 import statements
-from scope import BITS, BLOCK, INTEGERS, REALS, THREAD, WARP
+from scope import BITS, BLOCK, INTEGERS, REALS, ROW_WORDS, THREAD, WARP
 from scope import Dice, Function, Record, Scope, Variable
 
 PREAMBLE = """\
 typedef signed char i8; typedef unsigned char u8; typedef short i16; typedef unsigned short u16;
 typedef int i32; typedef unsigned u32; typedef long long i64; typedef unsigned long long u64;
 typedef struct { i8 tiny; u16 half; u32 divisor, nearly_wrapped; u64 wide; u32 words[4]; \
-float real; } Settings;
+float real; u32 spare[8], spare_scalar; } Settings;
+typedef struct __attribute__((aligned(16))) { i16 lane[8]; } Lanes;
+static __device__ __noinline__ u32 peek(const Settings *settings, int at) { \
+return at < 8 ? settings->spare[at] : settings->spare_scalar; }
+static __device__ __noinline__ void poke(Settings *settings) { settings->spare[1]++; }
+static __device__ __noinline__ float lone_sin(float angle) { return sinf(angle); }
+static __device__ __noinline__ float lone_cos(float angle) { return cosf(angle); }
+static __device__ float float_from(u32 bits) { \
+return (union { u32 bits; float real; }){bits}.real; }
+static __device__ double double_from(u64 bits) { \
+return (union { u64 bits; double real; }){bits}.real; }
 static __device__ u32 fold(u64 value) { return value ^ value >> 32; }
 static __device__ i32 whole(double value) { return value > -2e9 && value < 2e9 ? (i32)value : 0; }
 static __device__ u64 digest(double value) { union { double real; u64 bits; } both = {value}; \
@@ -137,6 +147,8 @@ def kernel(dice, records, functions):
     views = ["own_global", "own_shared"] + [name for name in list(VIEWS)[2:] if dice.chance(0.5)]
     scope.pointers += dice.sample(views, dice.randint(1, len(views)))
     scope.wide_pointers = [name for name in views if name in list(VIEWS)[:3]]
+    bases = ["out", "alias"] if "own_alias" in views else ["out"]
+    scope.rows = [f"({base} + 8192 + id * {ROW_WORDS + 4})" for base in bases]
     scope.variables += [Variable("n", "i32", BLOCK, False, (0, 12)),
                         Variable("id", "i32", THREAD, False, (0, 127)),
                         Variable("settings.tiny", "i8", BLOCK, False),
@@ -160,7 +172,10 @@ def kernel(dice, records, functions):
         "Settings settings) { u32 hash = 0; int t = threadIdx.x, id = blockIdx.x * blockDim.x + t; "
         "if (t < 16) block_tally[t] = 0; __syncthreads(); {"]
     lines += statements.indented(VIEWS[name] for name in views)
-    lines += statements.body(scope, dice.randint(3, 14))
+    # Patterns stand at the top level too, where they are sure to run.
+    for _ in range(dice.randint(1, 3)):
+        lines += statements.body(scope, dice.randint(1, 6))
+        lines += statements.indented(statements.pattern(scope))
     lines += [f"    for (int at = 0; at < 16; at++) hash = hash * 3 + {name}[at];"
               for name in views[1:]]
     lines += ["    __syncthreads(); hash += block_tally[t & 15];"]

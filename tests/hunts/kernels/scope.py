@@ -12,6 +12,8 @@ THREAD, WARP, BLOCK = range(3)
 
 INPUT_WORDS = 8192
 VIEW_WORDS = 16  # Each pointer to memory that a thread owns is good for this many words.
+ROW_WORDS = 96  # Likewise, for the longer arrays that loops walk.
+MOST_REPEATS = 150
 
 
 class Dice(random.Random):
@@ -78,6 +80,7 @@ class Scope:
     records: list = ()  # (lvalue, Record)
     pointers: list = ()  # To the thread's own words.
     wide_pointers: list = ()  # Likewise, and aligned to 16 bytes.
+    rows: list = ()  # To the thread's own row, at slightly different places.
     exchanges: list = ()  # Shared arrays that are not in use.
     published: list = ()  # (array, who may read it): those that hold the other threads' values.
     seen: list = ()  # Earlier expressions, to repeat.
@@ -93,6 +96,13 @@ class Scope:
         lists = ["variables", "records", "pointers", "seen", "exits", "published"]
         copies = {name: list(getattr(self, name)) for name in lists}
         return dataclasses.replace(self, **{**copies, "depth": self.depth + 1, **changes})
+
+    def exits_but(self, *statements):
+        return [each for each in self.exits if each[0] not in statements]
+
+    def in_loop(self, agreed, turns):
+        exits = self.exits_but("break;", "continue;") + [("break;", agreed), ("continue;", agreed)]
+        return self.inner(together=agreed, repeats=self.repeats * turns, exits=exits)
 
     def add_record(self, text, record, writable=True):
         self.records.append((text, record))

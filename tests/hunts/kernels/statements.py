@@ -6,11 +6,11 @@ its `}`, can be deleted without breaking either rule, which is how failures are 
 """
 
 import expressions as make
-from scope import BITS, BLOCK, INPUT_WORDS, INTEGERS, REALS, THREAD, VIEW_WORDS, WARP
+from patterns import PATTERNS
+from scope import BITS, BLOCK, INPUT_WORDS, INTEGERS, MOST_REPEATS, REALS, THREAD, VIEW_WORDS, WARP
 from scope import Record, Variable
 
 DEEPEST = 5
-MOST_REPEATS = 150
 
 
 def indented(lines):
@@ -336,10 +336,6 @@ def branch(scope):
     return lines + ["}"]
 
 
-def without_loop_exits(scope, *names):
-    return [each for each in scope.exits if each[0] not in names]
-
-
 def switch(scope):
     dice = scope.dice
     agreed = agreement(scope)
@@ -354,7 +350,7 @@ def switch(scope):
     lines = [f"switch (({type})(({value} & 7) + {start})) {{"]
     # Threads that fall through to a case do not arrive with those that jump to it.
     for case in cases:
-        inner = scope.inner(together=agreed, exits=without_loop_exits(scope, "break;"))
+        inner = scope.inner(together=agreed, exits=scope.exits_but("break;"))
         lines += [f"{case} {{", f"    hash += {dice.randrange(99)};"]
         lines += body(inner, 1) if dice.chance(0.5) else []
         lines += ["} break;" if dice.chance(0.7) else "}"]
@@ -398,20 +394,13 @@ def loop_header(scope, name, agreed):
             (type, (start, high)), high + 3)
 
 
-def loop_scope(scope, agreed, turns):
-    inner = scope.inner(together=agreed, repeats=scope.repeats * turns)
-    inner.exits = without_loop_exits(scope, "break;", "continue;")
-    inner.exits += [("break;", agreed), ("continue;", agreed)]
-    return inner
-
-
 def loop(scope):
     dice = scope.dice
     name, agreed = dice.name("k"), agreement(scope)
     header, (type, bounds), turns = loop_header(scope, name, agreed)
     if scope.repeats * turns > MOST_REPEATS:
         return None
-    inner = loop_scope(scope, agreed, turns)
+    inner = scope.in_loop(agreed, turns)
     inner.variables.append(Variable(name if type == "i32" or not bounds else f"(int){name}",
                                     "i32" if bounds else type, agreed, False, bounds))
     if bounds and 0 <= bounds[0] <= bounds[1] < 600 and scope.in_kernel:
@@ -430,7 +419,7 @@ def open_loop(scope):
         return None
     name, agreed = dice.name("k"), agreement(scope)
     goes_on = f"{name}++ < 6 && {make.test(scope, 1, agreed)}"
-    inner = loop_scope(scope, agreed, 8)
+    inner = scope.in_loop(agreed, 8)
     scope.variables.append(Variable(name, "i32", agreed, False))
     inner.variables.append(Variable(name, "i32", agreed, False, (0, 7)))
     lines, kind = body(inner), dice.randrange(3)
@@ -450,7 +439,7 @@ def walk(scope):
     if not scope.pointers or scope.repeats * VIEW_WORDS > MOST_REPEATS:
         return None
     name, start = dice.name("at"), make.pointer(scope, 0)
-    inner = loop_scope(scope, THREAD, VIEW_WORDS)
+    inner = scope.in_loop(THREAD, VIEW_WORDS)
     inner.variables += [Variable(f"(*{name})", "u32")] * 4
     return ([f"for (u32 *{name} = {start}, *end = {name} + ({make.index(scope, VIEW_WORDS, 0)}); "
              f"{name} {dice.choice(['<', '!='])} end; {name}++) {{"] + body(inner) + ["}"])
@@ -489,9 +478,18 @@ def exchange(scope):
     return [f"{publish} {{", "    " + read] + body(inner) + [f"}} {wait}"]
 
 
+def stranger(scope):
+    makers = {leave: 3, barrier: 2, across_warp: 1, atomic: 1, store: 2, assign: 1, call: 1}
+    return f"{{ {' '.join(scope.dice.first_that_applies(makers, scope.inner()))} }}"
+
+
+def pattern(scope):
+    return scope.in_kernel and scope.dice.first_that_applies(PATTERNS, scope, stranger)
+
+
 SIMPLE = {declare: 6, assign: 9, store: 5, neighbours: 1.5, overlap: 2, wide_copy: 1, copy_bytes: 1,
           store_real: 1, store_strided: 1.5, repoint: 2, declare_array: 1, declare_record: 1.5,
           assign_record: 1.5, snapshot: 0.7, call: 4, recurse: 0.2, side_effects: 1, atomic: 1.5,
-          across_warp: 2.5, barrier: 1.5, leave: 3}
+          across_warp: 2.5, barrier: 1.5, leave: 3, pattern: 3}
 COMPOUND = {branch: 7, switch: 1.5, loop: 6, open_loop: 1.5, walk: 0.7, skip_forward: 1,
             exchange: 3}

@@ -23,10 +23,11 @@ enum { EITHER_DIRECTION = 4 };
 
 // program.py relies on these figures, and on the ranges in fill_inputs.
 enum { BLOCKS = 2, THREADS = 64, ALL = BLOCKS * THREADS, INPUT_WORDS = 8192, ROUNDS = 2 };
+enum { ROW_SPACING = 100 };
 enum { STACK_SIZE = 128 << 10, BUILD_IS_WRONG = 1, KERNEL_IS_WRONG = 2 };
 
 typedef struct {
-    _Alignas(256) uint32_t out[ALL * 64];
+    _Alignas(256) uint32_t out[ALL * (64 + ROW_SPACING)];
     uint32_t tally[64];
     float real_out[ALL * 8];
     // The rest is not compared.
@@ -42,6 +43,7 @@ typedef struct {
     uint64_t wide;
     uint32_t words[4];
     float real;
+    uint32_t spare[8], spare_scalar;
 } Settings;
 
 typedef struct {
@@ -66,9 +68,10 @@ static Arguments fill_inputs(Memory *memory, Memory *addressed, uint64_t state) 
     memset(memory, 0, sizeof *memory);
     for (int index = 0; index < INPUT_WORDS; index++) {
         memory->in[index] = edgy_word(&state);
-        memory->out[index] = edgy_word(&state);
         memory->real_in[index] = (float)((int)(next_random(&state) % 129) - 64);
     }
+    for (size_t index = 0; index < sizeof memory->out / sizeof *memory->out; index++)
+        memory->out[index] = edgy_word(&state);
     Arguments arguments = {addressed->out,     addressed->out + next_random(&state) % 4,
                            addressed->in,      addressed->tally,
                            addressed->scratch, addressed->real_out,

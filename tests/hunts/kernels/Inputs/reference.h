@@ -99,6 +99,9 @@ static inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selecto
 #define __mulhi(a, b) ((int)((int64_t)(a) * (b) >> 32))
 #define fabsf __builtin_fabsf
 #define sqrtf __builtin_sqrtf
+#define sqrt __builtin_sqrt
+#define sinf __builtin_sinf
+#define cosf __builtin_cosf
 #define floorf __builtin_floorf
 #define fmaf __builtin_fmaf
 
