@@ -69,7 +69,7 @@ static void print_access_suffixes(FILE *stream, const OP *op) {
     if (access.flags & ACCESS_VOLATILE && others_see_it)
         put(stream, ".volatile");
     print_space(stream, access.space);
-    if (op->opcode == TOP_LOAD && access.flags == ACCESS_READ_ONLY &&
+    if (op->opcode == TOP_LOAD && (access.flags & ~ACCESS_TESTED) == ACCESS_READ_ONLY &&
         access.space == SPACE_GLOBAL && target_has(HAS_READ_ONLY_LOADS))
         put(stream, ".nc");
     if (lane_count(op) > 1)

@@ -24,6 +24,7 @@ typedef struct {
     int64_t window; // Its offset from the base.
     unsigned window_size;
     uint32_t slot;
+    bool is_tested; // As ACCESS_TESTED says.
 } Candidate;
 
 typedef struct {
@@ -201,7 +202,7 @@ static bool can_be_one_access(const Vectorizer *vectorizer, const Group *group, 
     const OP *first = group->items[0]->op;
     if (bit_length(covered) < size && vectorizer->ragged_spaces >> first->access.space & 1)
         return false;
-    return is_load(first) ? 4 * bytes >= 3 * size : bytes == size;
+    return is_load(first) && !group->items[0]->is_tested ? 4 * bytes >= 3 * size : bytes == size;
 }
 
 // Merges what it can of the accesses that lie in `size` bytes from `start`.
@@ -262,7 +263,7 @@ static int64_t compare_streams(const OP *a, const OP *b) {
         a->opcode - b->opcode, // Loads first, so that stores can reuse their words.
         (int64_t)a->operands[0]->id - b->operands[0]->id,
         a->access.space - b->access.space,
-        a->access.flags - b->access.flags,
+        (a->access.flags | ACCESS_TESTED) - (b->access.flags | ACCESS_TESTED),
     };
     for (size_t index = 0; index < COUNT_OF(differences); index++)
         if (differences[index])
@@ -309,7 +310,8 @@ static void find_candidates(Vectorizer *vectorizer) {
         unsigned size = MIN(access.alignment, VECTOR_BYTE_LIMIT);
         if (access.remainder % access_size(op) == 0) // Else the facts disagree: it cannot run.
             PUSH(vectorizer->scratch, vectorizer->candidates,
-                 (Candidate){op, op->offset - access.remainder % size, size, slot});
+                 (Candidate){op, op->offset - access.remainder % size, size, slot,
+                             access.flags & ACCESS_TESTED});
     }
     if (vectorizer->candidates.count)
         qsort(vectorizer->candidates.items, vectorizer->candidates.count, sizeof(Candidate),

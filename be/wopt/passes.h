@@ -38,8 +38,13 @@ bool rotate_loops(Compilation *compilation);
 bool remove_dead_loops(Compilation *compilation);
 bool unroll_loops_fully(Compilation *compilation);
 bool unroll_loops_partly(Compilation *compilation);
+bool unroll_widened_loops(Compilation *compilation);
 bool hoist_invariants(Compilation *compilation);
 bool keep_locations_in_registers(Compilation *compilation);
+
+// versions/
+bool version_loops(Compilation *compilation);
+bool version_stretches(Compilation *compilation);
 
 // memory/
 bool summarize_calls(Compilation *compilation);

@@ -27,6 +27,9 @@ typedef struct {
     bool verify;              // After every pass. NVOPENCC_VERIFY in the environment sets it.
     int unroll_times_max, unroll_size, unroll_full_size;
     int if_conversion_limit;
+    // What WOPT may test at run time, and how many instructions of a function it may copy for that.
+    bool version_overlap, version_alignment, version_wrap, invariant_division;
+    int version_size;
 
     bool inlining;    // If false, only what must be inlined is.
     bool inline_list; // Report each inlined call on standard error.

@@ -29,6 +29,8 @@ enum {
 enum {
     ACCESS_VOLATILE = 1 << 0,
     ACCESS_READ_ONLY = 1 << 1, // Nothing writes these bytes while the kernel runs.
+    // The alignment comes from a test and not from a type, so the object may end inside the unit.
+    ACCESS_TESTED = 1 << 2,
 };
 
 enum { LARGEST_KNOWN_ALIGNMENT = 128 };

@@ -68,7 +68,7 @@ const Word node_flag_words[] = {
     {NODE_POINTER_STEP, "pointer_step"}, {NODE_UNIFORM, "uniform"}, {0}};
 
 const Word access_flag_words[] = {
-    {ACCESS_VOLATILE, "volatile"}, {ACCESS_READ_ONLY, "read_only"}, {0}};
+    {ACCESS_VOLATILE, "volatile"}, {ACCESS_READ_ONLY, "read_only"}, {ACCESS_TESTED, "tested"}, {0}};
 
 const Word qualifier_words[] = {{QUALIFIER_RESTRICT, "restrict"},
                                 {QUALIFIER_VOLATILE, "volatile"},

@@ -6,13 +6,10 @@
 // registers for the whole loop, so both heed the pressure. A counter that is then only tested gives
 // way to a pointer of its width.
 
-#include "be/wopt/addresses/linear.h"
-#include "be/wopt/loops/trips.h"
+#include "be/wopt/addresses/strides.h"
 #include "be/wopt/passes.h"
 #include "be/wopt/scalar/pressure.h"
 #include "be/wopt/ssa/conditions.h"
-
-enum { ADDRESS_SIZE_LIMIT = 24 };
 
 typedef struct {
     Builder outside, inside;
@@ -28,13 +25,6 @@ typedef struct {
     Linear fixed, moving;
     int64_t constant;
 } Parts;
-
-static unsigned varying_factors(const Loop *loop, const Term *term) {
-    unsigned count = 0;
-    for (unsigned index = 0; index < term->degree; index++)
-        count += !is_invariant(loop, term->factors[index].value);
-    return count;
-}
 
 static bool take_apart(const Loop *loop, Value *address, Parts *parts) {
     Value *base = address;
@@ -53,63 +43,14 @@ static bool take_apart(const Loop *loop, Value *address, Parts *parts) {
            parts->moving.count;
 }
 
-// Turns a moving term into what each trip adds to it.
-static bool find_stride(const Loop *loop, Term *term) {
-    Factor *factor = term->factors;
-    while (is_invariant(loop, factor->value))
-        factor++;
-    Induction induction;
-    if (varying_factors(loop, term) > 1 || !find_induction(loop, factor->value, &induction) ||
-        !widening_distributes(induction.next, factor->widening))
-        return false;
-    factor->value = induction.step;
-    return true;
-}
-
-// The same arithmetic as on the first trip.
-static Value *first_value(Builder *outside, const Loop *loop, Value *value) {
-    if (is_invariant(loop, value) || value->opcode == SSA_PHI)
-        return is_invariant(loop, value) ? value : phi_input(value, loop->preheader);
-    Value *inputs[2];
-    for (uint32_t index = 0; index < value->operand_count; index++)
-        inputs[index] = first_value(outside, loop, operand(value, index));
-    return build_like(outside, value, inputs);
-}
-
-// Whether first_value() can follow it. A term that cancelled out is in no linear form.
-static bool is_made_of_counters(const Loop *loop, const Value *value, unsigned *budget) {
-    if (is_invariant(loop, value) || value->opcode == SSA_PHI)
-        return is_invariant(loop, value) || value->block == loop->header;
-    if (!*budget || !has_trait(value, PURE) || value->opcode == SSA_SELECT ||
-        value->opcode == SSA_RESULT)
-        return false;
-    --*budget;
-    for (uint32_t index = 0; index < value->operand_count; index++)
-        if (!is_made_of_counters(loop, operand(value, index), budget))
-            return false;
-    return true;
-}
-
-static Value *add_terms(Builder *builder, SsaOpcode opcode, Value *sum, const Linear *terms) {
-    for (unsigned index = 0; index < terms->count; index++)
-        sum = build_binary(builder, opcode, sum,
-                           build_term(builder, terms->type, terms->terms[index]));
-    return sum;
-}
-
 static Value *step_pointer(Reducer *reducer, Value *address, const Linear *stride,
                            const Block *user) {
     SsaFunction *function = reducer->outside.function;
     const Loop *loop = reducer->loop;
-    Induction pointer = {.start = first_value(&reducer->outside, loop, address)};
-    pointer.step =
+    Value *start = first_value(&reducer->outside, loop, address);
+    Value *step =
         add_terms(&reducer->outside, SSA_ADD, constant(function, address->type, 0), stride);
-    pointer.phi = new_phi(function, loop->header, address->type);
-    build_before(&reducer->inside, loop->latch->last);
-    pointer.next = build_binary(&reducer->inside, SSA_STEP, pointer.phi, pointer.step);
-    FOR_EACH_BLOCK(predecessor, loop->header->predecessors)
-        add_operand(function, pointer.phi,
-                    predecessor == loop->latch ? pointer.next : pointer.start);
+    Induction pointer = add_stepped_pointer(&reducer->inside, loop, start, step);
     if (is_constant(pointer.step) && dominates(user, loop->latch))
         reducer->sure_pointer = pointer;
     return pointer.phi;
@@ -127,8 +68,7 @@ static Value *reduced(Reducer *reducer, Value *access, const Parts *parts) {
     Value *address = operand(access, 0);
     Linear stride = parts->moving;
     // If the first trip makes the access, its arithmetic does not wrap there.
-    bool can_step = dominates(access->block, loop->latch) &&
-                    is_made_of_counters(loop, address, &(unsigned){ADDRESS_SIZE_LIMIT});
+    bool can_step = dominates(access->block, loop->latch) && has_first_value(loop, address);
     for (unsigned index = 0; index < stride.count; index++)
         can_step = can_step && find_stride(loop, &stride.terms[index]);
     bool can_sum = parts->fixed.count && stride.count == 1 && stride.terms[0].degree == 1;
@@ -224,6 +164,6 @@ bool reduce_inductions(Compilation *compilation) {
     Pressure pressure = function->loops.count ? estimate_pressure(function) : (Pressure){0};
     bool changed = false;
     FOR_EACH(loop, function->loops)
-        changed |= !(*loop)->header->is_remainder && reduce_loop(function, &pressure, *loop);
+        changed |= !(*loop)->header->is_seldom_run && reduce_loop(function, &pressure, *loop);
     return changed;
 }

@@ -118,7 +118,8 @@ static bool expand_operands(Expansion *expansion, Linear *sum, Factor factor, ui
     bool is_scaled = is_scaling(value, factor.widening, &scale);
     if (value->opcode == SSA_MULTIPLY && !is_scaled)
         return expand_product(expansion, sum, factor, coefficient, depth);
-    Widening widening = is_extension(value) ? widening_by(value) : factor.widening;
+    Widening widening =
+        is_extension(value) && sum->type == INT64 ? widening_by(value) : factor.widening;
     expand(expansion, sum, (Factor){operand(value, 0), widening}, coefficient * scale, depth);
     if (!is_scaled && !is_extension(value))
         expand(expansion, sum, (Factor){operand(value, 1), widening},
@@ -135,10 +136,18 @@ static void expand(Expansion *expansion, Linear *sum, Factor factor, uint64_t co
         add_term(sum, (Term){coefficient, 1, {factor}});
 }
 
-Linear linear_form(Value *value, const Loop *loop) {
-    Linear linear = {.type = value->type};
+static Linear form_in(ValueType type, Value *value, const Loop *loop) {
+    Linear linear = {.type = type};
     expand(&(Expansion){.loop = loop}, &linear, (Factor){value, AS_IS}, 1, DEPTH_LIMIT);
     return linear;
+}
+
+Linear linear_form(Value *value, const Loop *loop) {
+    return form_in(value->type, value, loop);
+}
+
+Linear low_linear_form(Value *value, const Loop *loop) {
+    return form_in(INT32, value, loop);
 }
 
 Linear linear_difference(const Linear *a, const Linear *b) {
@@ -175,6 +184,13 @@ Value *build_term(Builder *builder, ValueType type, Term term) {
         product = build_binary(builder, SSA_MULTIPLY, product,
                                build_widened(builder, type, factor->value, factor->widening));
     return build_with_constant(builder, SSA_MULTIPLY, product, (int64_t)term.coefficient);
+}
+
+Value *add_terms(Builder *builder, SsaOpcode opcode, Value *sum, const Linear *terms) {
+    for (unsigned index = 0; index < terms->count; index++)
+        sum = build_binary(builder, opcode, sum,
+                           build_term(builder, terms->type, terms->terms[index]));
+    return sum;
 }
 
 void rebase_access(Builder *builder, Value *access, Value *base, int64_t offset) {

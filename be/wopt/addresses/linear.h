@@ -30,6 +30,8 @@ typedef struct {
 
 // If there is a loop, what is invariant in it is not taken apart.
 Linear linear_form(Value *value, const Loop *loop);
+// The value's low 32 bits. These are exact everywhere, since no widening changes them.
+Linear low_linear_form(Value *value, const Loop *loop);
 Linear linear_difference(const Linear *a, const Linear *b);
 void add_term(Linear *linear, Term term);
 // Equal for forms that differ only in their constant.
@@ -41,6 +43,8 @@ bool widening_distributes(const Value *value, Widening widening);
 Widening widening_of(const Value *value, Widening widening);
 Value *build_widened(Builder *builder, ValueType type, Value *value, Widening widening);
 Value *build_term(Builder *builder, ValueType type, Term term);
+// Leaves out the constant. The opcode is ADD or STEP.
+Value *add_terms(Builder *builder, SsaOpcode opcode, Value *sum, const Linear *terms);
 
 static inline Widening widening_by(const Value *extension) {
     return extension->opcode == SSA_SIGN_EXTEND ? SIGN_EXTENDED : ZERO_EXTENDED;

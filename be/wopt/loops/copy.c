@@ -49,20 +49,22 @@ void detach_block_results(SsaFunction *function, Block *block) {
         detach(function, value, NULL);
 }
 
-// Phis are left empty, for the edges to fill.
+// A phi is left empty, for the edges to fill.
+void copy_instruction(Copier *copier, const Value *value, Block *block, Value *before) {
+    Value *twin = new_value_like(copier->function, value);
+    for (uint32_t index = 0; index < value->operand_count && value->opcode != SSA_PHI; index++)
+        add_operand(copier->function, twin, copy_of(copier, operand(value, index)));
+    insert_value(twin, block, before);
+    set_copy(copier, value, twin);
+}
+
 static Block *copy_instructions(Copier *copier, const Block *block, bool with_phis) {
     SsaFunction *function = copier->function;
     Block *copy = new_block(function, block->source_order);
     copy->unroll = with_phis ? block->unroll : 0;
     map_at(function->scratch, &copier->blocks, block->id)->pointer = copy;
-    for (Value *value = with_phis ? block->first : first_non_phi(block); value;
-         value = value->next) {
-        Value *twin = new_value_like(function, value);
-        for (uint32_t index = 0; index < value->operand_count && value->opcode != SSA_PHI; index++)
-            add_operand(function, twin, copy_of(copier, operand(value, index)));
-        insert_value(twin, copy, NULL);
-        set_copy(copier, value, twin);
-    }
+    for (Value *value = with_phis ? block->first : first_non_phi(block); value; value = value->next)
+        copy_instruction(copier, value, copy, NULL);
     return copy;
 }
 
@@ -101,6 +103,35 @@ void advance_trip(Copier *copier, const Loop *loop) {
     uint32_t index = 0;
     FOR_EACH_PHI(phi, loop->header)
         set_copy(copier, phi, next.items[index++]);
+}
+
+Block *copy_trips(Copier *copier, const Loop *loop, unsigned times, bool keeps_tests,
+                  uint32_t first_variable, Block **onward) {
+    SsaFunction *function = copier->function;
+    Block *header = *onward = new_block(function, loop->header->source_order);
+    uint32_t variable = first_variable;
+    FOR_EACH_PHI(phi, loop->header)
+        set_copy(copier, phi, get_variable(function, variable++, header, NULL));
+    for (unsigned trip = 1; trip <= times; trip++) {
+        *onward = copy_trip(copier, loop, *onward);
+        advance_trip(copier, loop);
+        if (trip < times && !keeps_tests)
+            keep_only_edge(function, copy_of_block(copier, loop->latch), *onward);
+    }
+    Block *latch = copy_of_block(copier, loop->latch);
+    variable = first_variable;
+    FOR_EACH_PHI(phi, loop->header)
+        set_variable(function, variable++, copy_of(copier, phi), latch, latch->last);
+    return header;
+}
+
+uint32_t start_through_variables(SsaFunction *function, const Loop *loop) {
+    detach_loop_results(function, loop);
+    uint32_t first = function->variables.count;
+    FOR_EACH_PHI(phi, loop->header)
+        set_variable(function, new_variable(function, phi->type), phi_input(phi, loop->preheader),
+                     loop->preheader, loop->preheader->last);
+    return first;
 }
 
 Block *copy_block_for(SsaFunction *function, Block *block, Block *predecessor) {

@@ -10,7 +10,7 @@
 
 enum { ACCESS_LIMIT = 256 };
 
-static bool is_same_location(const Value *access, const Value *store) {
+bool is_same_location(const Value *access, const Value *store) {
     return is_plain_access(access) && operand(access, 0) == operand(store, 0) &&
            access->immediate == store->immediate && access->memory_type == store->memory_type;
 }
@@ -38,8 +38,7 @@ static void store_on_exits(SsaFunction *function, const Loop *loop, const Value 
     }
 }
 
-static void keep_in_register(SsaFunction *function, const Loop *loop, Values accesses,
-                             Value *store) {
+void keep_in_register(SsaFunction *function, const Loop *loop, Values accesses, Value *store) {
     REMARK(REMARK_PASSED, place_of(function, store), "store moved out of its loop");
     uint32_t variable = new_variable(function, operand(store, 1)->type);
     Builder builder = builder_before(function, loop->preheader->last);
@@ -48,10 +47,12 @@ static void keep_in_register(SsaFunction *function, const Loop *loop, Values acc
                               store->access);
     set_variable(function, variable, first, builder.block, builder.before);
     store_on_exits(function, loop, store, variable);
-    FOR_EACH(entry, accesses) {
+    Values same = {0};
+    FOR_EACH(access, accesses)
+        if (is_same_location(*access, store))
+            PUSH(function->scratch, same, *access);
+    FOR_EACH(entry, same) {
         Value *access = *entry;
-        if (!is_same_location(access, store))
-            continue;
         build_before(&builder, access);
         if (access->opcode == SSA_LOAD)
             replace_uses(access, get_variable(function, variable, access->block, access));
@@ -64,12 +65,17 @@ static void keep_in_register(SsaFunction *function, const Loop *loop, Values acc
     }
 }
 
-static bool keep_locations_of(SsaFunction *function, Origins *origins, const Loop *loop) {
+Values accesses_in_loop(SsaFunction *function, const Loop *loop) {
     Values accesses = {0};
     FOR_EACH_BLOCK(block, loop->blocks)
         FOR_EACH_INSTRUCTION(value, block)
             if (touches_memory(value))
                 PUSH(function->scratch, accesses, value);
+    return accesses;
+}
+
+static bool keep_locations_of(SsaFunction *function, Origins *origins, const Loop *loop) {
+    Values accesses = accesses_in_loop(function, loop);
     bool changed = false;
     FOR_EACH(entry, accesses) {
         Value *store = *entry;

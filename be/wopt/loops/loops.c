@@ -111,6 +111,14 @@ unsigned loop_effects(const Loop *loop) {
     return effects;
 }
 
+unsigned loop_cost(const Loop *loop) {
+    unsigned cost = 0;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            cost += value_cost(value);
+    return MAX(cost, 1);
+}
+
 Place loop_place(const SsaFunction *function, const Loop *loop) {
     const Block *testing = exit_from(loop, loop->latch) ? loop->latch : loop->header;
     return place_of(function, testing->last);

@@ -28,20 +28,26 @@ static bool is_next_of_induction(const Loop *loop, Value *value, Induction *indu
     return false;
 }
 
-bool find_counter(const Loop *loop, Counter *counter) {
+bool find_any_counter(const Loop *loop, Counter *counter) {
     const Value *test = exit_from(loop, loop->latch) ? operand(loop->latch->last, 0) : NULL;
     if (!test || test->opcode != SSA_COMPARE)
         return false;
     bool is_second = is_invariant(loop, operand(test, 0));
     counter->bound = operand(test, !is_second);
     if (!is_invariant(loop, counter->bound) ||
-        !is_next_of_induction(loop, operand(test, is_second), &counter->induction) ||
-        !is_constant(counter->induction.step) || !fits_signed(counter->induction.step, 24))
+        !is_next_of_induction(loop, operand(test, is_second), &counter->induction))
         return false;
     Relation relation = is_second ? mirrored(test->immediate) : (Relation)test->immediate;
     counter->relation = loop->latch->successors[0] == loop->header
                             ? relation
                             : negated(relation, counter->bound->type);
+    return true;
+}
+
+bool find_counter(const Loop *loop, Counter *counter) {
+    if (!find_any_counter(loop, counter) || !is_constant(counter->induction.step) ||
+        !fits_signed(counter->induction.step, 24))
+        return false;
     int64_t step = counter->induction.step->immediate;
     return step && (counter->relation == UNEQUAL ||
                     (counter->relation & UNEQUAL) == (step > 0 ? LESS : GREATER));

@@ -17,6 +17,7 @@ typedef struct {
     Value *bound;
 } Counter;
 
+bool find_any_counter(const Loop *loop, Counter *counter);
 // Only one with a constant step that moves towards its bound.
 bool find_counter(const Loop *loop, Counter *counter);
 

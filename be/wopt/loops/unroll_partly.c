@@ -13,38 +13,6 @@
 
 enum { USUAL_TIMES = 4, COST_PER_LOAD = 6, PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
 
-// Copies `times` trips into a new loop and returns its header, whose phis are the variables from
-// `first_variable` on. The block that would go back to the header is left in `*onward`.
-static Block *copy_trips(Copier *copier, const Loop *loop, unsigned times, bool keeps_tests,
-                         uint32_t first_variable, Block **onward) {
-    SsaFunction *function = copier->function;
-    Block *header = *onward = new_block(function, loop->header->source_order);
-    uint32_t variable = first_variable;
-    FOR_EACH_PHI(phi, loop->header)
-        set_copy(copier, phi, get_variable(function, variable++, header, NULL));
-    for (unsigned trip = 1; trip <= times; trip++) {
-        *onward = copy_trip(copier, loop, *onward);
-        advance_trip(copier, loop);
-        if (trip < times && !keeps_tests)
-            keep_only_edge(function, copy_of_block(copier, loop->latch), *onward);
-    }
-    Block *latch = copy_of_block(copier, loop->latch);
-    variable = first_variable;
-    FOR_EACH_PHI(phi, loop->header)
-        set_variable(function, variable++, copy_of(copier, phi), latch, latch->last);
-    return header;
-}
-
-// Returns the first of the variables that now hold the starting values of the header's phis.
-static uint32_t start_through_variables(SsaFunction *function, const Loop *loop) {
-    detach_loop_results(function, loop);
-    uint32_t first = function->variables.count;
-    FOR_EACH_PHI(phi, loop->header)
-        set_variable(function, new_variable(function, phi->type), phi_input(phi, loop->preheader),
-                     loop->preheader, loop->preheader->last);
-    return first;
-}
-
 // ptxas unrolls a loop again unless it is told not to. That pays where it puts more loads in flight
 // for little code.
 static int32_t pragma_after_unrolling(const Loop *loop) {
@@ -88,8 +56,9 @@ static Value *still_has_room(Builder *outside, Builder *inside, const Counter *c
     return build_compare(inside, counter->relation, count, bound);
 }
 
-static void unroll_before_remainder(SsaFunction *function, const Loop *loop, const Counter *counter,
-                                    unsigned times) {
+// Returns the unrolled loop's header.
+static Block *unroll_before_remainder(SsaFunction *function, const Loop *loop,
+                                      const Counter *counter, unsigned times) {
     Copier copier = {.function = function};
     uint32_t variable = start_through_variables(function, loop);
     Block *onward, *header = copy_trips(&copier, loop, times, false, variable, &onward);
@@ -114,15 +83,8 @@ static void unroll_before_remainder(SsaFunction *function, const Loop *loop, con
     end_with_branch(function, loop->preheader, enters, header, remainder);
     header->unroll = pragma_after_unrolling(loop);
     loop->header->unroll = 1;
-    loop->header->is_remainder = true;
-}
-
-static unsigned loop_cost(const Loop *loop) {
-    unsigned cost = 0;
-    FOR_EACH_BLOCK(block, loop->blocks)
-        FOR_EACH_INSTRUCTION(value, block)
-            cost += value_cost(value);
-    return MAX(cost, 1);
+    loop->header->is_seldom_run = true;
+    return header;
 }
 
 static unsigned wanted_times(const Loop *loop) {
@@ -177,5 +139,38 @@ bool unroll_loops_partly(Compilation *compilation) {
     }
     resolve_variables(function);
     need_dominators(function);
+    return changed;
+}
+
+// Merging left the loop with few loads, so it can take more trips at once. The loop as it stands
+// becomes the remainder.
+static unsigned times_when_widened(const Loop *loop) {
+    enum { BYTES_IN_FLIGHT = 128, COST_LIMIT = 160 };
+    unsigned bytes = 0, times = USUAL_TIMES;
+    FOR_EACH_INSTRUCTION(value, loop->header) {
+        if (value->opcode == SSA_STORE)
+            return 1;
+        if (value->opcode == SSA_LOAD && value->effects)
+            bytes += mtype_size(value->memory_type);
+    }
+    while (times > 1 && (times * bytes > BYTES_IN_FLIGHT || times * loop_cost(loop) > COST_LIMIT))
+        times /= 2;
+    return times;
+}
+
+bool unroll_widened_loops(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    need_loops(function);
+    bool changed = false;
+    FOR_EACH(loop, function->loops) {
+        Counter counter;
+        unsigned times = (*loop)->header->is_widened ? times_when_widened(*loop) : 1;
+        if (times < 2 || !find_counter(*loop, &counter) ||
+            !transformation_allowed("unrolling a widened loop"))
+            continue;
+        unroll_before_remainder(function, *loop, &counter, times)->unroll = 1;
+        changed = true;
+    }
+    resolve_variables(function);
     return changed;
 }

@@ -146,7 +146,7 @@ static int reciprocal_registers(const Value *division) {
 static const Loop *loop_to_leave(const Planner *planner, const Value *division) {
     const Loop *left = NULL;
     for (const Loop *loop = division->block->loop;
-         loop && !loop->header->is_remainder && is_invariant(loop, operand(division, 1));
+         loop && !loop->header->is_seldom_run && is_invariant(loop, operand(division, 1));
          loop = loop->parent) {
         if (map_get(&planner->reciprocals, pair_key(loop->preheader->id, operand(division, 1)->id))
                 .pointer)
@@ -226,7 +226,7 @@ bool share_reciprocals(Compilation *compilation) {
     Values divisions = {0};
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block)
-            if (is_ieee_division(value) && may_pay(value))
+            if (!block->is_seldom_run && is_ieee_division(value) && may_pay(value))
                 PUSH(function->scratch, divisions, value);
     if (!divisions.count)
         return false;

@@ -69,7 +69,10 @@ struct Block {
     uint32_t id;
     uint32_t source_order; // Breaks ties in the layout.
     int32_t unroll;        // A loop header's pragma, or 0.
-    bool is_remainder;     // The header of a loop that only finishes what an unrolled one leaves.
+    // A block or loop header that only finishes what an unrolled loop leaves, or that runs when a
+    // guard fails. It is kept small rather than fast.
+    bool is_seldom_run;
+    bool is_widened; // The header of a loop whose guard lets its accesses be merged.
     bool is_removed;
     Value *first, *last;
     Blocks predecessors;
@@ -89,6 +92,7 @@ typedef struct SsaFunction {
     struct CallSummaries *summaries;
     bool is_kernel;
     uint32_t late_inlinings;
+    uint32_t versioned_cost; // Of the code that has been copied behind guards.
     // The entry comes first and has no predecessor. After need_dominators(), all are reachable, and
     // each comes after its dominator and after every predecessor but a loop's latch.
     Blocks blocks;

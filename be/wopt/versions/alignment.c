@@ -1,0 +1,181 @@
+// Tests the alignment of neighbouring accesses, so that CG can merge them.
+//
+// The guard does not test the address, on which a warp's threads might disagree. It tests what the
+// address is made of: the pointer, and the row lengths and offsets that are the same for all
+// threads. Every other term must be a multiple of the width already, which rules out a stencil's
+// `a[i - 1]`, `a[i]`, `a[i + 1]`. Such a guard is also invariant in any loop.
+
+#include "be/wopt/loops/trips.h"
+#include "be/wopt/versions/stretch_plan.h"
+
+enum { DEPTH_LIMIT = 4, MULTIPLE_LIMIT = 8 };
+
+// An address leaves `remainder` when divided by `width`.
+typedef struct {
+    unsigned width;
+    uint64_t remainder;
+} Alignment;
+
+static bool is_uniform(const Value *value, unsigned depth) {
+    if (!value->block)
+        return true;
+    if (value->opcode == SSA_INTRINSIC)
+        return value->immediate >= INTRINSIC_NTID_X && value->immediate <= INTRINSIC_NTID_Z;
+    bool is_derived = depth && (has_trait(value, PURE) || value->opcode == SSA_LOAD) &&
+                      value->opcode != SSA_RESULT;
+    for (uint32_t index = 0; index < value->operand_count && is_derived; index++)
+        is_derived = is_uniform(operand(value, index), depth - 1);
+    return is_derived;
+}
+
+static bool require_multiple(StretchPlan *plan, Term term, unsigned width) {
+    term.coefficient *= WIDEST_ACCESS / width;
+    if (!can_term_be_before(plan->order, &term, plan->steps.items[0].access))
+        return false;
+    Linear wanted = {.type = INT32, .terms = {term}, .count = 1};
+    FOR_EACH(known, plan->multiples)
+        if (!linear_difference(&wanted, &(Linear){INT32, {*known}, .count = 1}).count)
+            return true;
+    PUSH(plan->function->scratch, plan->multiples, term);
+    return plan->multiples.count <= MULTIPLE_LIMIT;
+}
+
+static bool add_remainder(StretchPlan *plan, Value *value, uint64_t scale, Alignment *alignment,
+                          unsigned depth);
+
+static bool add_counter(StretchPlan *plan, Value *phi, uint64_t scale, Alignment *alignment,
+                        unsigned depth) {
+    Induction induction;
+    Alignment step = {.width = alignment->width};
+    return depth && phi->block->loop && find_induction(phi->block->loop, phi, &induction) &&
+           add_remainder(plan, induction.step, scale, &step, depth - 1) &&
+           step.remainder % step.width == 0 &&
+           add_remainder(plan, induction.start, scale, alignment, depth - 1);
+}
+
+static bool add_term_remainder(StretchPlan *plan, Term term, Alignment *alignment, unsigned depth) {
+    Term tested = {.coefficient = term.coefficient};
+    uint64_t known = term.coefficient;
+    for (const Factor *factor = term.factors; factor < term.factors + term.degree; factor++) {
+        uint64_t divisor = (uint64_t)1
+                           << trailing_zeros(~factor->value->facts.zeros | WIDEST_ACCESS);
+        known *= divisor;
+        if (is_uniform(factor->value, DEPTH_LIMIT))
+            tested.factors[tested.degree++] = *factor;
+        else
+            tested.coefficient *= divisor;
+    }
+    Value *only = term.degree == 1 ? term.factors[0].value : NULL;
+    if (only && only->opcode == SSA_ADDRESS) // A variable's alignment is ours to raise.
+        return false;
+    if (known % alignment->width == 0)
+        return true;
+    if (only && only->opcode == SSA_PHI)
+        return add_counter(plan, only, term.coefficient, alignment, depth);
+    bool is_pointer =
+        only && only->opcode == SSA_LOAD && only->type == INT64 && term.coefficient == 1;
+    return (is_pointer || tested.degree) &&
+           require_multiple(plan, is_pointer ? term : tested, alignment->width);
+}
+
+// Adds what `scale * value` leaves over when the guard holds.
+static bool add_remainder(StretchPlan *plan, Value *value, uint64_t scale, Alignment *alignment,
+                          unsigned depth) {
+    Linear form = low_linear_form(value, NULL);
+    alignment->remainder += scale * form.constant;
+    for (Term *term = form.terms; term < form.terms + form.count; term++) {
+        term->coefficient *= scale;
+        if (!add_term_remainder(plan, *term, alignment, depth))
+            return false;
+    }
+    return !form.is_too_long;
+}
+
+// Whether something keeps the access from meeting others that stand from `first` to `last`.
+static bool is_kept_apart(const StretchPlan *plan, const Step *step, uint32_t first,
+                          uint32_t last) {
+    FOR_EACH(other, plan->steps) {
+        bool lies_between = is_load_step(step) ? !is_load_step(other) && other->rises_to >= first &&
+                                                     other->rises_to < last
+                                               : other->rises_to > first && other->rises_to <= last;
+        if (lies_between && other->stream != step->stream &&
+            may_alias(plan->origins, other->access, step->access))
+            return true;
+    }
+    return false;
+}
+
+// The accesses that go if the aligned unit that starts with this one becomes a single access.
+static unsigned saved_in_unit(const StretchPlan *plan, const Step *start, unsigned width) {
+    uint32_t covered = 0, count = 0, first = start->rises_to, last = first;
+    FOR_EACH(step, plan->steps) {
+        uint64_t place = step->offset - start->offset;
+        if (step->stream != start->stream || step->access->opcode != start->access->opcode ||
+            place >= width || covered >> place & 1)
+            continue;
+        if (!place && step != start)
+            return 0;
+        covered |= low_mask(access_size(step->access)) << place;
+        first = MIN(first, step->rises_to);
+        last = MAX(last, step->rises_to);
+        count++;
+    }
+    return covered == low_mask(width) && !is_kept_apart(plan, start, first, last) ? count - 1 : 0;
+}
+
+// The alignment is that of the leader's address.
+static unsigned saved_in_stream(const StretchPlan *plan, const Step *leader, Alignment alignment) {
+    unsigned saved = 0;
+    FOR_EACH(step, plan->steps)
+        if (step->stream == leader->stream && access_size(step->access) < alignment.width &&
+            (alignment.remainder + step->offset - leader->offset) % alignment.width == 0)
+            saved += saved_in_unit(plan, step, alignment.width);
+    return saved;
+}
+
+static Alignment known_alignment(const StretchPlan *plan, const Step *leader) {
+    Facts facts = operand(leader->access, 0)->facts;
+    Alignment known = {1u << trailing_zeros(~(facts.zeros | facts.ones) | WIDEST_ACCESS),
+                       facts.ones + leader->access->immediate};
+    FOR_EACH(step, plan->steps) {
+        Access access = step->access->access;
+        if (step->stream == leader->stream && access.alignment > known.width)
+            known = (Alignment){MIN(access.alignment, WIDEST_ACCESS),
+                                access.remainder + leader->offset - step->offset};
+    }
+    return known;
+}
+
+static bool find_alignment(StretchPlan *plan, const Step *leader, Alignment *alignment) {
+    alignment->remainder = leader->access->immediate;
+    return add_remainder(plan, operand(leader->access, 0), 1, alignment, DEPTH_LIMIT);
+}
+
+static void plan_stream(StretchPlan *plan, const Step *leader) {
+    Alignment known = known_alignment(plan, leader), best = known;
+    unsigned already = saved_in_stream(plan, leader, known), most = already;
+    uint32_t multiples = plan->multiples.count;
+    for (Alignment tried = {.width = 2 * known.width}; tried.width <= WIDEST_ACCESS;
+         tried.width *= 2) {
+        unsigned saved =
+            find_alignment(plan, leader, &tried) ? saved_in_stream(plan, leader, tried) : 0;
+        plan->multiples.count = multiples;
+        best = saved > most ? tried : best;
+        most = MAX(most, saved);
+    }
+    if (most == already || !find_alignment(plan, leader, &best))
+        return;
+    plan->accesses_saved += most - already;
+    FOR_EACH(step, plan->steps)
+        if (step->stream == leader->stream) {
+            step->alignment = best.width;
+            step->remainder = (best.remainder + step->offset - leader->offset) % best.width;
+            step->takes_part = true;
+        }
+}
+
+void plan_alignment(StretchPlan *plan) {
+    FOR_EACH(leader, plan->steps)
+        if (leader->has_followers)
+            plan_stream(plan, leader);
+}

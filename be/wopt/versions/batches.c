@@ -1,0 +1,142 @@
+// Lets loads rise above the stores before them, so that they are in flight together.
+//
+// ptxas keeps a load behind any store that it cannot tell apart from it, and that store waits for
+// earlier loads. A batch starts at a store and takes the loads after it while there are registers.
+// Each store that a load passes rules out a few distances between their addresses. Pairs with the
+// same terms share one test of a range, so an update in place still passes. Only the distance's low
+// 32 bits are tested: if those are outside the range, so is the distance.
+
+#include "be/wopt/versions/stretch_plan.h"
+
+enum { TEST_LIMIT = 8, RANGE_LIMIT = 1 << 24 };
+
+static bool add_distance_test(StretchPlan *plan, Linear terms, int64_t low, int64_t high) {
+    FOR_EACH(test, plan->distances) {
+        Linear difference = linear_difference(&test->terms, &terms);
+        if (!difference.count && !difference.is_too_long) {
+            test->low = MIN(test->low, low);
+            test->high = MAX(test->high, high);
+            return test->high - test->low < RANGE_LIMIT;
+        }
+    }
+    for (unsigned index = 0; index < terms.count; index++)
+        if (!can_term_be_before(plan->order, &terms.terms[index], plan->steps.items[0].access))
+            return false;
+    PUSH(plan->function->scratch, plan->distances, (DistanceTest){terms, low, high});
+    return plan->distances.count <= TEST_LIMIT;
+}
+
+static void add_scaled(Linear *sum, Value *value, uint64_t scale) {
+    Linear form = low_linear_form(value, NULL);
+    sum->is_too_long |= form.is_too_long;
+    sum->constant += scale * form.constant;
+    for (Term *term = form.terms; term < form.terms + form.count; term++) {
+        term->coefficient *= scale;
+        add_term(sum, *term);
+    }
+}
+
+// Pointers that a loop steps together stay as far apart as they started.
+static Linear distance_at_start(const Loop *loop, Linear distance) {
+    Linear start = {.type = INT32, .constant = distance.constant}, change = {.type = INT32};
+    for (const Term *term = distance.terms; term < distance.terms + distance.count; term++) {
+        Induction induction;
+        if (term->degree == 1 && find_induction(loop, term->factors[0].value, &induction)) {
+            add_scaled(&start, induction.start, term->coefficient);
+            add_scaled(&change, induction.step, term->coefficient);
+        } else {
+            add_term(&start, *term);
+        }
+    }
+    bool is_steady = !change.count && !(uint32_t)change.constant && !change.is_too_long;
+    return is_steady && !start.is_too_long && !distance.is_too_long ? start : distance;
+}
+
+static bool can_pass_store(StretchPlan *plan, const Step *load, const Step *store) {
+    int64_t load_size = access_size(load->access), store_size = access_size(store->access);
+    if (load->stream == store->stream)
+        return load->offset + load_size <= store->offset ||
+               store->offset + store_size <= load->offset;
+    if (!may_alias(plan->origins, load->access, store->access))
+        return true;
+    Linear stored = low_linear_form(operand(store->access, 0), NULL);
+    Linear loaded = low_linear_form(operand(load->access, 0), NULL);
+    Linear terms = linear_difference(&stored, &loaded);
+    if (load->access->block->loop)
+        terms = distance_at_start(load->access->block->loop, terms);
+    int64_t meets = load->offset - store->offset - sign_extend(terms.constant, 32);
+    return !terms.is_too_long &&
+           add_distance_test(plan, terms, meets - store_size + 1, meets + load_size - 1);
+}
+
+// Leaves the tests as they were if it fails.
+static bool can_rise_to(StretchPlan *plan, const Step *load, const Step *anchor) {
+    DistanceTest before[TEST_LIMIT];
+    uint32_t count = plan->distances.count;
+    for (uint32_t index = 0; index < count; index++)
+        before[index] = plan->distances.items[index];
+    bool can_rise = can_be_before(plan->order, operand(load->access, 0), anchor->access);
+    for (const Step *store = anchor; store < load && can_rise; store++)
+        can_rise = is_load_step(store) || can_pass_store(plan, load, store);
+    for (uint32_t index = 0; index < count && !can_rise; index++)
+        plan->distances.items[index] = before[index];
+    plan->distances.count = can_rise ? plan->distances.count : count;
+    return can_rise;
+}
+
+// Whether the load will meet an equal one, which makes it redundant.
+static bool repeats_a_load(const StretchPlan *plan, const Step *load, uint32_t anchor) {
+    for (const Step *other = plan->steps.items; other < load; other++) {
+        uint32_t index = (uint32_t)(other - plan->steps.items);
+        bool is_near = other->rises_to == anchor || index + 2 >= anchor;
+        if (is_load_step(other) && is_near && other->stream == load->stream &&
+            other->offset == load->offset)
+            return true;
+    }
+    return false;
+}
+
+// Whether it follows a store that ptxas cannot tell from it, with no other such load between.
+static bool waits(const Step *load, const Step *anchor) {
+    for (const Step *store = load - 1; store >= anchor; store--) {
+        if (!is_load_step(store) && store->stream != load->stream)
+            return true;
+        if (is_load_step(store) && store->waited)
+            return false;
+    }
+    return false;
+}
+
+// It will be a read-only load, which ptxas moves as it likes.
+static bool moves_freely(const StretchPlan *plan, const Step *load) {
+    const MemoryObject *object = origin_of(plan->origins, operand(load->access, 0)).object;
+    return plan->function->is_kernel && object && object->is_restrict && !object->is_written &&
+           !object->escapes;
+}
+
+void plan_batches(StretchPlan *plan) {
+    Step *steps = plan->steps.items, *anchor = NULL;
+    int taken = 0;
+    for (Step *step = steps; step < steps + plan->steps.count; step++) {
+        if (!is_load_step(step) && !anchor) {
+            anchor = step;
+            taken = 0;
+        }
+        if (!is_load_step(step) || !anchor || moves_freely(plan, step))
+            continue;
+        bool repeats = repeats_a_load(plan, step, (uint32_t)(anchor - steps));
+        taken += repeats ? 0 : (int)type_bits(step->access->type) / 32;
+        if (taken > plan->room || !can_rise_to(plan, step, anchor)) {
+            anchor = NULL;
+            continue;
+        }
+        step->rises_to = (uint32_t)(anchor - steps);
+        step->takes_part = anchor->takes_part = true;
+        // A branch between the store and the loads that it waits for would make the guard wait too.
+        for (Step *earlier = anchor; earlier > steps && is_load_step(earlier - 1); earlier--)
+            earlier[-1].takes_part = true;
+        step->waited = waits(step, anchor);
+        plan->waits_saved += step->waited;
+        plan->accesses_saved += repeats;
+    }
+}

@@ -1,0 +1,36 @@
+// Versioning: one run-time test chooses between a fast version of some code and a plain copy of it.
+//
+// The original becomes the fast version, so whatever was planned on it still holds. What a guard
+// shows is used at once, by moving or marking instructions, and is never left for a later pass to
+// trust. The copy stays rolled, and a function's copies share a budget.
+#pragma once
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/ssa/builder.h"
+
+typedef struct {
+    Builder builder;   // Stands where the test is made.
+    Values conditions; // To withdraw the newest, lower the count.
+} Guard;
+
+Guard guard_before(SsaFunction *function, Value *place);
+void require(Guard *guard, Relation relation, Value *left, Value *right);
+void require_number(Guard *guard, Relation relation, Value *left, int64_t right);
+// False if some condition is known to fail.
+bool can_pass(const Guard *guard);
+
+// Each returns why the code cannot be copied, or null.
+const char *obstacle_to_copying(const SsaFunction *function, unsigned cost);
+const char *obstacle_to_versioning(const SsaFunction *function, const Loop *loop);
+
+// Neither copies anything for a guard with no conditions. The caller resolves the variables.
+// The guard stands in the preheader, and the loop gets a new one. Returns the copy's header.
+Block *version_loop(Guard *guard, Loop *loop);
+// The guard stands before the stretch, which is part of one block.
+void version_stretch(Guard *guard, Value *last);
+
+// Addresses in these spaces can be compared with each other, and their loads are slow.
+static inline bool is_testable_access(const Value *value) {
+    return is_access(value) && value->effects && !(value->effects & EFFECT_VOLATILE) &&
+           value->access.space <= SPACE_GLOBAL && operand(value, 0)->type == INT64;
+}

@@ -1,0 +1,126 @@
+// Keeps a location in a register although other pointers in the loop might reach it, as in
+// `c[i] += a[k] * b[k]` with no restrict.
+//
+// The location is at an invariant address and every trip touches it. For each access that might
+// conflict, the guard tests that the location lies outside all that this access covers from its
+// first trip to its last. Accesses at constant offsets from one address share a test.
+
+#include "be/wopt/passes.h"
+#include "be/wopt/versions/loop_plan.h"
+
+enum { ACCESS_LIMIT = 48, CONDITION_LIMIT = 14 };
+
+// The offsets that the loop touches from one address.
+typedef struct {
+    int64_t first, end;
+} Extent;
+
+static Extent extent_from(const LoopPlan *plan, const Value *address) {
+    Extent extent = {INT64_MAX, INT64_MIN};
+    FOR_EACH(access, plan->accesses)
+        if (is_access(*access) && operand(*access, 0) == address)
+            extent = (Extent){MIN(extent.first, (*access)->immediate),
+                              MAX(extent.end, (*access)->immediate + access_size(*access))};
+    return extent;
+}
+
+// How far the stream's last address is from its first. A stride under 2^31 keeps that in 63 bits.
+static Value *travel_of(LoopPlan *plan, const Stream *stream, bool goes_down) {
+    Builder *builder = &plan->guard.builder;
+    if (is_number(stream->stride, 0))
+        return stream->stride;
+    Value *last_trip = bound_last_trip(plan);
+    if (!last_trip)
+        return NULL;
+    Value *stride = goes_down ? build_negation(builder, stream->stride) : stream->stride;
+    require_number(&plan->guard, UNSIGNED | LESS | EQUAL, stride, INT32_MAX);
+    return build_binary(builder, SSA_MULTIPLY, stride,
+                        build_resize(builder, INT64, last_trip, false));
+}
+
+static bool require_apart(LoopPlan *plan, const Value *fixed, const Value *other) {
+    Stream stream;
+    if (!is_testable_access(other) || !find_stream(plan, other, &stream))
+        return false;
+    bool goes_down = stream.stride->facts.high < 0;
+    Value *travel = travel_of(plan, &stream, goes_down);
+    if (!travel)
+        return false;
+    Builder *builder = &plan->guard.builder;
+    Extent own = extent_from(plan, operand(fixed, 0)), its = extent_from(plan, stream.address);
+    // From the stream's lowest byte to the location's highest: small just when the two overlap.
+    Value *distance = build_binary(builder, SSA_SUBTRACT, operand(fixed, 0), stream.first);
+    distance = goes_down ? build_binary(builder, SSA_ADD, distance, travel) : distance;
+    require(&plan->guard, UNSIGNED | GREATER | EQUAL,
+            build_with_constant(builder, SSA_ADD, distance, own.end - 1 - its.first),
+            build_with_constant(builder, SSA_ADD, travel,
+                                own.end - own.first + its.end - its.first - 1));
+    return true;
+}
+
+static bool conflicts(const LoopPlan *plan, const Value *fixed, const Value *other) {
+    bool is_store = fixed->opcode == SSA_STORE;
+    if (is_store && is_same_location(other, fixed))
+        return false;
+    return may_write(plan->origins, other, fixed) ||
+           (is_store && may_read(plan->origins, other, fixed));
+}
+
+// Returns false if nothing conflicts, too: the location then stayed in memory for another reason.
+static bool require_alone(LoopPlan *plan, const Value *fixed) {
+    bool is_tested = false;
+    FOR_EACH(other, plan->accesses) {
+        if (!conflicts(plan, fixed, *other))
+            continue;
+        if (!require_apart(plan, fixed, *other))
+            return false;
+        is_tested = true;
+    }
+    return is_tested && can_pass(&plan->guard) && plan->guard.conditions.count <= CONDITION_LIMIT;
+}
+
+static void plan_location(LoopPlan *plan, Value *access) {
+    int registers = (int)align_up(access_size(access), 4) / 4;
+    FOR_EACH(fixed, plan->fixed_accesses)
+        if (is_same_location(access, *fixed))
+            return;
+    uint32_t conditions = plan->guard.conditions.count;
+    if (registers <= plan->room && require_alone(plan, access) &&
+        transformation_allowed("testing that a location is alone")) {
+        PUSH(plan->function->scratch, plan->fixed_accesses, access);
+        plan->room -= registers;
+    } else {
+        plan->guard.conditions.count = conditions;
+    }
+}
+
+void plan_locations(LoopPlan *plan) {
+    const SsaOpcode by_gain[] = {SSA_STORE, SSA_LOAD};
+    for (size_t turn = 0; turn < COUNT_OF(by_gain) && plan->accesses.count <= ACCESS_LIMIT; turn++)
+        FOR_EACH(access, plan->accesses)
+            if ((*access)->opcode == by_gain[turn] && is_testable_access(*access) &&
+                is_invariant(plan->loop, operand(*access, 0)) &&
+                always_runs(plan->loop, (*access)->block))
+                plan_location(plan, *access);
+}
+
+// Later loads of the same location take the first one's value.
+static void hoist_load(LoopPlan *plan, Value *load) {
+    move_value(load, plan->loop->preheader, plan->loop->preheader->last);
+    FOR_EACH(other, plan->accesses)
+        if (*other != load && is_same_location(*other, load))
+            replace_value(*other, load);
+}
+
+void fix_locations(LoopPlan *plan) {
+    FOR_EACH(entry, plan->fixed_accesses) {
+        Value *access = *entry;
+        REMARK(REMARK_PASSED, place_of(plan->function, access),
+               "a test for overlap keeps this %s's location in a register",
+               access->opcode == SSA_STORE ? "store" : "load");
+        if (access->opcode == SSA_STORE)
+            keep_in_register(plan->function, plan->loop, plan->accesses, access);
+        else
+            hoist_load(plan, access);
+    }
+}

@@ -1,0 +1,46 @@
+// What a loop's fast version will do, and the guard that allows it.
+#pragma once
+
+#include "be/wopt/addresses/strides.h"
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/versions/guard.h"
+
+// An address that is `first + trip * stride` when the guard holds.
+typedef struct {
+    Value *address, *first, *stride;
+    bool rests_on_guard; // Some index in it might otherwise wrap.
+} Stream;
+
+// An address that the fast version computes as `pointer + offset`.
+typedef struct {
+    Stream stream;
+    uint32_t leader; // The one whose pointer it shares; perhaps itself.
+    int64_t offset;
+} SteppedAddress;
+
+typedef struct {
+    SsaFunction *function;
+    Origins *origins;
+    Loop *loop;
+    Guard guard;
+    int room; // Registers that the loop can still take.
+    Values accesses;
+
+    Values fixed_accesses; // Loads to hoist, and stores whose locations stay in registers.
+    VECTOR(SteppedAddress) stepped;
+    Values divisions;
+    Values nonnegative; // Of their signed operands, those that the guard shows to be so.
+} LoopPlan;
+
+// streams.c. Both add to the guard what their answers rest on, even when they fail.
+// A 32-bit number that is at least the number of the last trip, counted from 0; or null.
+Value *bound_last_trip(LoopPlan *plan);
+bool find_stream(LoopPlan *plan, const Value *access, Stream *stream);
+
+// Each part first adds to the plan, and then, once the loop is versioned, carries out its share.
+void plan_locations(LoopPlan *plan);
+void fix_locations(LoopPlan *plan);
+void plan_indexes(LoopPlan *plan);
+void step_indexes(LoopPlan *plan);
+void plan_divisions(LoopPlan *plan, bool can_version);
+void divide_by_reciprocals(LoopPlan *plan);

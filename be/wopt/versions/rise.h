@@ -1,0 +1,19 @@
+// Moves values up within their block.
+#pragma once
+
+#include "be/wopt/addresses/linear.h"
+
+// Each instruction's place in its block, by id. Values made since count as standing last.
+typedef struct {
+    uint32_t *places, count;
+} Order;
+
+Order number_instructions(SsaFunction *function);
+bool is_used_after(const Order *order, const Use *use, const Value *place);
+
+// Whether a value is there before an instruction, or is pure and can be moved there.
+bool can_be_before(const Order *order, const Value *value, const Value *place);
+bool can_term_be_before(const Order *order, const Term *term, const Value *place);
+void bring_before(Order *order, Value *value, Value *place);
+// Puts a result right behind its asm.
+void bring_result_after(Order *order, Value *result);

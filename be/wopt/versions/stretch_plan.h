@@ -1,0 +1,49 @@
+// What the fast version of a stretch of straight code will do, and what its guard must test.
+#pragma once
+
+#include "be/wopt/addresses/strides.h"
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/versions/guard.h"
+#include "be/wopt/versions/rise.h"
+
+// A load or store of the stretch.
+typedef struct {
+    Value *access;
+    uint32_t stream;              // The first step with the same address operand.
+    int64_t offset;               // From that address.
+    uint32_t rises_to;            // The store that a load will go before, or else its own index.
+    uint8_t alignment, remainder; // What the guard shows, or zeros.
+    bool has_followers;           // In its stream.
+    bool waited;                  // A load that rises, and was the first to wait for some store.
+    bool takes_part;
+} Step;
+
+// The low bits of the terms' sum must not be from `low` to `high`.
+typedef struct {
+    Linear terms;
+    int64_t low, high;
+} DistanceTest;
+
+typedef struct {
+    SsaFunction *function;
+    Origins *origins;
+    const Order *order;
+    VECTOR(Step) steps;
+    int room; // Registers that loads may take by rising.
+    bool is_whole_loop;
+    Loop *loop; // To be versioned in its place.
+
+    VECTOR(DistanceTest) distances;
+    VECTOR(Term) multiples; // Each must be a multiple of WIDEST_ACCESS.
+    unsigned waits_saved, accesses_saved;
+    unsigned gain; // In instructions; 0 if it does not pay.
+} StretchPlan;
+
+enum { WIDEST_ACCESS = 16 };
+
+void plan_batches(StretchPlan *plan);
+void plan_alignment(StretchPlan *plan);
+
+static inline bool is_load_step(const Step *step) {
+    return step->access->opcode == SSA_LOAD;
+}
