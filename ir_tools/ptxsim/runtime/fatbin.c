@@ -26,6 +26,9 @@ _Static_assert(sizeof(Header) == FATBIN_HEADER_BYTES && sizeof(Entry) == 64, "fi
 
 enum { PTX_KIND = 1, LZ4_FLAG = 0x2000, ZSTD_FLAG = 0x8000, MAX_PTX_BYTES = 1 << 30 };
 
+// A byte lengthens LZ4's match by at most 255, and zstd's block of 128 KiB takes at least 4.
+enum { BEST_LZ4_RATIO = 255, BEST_ZSTD_RATIO = 32 << 10 };
+
 static FatbinPtx damaged(const char *how) {
     return (FatbinPtx){.damage = how};
 }
@@ -46,7 +49,9 @@ static FatbinPtx decompress(Arena *arena, const Entry *entry, const char *payloa
     if (!(entry->flags & (ZSTD_FLAG | LZ4_FLAG)))
         return (FatbinPtx){.text = payload, .size = entry->payload_size};
     size_t packed = entry->compressed_size, plain = entry->plain_size;
-    if (packed > entry->payload_size || packed > MAX_PTX_BYTES || plain > MAX_PTX_BYTES)
+    size_t best_ratio = entry->flags & ZSTD_FLAG ? BEST_ZSTD_RATIO : BEST_LZ4_RATIO;
+    if (packed > entry->payload_size || packed > MAX_PTX_BYTES ||
+        plain > MIN(packed * best_ratio, MAX_PTX_BYTES))
         return damaged("its compressed PTX has an impossible size");
     char *text = arena_allocate(arena, plain + 1);
     size_t got = entry->flags & ZSTD_FLAG
