@@ -12,6 +12,9 @@
 #include "be/wopt/versions/loop_plan.h"
 
 enum { DIVISION_LIMIT = 16, DEPTH_LIMIT = 6 };
+// The instructions that a trip saves on a divisor. ptxas hoists the reciprocal of a loop's first
+// 32-bit one itself, and only needs a second correction.
+enum { FIRST_WORTH = 4, FURTHER_WORTH = 14, WIDE_WORTH = 20, COPIES_PER_GAIN = 8 };
 
 static bool is_signed_division(const Value *value) {
     return value->opcode == SSA_SIGNED_DIVIDE || value->opcode == SSA_SIGNED_REMAINDER;
@@ -102,9 +105,28 @@ static Values find_divisions(LoopPlan *plan) {
     return divisions;
 }
 
+// What a trip saves, or 0 if the reciprocals would not fit in the registers.
+static unsigned worth_of(const LoopPlan *plan, Values divisions) {
+    Values divisors = {0};
+    unsigned worth = 0;
+    int registers = 0;
+    FOR_EACH(division, divisions) {
+        Value *divisor = operand(*division, 1);
+        if (is_listed(divisors, divisor))
+            continue;
+        PUSH(plan->function->scratch, divisors, divisor);
+        registers += (int)type_bits(divisor->type) / 32;
+        worth += divisor->type == INT64 ? WIDE_WORTH : worth ? FURTHER_WORTH : FIRST_WORTH;
+    }
+    return registers <= plan->room ? worth : 0;
+}
+
 void plan_divisions(LoopPlan *plan, bool can_version) {
     Values divisions = find_divisions(plan);
-    if (!divisions.count || !transformation_allowed("dividing through a reciprocal") ||
+    unsigned worth = worth_of(plan, divisions);
+    can_version &= plan->guard.conditions.count ||
+                   (worth > FIRST_WORTH && loop_cost(plan->loop) <= COPIES_PER_GAIN * worth);
+    if (!worth || !transformation_allowed("dividing through a reciprocal") ||
         !plan_second_trip(plan, can_version))
         return;
     plan->divisions = divisions;
