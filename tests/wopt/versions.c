@@ -76,6 +76,19 @@ __global__ void rows(float *out, const float *matrix, int width) {
     out[threadIdx.x] = sum;
 }
 
+// CHECK-LABEL: .entry rolled(
+// CHECK-COUNT-2: ld.global.v4.f32
+// CHECK-NOT: ld.global.v4.f32
+// CHECK: ret;
+__global__ void rolled(float *out, const float *in, int count) {
+    float sum = 0;
+#pragma unroll 1
+    for (int k = 0; k < count; k += 8)
+        for (int j = 0; j < 8; j++)
+            sum += in[k + j];
+    *out = sum;
+}
+
 // The array may end with its eleventh element.
 // CHECK-LABEL: .entry ragged(
 // CHECK-DAG: ld.global.v4.f32 {{.*}}+16]

@@ -25,6 +25,11 @@ static int32_t pragma_after_unrolling(const Loop *loop) {
            !loads;
 }
 
+static void describe_unrolled(Block *header, const Loop *original) {
+    header->unroll = pragma_after_unrolling(original);
+    header->is_unrolled_by_choice = !original->header->unroll;
+}
+
 static void unroll_in_place(SsaFunction *function, const Loop *loop, unsigned times,
                             bool keeps_tests) {
     Copier copier = {.function = function};
@@ -33,7 +38,7 @@ static void unroll_in_place(SsaFunction *function, const Loop *loop, unsigned ti
                                start_through_variables(function, loop), &onward);
     end_with_jump(function, onward, header);
     redirect_edge(function, loop->preheader, loop->header, header);
-    header->unroll = pragma_after_unrolling(loop);
+    describe_unrolled(header, loop);
 }
 
 // Whether the counter can take `times - 1` steps from `count` and still pass its test.
@@ -81,7 +86,7 @@ static Block *unroll_before_remainder(SsaFunction *function, const Loop *loop,
     end_with_branch(function, latch, repeats, header, split_block(function, latch->last));
     remove_ending(function, loop->preheader);
     end_with_branch(function, loop->preheader, enters, header, remainder);
-    header->unroll = pragma_after_unrolling(loop);
+    describe_unrolled(header, loop);
     loop->header->unroll = 1;
     loop->header->is_seldom_run = true;
     return header;
@@ -164,7 +169,9 @@ bool unroll_widened_loops(Compilation *compilation) {
     bool changed = false;
     FOR_EACH(loop, function->loops) {
         Counter counter;
-        unsigned times = (*loop)->header->is_widened ? times_when_widened(*loop) : 1;
+        const Block *header = (*loop)->header;
+        unsigned times =
+            header->is_widened && header->is_unrolled_by_choice ? times_when_widened(*loop) : 1;
         if (times < 2 || !find_counter(*loop, &counter) ||
             !transformation_allowed("unrolling a widened loop"))
             continue;

@@ -72,7 +72,8 @@ struct Block {
     // A block or loop header that only finishes what an unrolled loop leaves, or that runs when a
     // guard fails. It is kept small rather than fast.
     bool is_seldom_run;
-    bool is_widened; // The header of a loop whose guard lets its accesses be merged.
+    bool is_unrolled_by_choice; // The header of a loop that we unrolled, with no pragma.
+    bool is_widened;            // The header of a loop whose guard lets its accesses be merged.
     bool is_removed;
     Value *first, *last;
     Blocks predecessors;
