@@ -37,6 +37,7 @@ template <typename T> BOTH void group(T *quotients, const T *dividends, T diviso
 }
 
 template <typename T> BOTH void loop(T *quotients, const T *dividends, T divisor, int count) {
+#pragma unroll 1
     for (int k = 0; k < count; k++)
         quotients[k] = divide(dividends[k], divisor);
 }

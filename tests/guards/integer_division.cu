@@ -4,9 +4,12 @@
 #include "../support/harness.cuh"
 
 #include <limits>
+#include <type_traits>
 #include <vector>
 
 #define BOTH __host__ __device__
+
+const int DIVIDENDS = 36;
 
 typedef unsigned long long Wide;
 template <typename T> using Body = Wide(const T *dividends, int count, T divisor);
@@ -40,6 +43,20 @@ template <typename T> BOTH Wide counter(const T *, int count, T divisor) {
     if (divisor)
         for (int i = 7 - count; i < count; i += 3)
             hash = (hash * 3 + i / divisor) * 5 + i % divisor;
+    return hash;
+}
+
+// The step is unsigned, as a grid's size is, so the counter may wrap and go on below zero.
+template <typename T> BOTH Wide striding(const T *edges, int count, T divisor) {
+    Wide choice = ((Wide)divisor + count) * 0x9e3779b97f4a7c15 >> 32, hash = 0;
+    T bound = edges[choice % DIVIDENDS], first = edges[choice / 41 % DIVIDENDS];
+    std::make_unsigned_t<T> step = edges[choice / 2003 % DIVIDENDS];
+    if (divisor && divisor != (T)-1)
+        for (T i = first; i < bound; i += step) {
+            hash = (hash * 3 + i / divisor) * 5 + i % divisor;
+            if (!count--)
+                break;
+        }
     return hash;
 }
 
@@ -78,8 +95,6 @@ BOTH Wide doubling(const int *dividends, int count, int divisor) {
     }
     return hash;
 }
-
-const int DIVIDENDS = 36;
 
 template <typename T> std::vector<T> list_divisors() {
     std::vector<T> divisors;
@@ -146,6 +161,8 @@ int main() {
     CHECK_TYPE(unsigned);
     CHECK_TYPE(long long);
     CHECK_TYPE(Wide);
+    CHECK(int, striding);
+    CHECK(long long, striding);
     CHECK(short, both);
     CHECK(unsigned char, both);
     CHECK(int, mixed_signs);

@@ -84,6 +84,13 @@ BOTH void transform_strided(Word *to, const Word *from, int count, int stride) {
         to[k * stride] = from[k * stride] * 3 + k;
 }
 
+BOTH void transform_pairs(Word *to, const Word *from, int count, int) {
+    for (int k = 0; k < count / 2; k++) {
+        to[2 * k] = from[2 * k] + 1;
+        to[2 * k + 1] = from[2 * k + 1] * 3;
+    }
+}
+
 BOTH void transform_backward(Word *to, const Word *from, int count, int) {
     for (size_t k = count; k-- > 0;)
         to[k] += from[k] * 3;
@@ -139,7 +146,7 @@ struct Case {
     int to, from, count, stride; // The first two are bytes into the slice.
 };
 
-enum Space { GLOBAL, SHARED, LOCAL, SHARED_AND_GENERIC };
+enum Space { GLOBAL, SHARED, LOCAL, GENERIC, SHARED_AND_GENERIC };
 
 __device__ void copy_slice(void *to, const void *from) {
 #pragma unroll 1
@@ -160,10 +167,9 @@ __global__ void run_cases(char *first, char *second, const Case *cases) {
     int i = blockIdx.x * THREADS + threadIdx.x;
     Case given = cases[i];
     char *slice = first + i * SLICE, *own = (char *)(space == LOCAL ? local : shared[threadIdx.x]);
-    char *to = space == GLOBAL ? slice : own;
-    char *from = space == GLOBAL               ? second + i * SLICE
-                 : space == SHARED_AND_GENERIC ? hidden(own)
-                                               : own;
+    char *to = space == GLOBAL ? slice : space == GENERIC ? hidden(own) : own;
+    char *from = space == GLOBAL ? second + i * SLICE : space >= GENERIC ? hidden(own) : own;
+    __syncwarp(); // No guard could stand before the loads above, so they are kept apart.
     if (space != GLOBAL)
         copy_slice(own, slice);
     body((To *)(to + given.to), (From *)(from + given.from), given.count, given.stride);
@@ -233,6 +239,7 @@ int main() {
     CHECK(GLOBAL, transform<Word, Byte>);
     CHECK(GLOBAL, transform<Byte, Word>);
     CHECK(GLOBAL, transform_strided);
+    CHECK(GLOBAL, transform_pairs);
     CHECK(GLOBAL, transform_backward);
     CHECK(GLOBAL, transform_reversing);
     CHECK(GLOBAL, transform_stencil);
@@ -250,6 +257,9 @@ int main() {
     CHECK(LOCAL, accumulate<Word, Word>);
     CHECK(LOCAL, transform<Word, Word>);
     CHECK(LOCAL, batch<Word, Word, 1>);
+    CHECK(GENERIC, accumulate<Word, Word>);
+    CHECK(GENERIC, transform<Word, Word>);
+    CHECK(GENERIC, batch<Word, Word, 1>);
     CHECK(SHARED_AND_GENERIC, accumulate<Word, Word>);
     CHECK(SHARED_AND_GENERIC, transform<Word, Word>);
     CHECK(SHARED_AND_GENERIC, batch<Word, Word, 1>);

@@ -5,6 +5,7 @@
 #include "../support/harness.cuh"
 
 #include <sys/mman.h>
+#include <utility>
 
 #define BOTH __host__ __device__
 
@@ -81,6 +82,13 @@ template <typename Index> BOTH Word narrowed(const Word *array, Word first, Word
     return hash;
 }
 
+template <Word step> BOTH Word made_signed(const Word *array, Word first, Word count, Word) {
+    Word hash = 0;
+    for (Word k = 0; k < count; k++)
+        hash = hash * 3 + array[(int)(first + k * step)];
+    return hash;
+}
+
 BOTH Word wide_counter(const Word *array, Word first, Word count, Word) {
     Word hash = 0;
     for (size_t k = first; k < (size_t)first + count; k++)
@@ -96,7 +104,7 @@ BOTH Word region(const Word *array, Word first, Word, Word) {
     return hash;
 }
 
-const Word *sparse_array() {
+Word *sparse_array() {
     const long long half = 1ll << 31, reach = 1 << 17;
     Word *reserved = (Word *)mmap(nullptr, (3 * half + 2 * reach) * sizeof(Word), PROT_NONE,
                                   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -135,10 +143,33 @@ template <Body body> void check(const char *name, const Word *array) {
     expect_equal(name, results, [&](int i) { return run_case<body>(array, i); });
 }
 
+BOTH void accumulate(Word *cell, const Word *array, Word first, Word count, Word step) {
+    for (Word k = 0; k < count; k++)
+        *cell += array[first + k * step];
+}
+
+__global__ void run_accumulate(Word *cell, const Word *array, Word first, Word count, Word step) {
+    accumulate(cell, array, first, count, step);
+}
+
+// The index may reach the cell only after it has wrapped.
+void check_accumulate(Word *cell, const Word *array) {
+    const Word count = 9, before = *cell;
+    bool is_right = true;
+    for (Word step : {0u, 1u, 2u, -1u, -3u, 1u << 31})
+        for (Word first = -32u; first != 32; first++) {
+            run("accumulate", [&] { run_accumulate<<<1, 1>>>(cell, array, first, count, step); });
+            Word found = std::exchange(*cell, before);
+            accumulate(cell, array, first, count, step);
+            is_right &= found == std::exchange(*cell, before);
+        }
+    expect("accumulate", is_right);
+}
+
 #define CHECK(body) check<body>(#body, array)
 
 int main() {
-    const Word *array = sparse_array();
+    Word *array = sparse_array();
     CHECK(counted);
     CHECK(scaled);
     CHECK(stepped);
@@ -150,7 +181,11 @@ int main() {
     CHECK(narrowed<int>);
     CHECK(narrowed<short>);
     CHECK(narrowed<unsigned char>);
+    CHECK(made_signed<1>);
+    CHECK(made_signed<-2u>);
     CHECK(wide_counter);
     CHECK(region);
+    check_accumulate(array + 3, array);
+    check_accumulate(array + -3u, array);
     return finish();
 }
