@@ -5,21 +5,27 @@
 #include "driver/stages.h"
 #include "targ_info/architectures.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static Arena arena;
 
-static const char *temporary_file(const char *suffix) {
-    static const char *folder;
-    if (!folder)
-        folder = make_temporary_folder();
-    const char *path = arena_format(&arena, "%s/x%s", folder, suffix);
-    remove_at_exit(path);
-    return path;
+// It is in memory and has no name, so it costs no disk's time, and nothing can leave it behind. The
+// stages inherit its descriptor, which must not be mistaken for a standard stream that was closed.
+static const char *temporary_file(const char *label) {
+    int first = memfd_create(label, MFD_CLOEXEC);
+    int inherited = first < 0 ? first : fcntl(first, F_DUPFD, STDERR_FILENO + 1);
+    if (inherited < 0)
+        fatal("cannot make a temporary file: %s", strerror(errno));
+    close(first);
+    return arena_format(&arena, "/proc/self/fd/%d", inherited);
 }
 
 static const char *output_of(const Request *request, Stage stage) {

@@ -3,6 +3,27 @@
 
 #include "be/cg/ir.h"
 
+// Most of the output is short words and numbers, on which fprintf would take most of CG's time.
+static inline void put_text(FILE *stream, const char *text) {
+    while (*text)
+        putc_unlocked(*text++, stream);
+}
+
+static inline void put_unsigned(FILE *stream, uint64_t value) {
+    char digits[24], *start = digits + sizeof digits;
+    *--start = 0;
+    do
+        *--start = (char)('0' + value % 10);
+    while (value /= 10);
+    put_text(stream, start);
+}
+
+static inline void put_integer(FILE *stream, int64_t value) {
+    if (value < 0)
+        putc_unlocked('-', stream);
+    put_unsigned(stream, value < 0 ? -(uint64_t)value : (uint64_t)value);
+}
+
 // An OP's mnemonic with all its suffixes.
 void print_mnemonic(FILE *stream, const OP *op);
 void print_operand(FILE *stream, const TN *tn);

@@ -9,30 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void put(FILE *stream, const char *text) {
-    fputs_unlocked(text, stream);
-}
-
-// Most of the output is register numbers, and fprintf would take most of CG's time.
-static void put_integer(FILE *stream, int64_t value) {
-    char digits[24], *start = digits + sizeof digits;
-    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    *--start = 0;
-    do
-        *--start = (char)('0' + magnitude % 10);
-    while (magnitude /= 10);
-    if (value < 0)
-        *--start = '-';
-    put(stream, start);
-}
-
 void print_operand(FILE *stream, const TN *tn) {
     if (is_register(tn)) {
         putc_unlocked('%', stream);
-        put(stream, register_classes[tn->class].prefix);
+        put_text(stream, register_classes[tn->class].prefix);
         put_integer(stream, tn->number);
     } else if (tn->kind == TN_SYMBOL) {
-        put(stream, tn->name);
+        put_text(stream, tn->name);
     } else if (tn->class == REGISTER_F32) {
         fprintf(stream, "0f%08" PRIX32, (uint32_t)tn->value);
     } else if (tn->class == REGISTER_F64) {
@@ -59,7 +42,7 @@ static void print_address(FILE *stream, const OP *op) {
 static void print_space(FILE *stream, Space space) {
     if (space != SPACE_GENERIC) {
         putc_unlocked('.', stream);
-        put(stream, space_name(space));
+        put_text(stream, space_name(space));
     }
 }
 
@@ -67,36 +50,36 @@ static void print_access_suffixes(FILE *stream, const OP *op) {
     Access access = op->access;
     bool others_see_it = access.space <= SPACE_SHARED;
     if (access.flags & ACCESS_VOLATILE && others_see_it)
-        put(stream, ".volatile");
+        put_text(stream, ".volatile");
     print_space(stream, access.space);
     if (op->opcode == TOP_LOAD && (access.flags & ~ACCESS_TESTED) == ACCESS_READ_ONLY &&
         access.space == SPACE_GLOBAL && target_has(HAS_READ_ONLY_LOADS))
-        put(stream, ".nc");
+        put_text(stream, ".nc");
     if (lane_count(op) > 1)
-        put(stream, lane_count(op) == 2 ? ".v2" : ".v4");
+        put_text(stream, lane_count(op) == 2 ? ".v2" : ".v4");
 }
 
 void print_mnemonic(FILE *stream, const OP *op) {
-    put(stream, opcodes[op->opcode].mnemonic);
+    put_text(stream, opcodes[op->opcode].mnemonic);
     if (op_has(op, OPCODE_READS | OPCODE_WRITES))
         print_access_suffixes(stream, op);
     else if (op_has(op, OPCODE_NAMES_SPACE))
         print_space(stream, op->access.space);
     if (op->opcode == TOP_COMPARE)
-        put(stream, comparison_suffixes[op->comparison]);
+        put_text(stream, comparison_suffixes[op->comparison]);
     if (op->rounding)
-        put(stream, rounding_suffixes[op->rounding]);
+        put_text(stream, rounding_suffixes[op->rounding]);
     if (op->flags & OP_FLUSHES)
-        put(stream, ".ftz");
-    put(stream, ptx_types[op->type].suffix);
+        put_text(stream, ".ftz");
+    put_text(stream, ptx_types[op->type].suffix);
     if (op->source_type)
-        put(stream, ptx_types[op->source_type].suffix);
+        put_text(stream, ptx_types[op->source_type].suffix);
 }
 
 static void print_list(FILE *stream, TN *const *tns, uint32_t count) {
     for (uint32_t index = 0; index < count; index++) {
         if (index)
-            put(stream, ", ");
+            put_text(stream, ", ");
         print_operand(stream, tns[index]);
     }
 }
@@ -133,7 +116,7 @@ static const char *print_escape(FILE *stream, const OP *op, const char *text) {
         return text + 1;
     }
     if (text[0] == 'z' && text[1] == '.' && op->opcode == TOP_INTRINSIC) {
-        put(stream, options.flush_to_zero ? ".ftz" : "");
+        put_text(stream, options.flush_to_zero ? ".ftz" : "");
         return text + 1;
     }
     putc_unlocked('%', stream);
@@ -146,7 +129,7 @@ static void print_template(FILE *stream, const OP *op) {
         fwrite_unlocked(text, 1, percent - text, stream);
         text = print_escape(stream, op, percent + 1);
     }
-    put(stream, text);
+    put_text(stream, text);
     if (op->opcode == TOP_INTRINSIC && op->template->text[0] != '{')
         putc_unlocked(';', stream);
 }
@@ -162,7 +145,7 @@ void print_instruction(FILE *stream, const OP *op) {
         print_address(stream, op);
     else
         print_vector(stream, op->results, op->result_count);
-    put(stream, ", ");
+    put_text(stream, ", ");
     if (op->opcode == TOP_STORE)
         print_vector(stream, op->operands + 1, lane_count(op));
     else if (op->opcode == TOP_LOAD)

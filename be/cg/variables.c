@@ -4,6 +4,7 @@
 // it holds. One that closes a cycle is first declared `.extern`, and must then be visible.
 #include "be/cg/output.h"
 
+#include "be/cg/print.h"
 #include "targ_info/architectures.h"
 
 #include <inttypes.h>
@@ -81,11 +82,11 @@ static void print_initializer(FILE *stream, CgModule *output, const Symbol *vari
     uint64_t end = initialized_size(initializer, pointer_size);
     uint32_t next = 0;
     for (uint64_t offset = 0; offset < end; offset += step) {
-        fputs(!offset ? " = {" : offset / step % ELEMENTS_PER_LINE ? ", " : ",\n\t", stream);
+        put_text(stream, !offset ? " = {" : offset / step % ELEMENTS_PER_LINE ? ", " : ",\n\t");
         const Relocation *relocation =
             next < initializer->relocations.count ? &initializer->relocations.items[next] : NULL;
         if (!relocation || relocation->offset > offset) {
-            fprintf(stream, "%" PRIu64, element_at(initializer, offset, step));
+            put_unsigned(stream, element_at(initializer, offset, step));
             continue;
         }
         if (step == 1) {

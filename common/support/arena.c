@@ -17,7 +17,7 @@ struct ArenaChunk {
 #ifdef __SANITIZE_ADDRESS__
 enum { SMALLEST_CHUNK = 0, LARGEST_CHUNK = 0 };
 #else
-enum { SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { SMALLEST_CHUNK = 2 << 10, LARGEST_CHUNK = 1 << 20 };
 #endif
 
 static char *add_chunk(Arena *arena, size_t size) {
@@ -57,10 +57,13 @@ char *arena_string(Arena *arena, const char *text, size_t length) {
 }
 
 char *arena_format(Arena *arena, const char *format, ...) {
+    char first_try[256];
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t size = (size_t)vsnprintf(first_try, sizeof first_try, format, arguments) + 1;
     va_end(arguments);
+    if (size <= sizeof first_try)
+        return arena_copy(arena, first_try, size);
     char *text = take(arena, size);
     va_start(arguments, format);
     vsnprintf(text, size, format, arguments);

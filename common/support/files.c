@@ -108,8 +108,8 @@ void output_commit(Output *output) {
 }
 
 const char *path_beside_program(Arena *arena, const char *relative_path) {
-    char program[PATH_MAX];
-    if (!realpath("/proc/self/exe", program))
+    char program[PATH_MAX + 1] = "";
+    if (readlink("/proc/self/exe", program, PATH_MAX) < 0)
         fatal("cannot find this program's folder: %s", strerror(errno));
     return arena_format(arena, "%s/%s", dirname(program), relative_path);
 }

@@ -37,10 +37,12 @@ static void parse_vector_size(Attributes *attributes) {
 
 // Whether the word, less any underscores around it, is `bare`.
 static bool is_spelling_of(Name word, const char *bare) {
-    size_t length = strlen(bare);
-    word += strspn(word, "_");
-    return *word == *bare && strncmp(word, bare, length) == 0 &&
-           (!word[length] || strcmp(word + length, "__") == 0);
+    while (*word == '_')
+        word++;
+    for (; *bare; bare++)
+        if (*word++ != *bare)
+            return false;
+    return !*word || strcmp(word, "__") == 0;
 }
 
 static void parse_mode(Attributes *attributes) {

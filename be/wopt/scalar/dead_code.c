@@ -1,42 +1,54 @@
 // Removes every instruction that no effect, branch or result depends on, cycles of phis included.
+//
+// One backward walk meets nearly every use before its definition. What it passes as unneeded is a
+// suspect, and is cleared if a use turns up later, as one does round a loop.
 
 #include "be/wopt/passes.h"
 
-static bool *find_needed(SsaFunction *function) {
-    bool *is_needed = VALUE_ARRAY(function, bool);
-    Values waiting = {0};
-    FOR_EACH_BLOCK(block, function->blocks)
-        FOR_EACH_INSTRUCTION(value, block)
-            if (!can_remove(value)) {
-                is_needed[value->id] = true;
-                PUSH(function->scratch, waiting, value);
-            }
-    while (waiting.count) {
-        Value *value = POP(waiting);
-        for (uint32_t index = 0; index < value->operand_count; index++) {
-            Value *input = operand(value, index);
-            if (!is_needed[input->id]) {
-                is_needed[input->id] = true;
-                PUSH(function->scratch, waiting, input);
-            }
-        }
+typedef enum __attribute__((packed)) { UNSEEN, SUSPECT, NEEDED } Verdict;
+
+typedef struct {
+    Arena *scratch;
+    Verdict *verdicts; // By value id.
+    Values suspects, cleared;
+} Search;
+
+static void need_operands(Search *search, const Value *user) {
+    for (uint32_t index = 0; index < user->operand_count; index++) {
+        Value *input = operand(user, index);
+        if (search->verdicts[input->id] == SUSPECT)
+            PUSH(search->scratch, search->cleared, input);
+        search->verdicts[input->id] = NEEDED;
     }
-    return is_needed;
+}
+
+static void judge(Search *search, Value *value) {
+    if (search->verdicts[value->id] != NEEDED && can_remove(value)) {
+        search->verdicts[value->id] = SUSPECT;
+        PUSH(search->scratch, search->suspects, value);
+        return;
+    }
+    need_operands(search, value);
+    while (search->cleared.count)
+        need_operands(search, POP(search->cleared));
 }
 
 bool remove_dead_code(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
-    bool *is_needed = find_needed(function);
+    Search search = {function->scratch, .verdicts = VALUE_ARRAY(function, Verdict)};
+    FOR_EACH_BACKWARD(block, function->blocks)
+        FOR_EACH_INSTRUCTION_BACKWARD(value, *block)
+            judge(&search, value);
     unsigned removed = 0;
-    FOR_EACH_BLOCK(block, function->blocks)
-        FOR_EACH_INSTRUCTION(value, block) {
-            if (is_needed[value->id])
-                continue;
-            if (value->uses)
-                replace_uses(value, undefined(function, value->type));
-            erase_value(value);
-            removed++;
-        }
+    FOR_EACH_BACKWARD(suspect, search.suspects) {
+        Value *value = *suspect;
+        if (search.verdicts[value->id] == NEEDED)
+            continue;
+        if (value->uses)
+            replace_uses(value, undefined(function, value->type));
+        erase_value(value);
+        removed++;
+    }
     if (removed)
         TRACE("removed %u dead instructions", removed);
     return removed > 0;

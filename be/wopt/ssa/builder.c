@@ -38,32 +38,41 @@ static bool compute_the_same(const Value *a, const Value *b) {
     return a->opcode == SSA_PHI ? a->block == b->block : a->access.space == b->access.space;
 }
 
-static Value **numbering_slot(const Numbering *numbering, const Value *value) {
-    for (uint64_t index = hash_value(value);; index++) {
-        Value **slot = &numbering->slots[index & (numbering->capacity - 1)];
-        if (!*slot || compute_the_same(*slot, value))
-            return slot;
-    }
-}
+// With the hash in the slot, neither a collision nor growth has to fetch a value from memory.
+typedef struct NumberingSlot {
+    uint32_t hash, number; // The value's place in `values`, plus one.
+} NumberingSlot;
 
 static void grow_numbering(Arena *arena, Numbering *numbering) {
     Numbering old = *numbering;
-    *numbering = (Numbering){.capacity = MAX(old.capacity * 4, 256)};
-    numbering->slots = NEW_ARRAY(arena, Value *, numbering->capacity);
-    for (uint32_t index = 0; index < old.capacity; index++)
-        if (old.slots[index] && old.slots[index]->block) {
-            *numbering_slot(numbering, old.slots[index]) = old.slots[index];
-            numbering->count++;
-        }
+    numbering->capacity = MAX(old.capacity * 4, 256);
+    numbering->slots = NEW_ARRAY(arena, NumberingSlot, numbering->capacity);
+    for (const NumberingSlot *slot = old.slots; old.capacity--; slot++) {
+        if (!slot->number)
+            continue;
+        uint32_t index = slot->hash;
+        while (numbering->slots[index & (numbering->capacity - 1)].number)
+            index++;
+        numbering->slots[index & (numbering->capacity - 1)] = *slot;
+    }
 }
 
 Value **numbering_place(Builder *builder, const Value *value) {
     Numbering *numbering = builder->numbering;
-    if (numbering->count * 2 >= numbering->capacity)
+    if (numbering->values.count * 2 >= numbering->capacity)
         grow_numbering(builder->function->scratch, numbering);
-    Value **slot = numbering_slot(numbering, value);
-    numbering->count += !*slot;
-    return slot;
+    uint32_t hash = hash_value(value);
+    for (uint32_t index = hash;; index++) {
+        NumberingSlot *slot = &numbering->slots[index & (numbering->capacity - 1)];
+        if (!slot->number) {
+            PUSH(builder->function->scratch, numbering->values, NULL);
+            *slot = (NumberingSlot){hash, numbering->values.count};
+            return &LAST(numbering->values);
+        }
+        Value **place = &numbering->values.items[slot->number - 1];
+        if (slot->hash == hash && compute_the_same(*place, value))
+            return place;
+    }
 }
 
 Value *number_value(Builder *builder, Value *value) {

@@ -6,8 +6,9 @@
 
 // The pure values seen so far in a walk of the blocks in their order, by what they compute.
 typedef struct {
-    Value **slots;
-    uint32_t count, capacity;
+    struct NumberingSlot *slots;
+    uint32_t capacity;
+    Values values;
 } Numbering;
 
 typedef struct {
@@ -39,7 +40,8 @@ Value *improve(Builder *builder, Value *value);
 // An equal value that dominates this one; or null, and then this one is entered.
 Value *number_value(Builder *builder, Value *value);
 
-// Where the last equal value is entered, whether or not it dominates.
+// Where the last equal value is entered, whether or not it dominates. If it holds null, the caller
+// must enter one.
 Value **numbering_place(Builder *builder, const Value *value);
 
 // Inserts a complete instruction, and returns it or what it folds to.
