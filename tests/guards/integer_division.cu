@@ -46,6 +46,14 @@ template <typename T> BOTH Wide counter(const T *, int count, T divisor) {
     return hash;
 }
 
+BOTH Wide falling(const int *, int count, int divisor) {
+    Wide hash = 0;
+    if (divisor)
+        for (int i = 7, step = count % 3 - 3; i > -count; i += step)
+            hash = (hash * 3 + i / divisor) * 5 + i % divisor;
+    return hash;
+}
+
 // The step is unsigned, as a grid's size is, so the counter may wrap and go on below zero.
 template <typename T> BOTH Wide striding(const T *edges, int count, T divisor) {
     Wide choice = ((Wide)divisor + count) * 0x9e3779b97f4a7c15 >> 32, hash = 0;
@@ -56,6 +64,7 @@ template <typename T> BOTH Wide striding(const T *edges, int count, T divisor) {
             hash = (hash * 3 + i / divisor) * 5 + i % divisor;
             if (!count--)
                 break;
+            hash += edges[count];
         }
     return hash;
 }
@@ -161,6 +170,7 @@ int main() {
     CHECK_TYPE(unsigned);
     CHECK_TYPE(long long);
     CHECK_TYPE(Wide);
+    CHECK(int, falling);
     CHECK(int, striding);
     CHECK(long long, striding);
     CHECK(short, both);

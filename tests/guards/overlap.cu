@@ -133,6 +133,15 @@ BOTH void batch_strided(Word *to, const Word *from, int, int stride) {
         to[k] += from[k * stride] * from[0];
 }
 
+BOTH void batch_both(Word *to, Word *from, int count, int) {
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        Word value = from[k];
+        from[k - count] = value * 3;
+        to[k] = value + 1;
+    }
+}
+
 BOTH void batch_bounded(Word *to, const Word *from, int count, int) {
 #pragma unroll
     for (int k = 0; k < 8; k++)
@@ -250,6 +259,7 @@ int main() {
     CHECK(GLOBAL, batch<Word, Byte, 1>);
     CHECK(GLOBAL, batch<Byte, Word, 1>);
     CHECK(GLOBAL, batch_strided);
+    CHECK(GLOBAL, batch_both);
     CHECK(GLOBAL, batch_bounded);
     CHECK(SHARED, accumulate<Word, Word>);
     CHECK(SHARED, transform<Word, Word>);
@@ -263,5 +273,6 @@ int main() {
     CHECK(SHARED_AND_GENERIC, accumulate<Word, Word>);
     CHECK(SHARED_AND_GENERIC, transform<Word, Word>);
     CHECK(SHARED_AND_GENERIC, batch<Word, Word, 1>);
+    CHECK(SHARED_AND_GENERIC, batch_both);
     return finish();
 }

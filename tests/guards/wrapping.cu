@@ -49,13 +49,14 @@ BOTH Word neighbours(const Word *array, Word first, Word count, Word) {
     return hash;
 }
 
-// The counter may leap over its bound by wrapping.
+// The counter may leap over its bound by wrapping. The load after the break keeps the tests apart.
 BOTH Word leaping(const Word *array, Word first, Word count, Word) {
     Word hash = 0;
     for (Word i = first; i < first + count; i += 4) {
         hash = hash * 3 + array[i];
-        if (i - first > 60)
+        if (hash % 8 == 0)
             break;
+        hash += array[i + 1];
     }
     return hash;
 }

@@ -59,6 +59,7 @@ def choose_builds(seed, passes):
     share = dice.choice([0.1, 0.3, 0.6])
     some_off = [flag for flag in passes if dice.random() < share]
     some_off += [flag for flag in ("-INLINE:none", "-CG:maxreg=24") if dice.random() < 0.15]
+    some_off += ["-WOPT:version_size=100000"] * dice.randrange(2)
     return [[target, "-O0"], [target, "-O2"], [target, "-O2", *some_off]]
 
 
