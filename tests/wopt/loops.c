@@ -133,3 +133,14 @@ __global__ void pragma_has_a_limit(volatile int *out) {
     for (int i = 0; i < 20000; i++)
         *out = i;
 }
+
+// CHECK-LABEL: .entry block_stride(
+// CHECK-NOT: div
+// CHECK-COUNT-5: ld.global
+__global__ void block_stride(float *out, const float *in, int count) {
+    float sum = 0;
+    // REMARK-DAG: loops.c:[[@LINE+1]]{{.*}}unrolled 4 times
+    for (int i = threadIdx.x; i < count; i += blockDim.x)
+        sum += in[i];
+    out[threadIdx.x] = sum;
+}

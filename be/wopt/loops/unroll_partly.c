@@ -4,7 +4,8 @@
 // If the loop has a counter, an unrolled loop runs while a whole group of trips is left, and the
 // original finishes the rest; no division is needed to find out. That puts the body in two places,
 // which a convergent operation forbids. Any other loop is unrolled only for `#pragma unroll N`,
-// and keeps every test.
+// and keeps every test. A step that is no constant, such as blockDim.x, counts only in a loop that
+// loads and does not store, so that a grid-stride loop which runs once pays nothing.
 
 #include "be/wopt/loops/trips.h"
 #include "be/wopt/passes.h"
@@ -41,13 +42,37 @@ static void unroll_in_place(SsaFunction *function, const Loop *loop, unsigned ti
     describe_unrolled(header, loop);
 }
 
+static bool counts_up(const Counter *counter) {
+    return !is_constant(counter->induction.step) || counter->induction.step->immediate > 0;
+}
+
+// How far the counter moves from a group's first trip to its last.
+static Value *group_span(Builder *builder, const Counter *counter, int64_t times) {
+    return build_with_constant(builder, SSA_MULTIPLY, counter->induction.step,
+                               counts_up(counter) ? times - 1 : 1 - times);
+}
+
 // Whether the counter can take `times - 1` steps from `count` and still pass its test.
 static Value *has_room(Builder *builder, const Counter *counter, Value *count, unsigned times) {
-    int64_t step = counter->induction.step->immediate;
-    Value *distance = step > 0 ? build_binary(builder, SSA_SUBTRACT, counter->bound, count)
-                               : build_binary(builder, SSA_SUBTRACT, count, counter->bound);
+    Value *distance = counts_up(counter)
+                          ? build_binary(builder, SSA_SUBTRACT, counter->bound, count)
+                          : build_binary(builder, SSA_SUBTRACT, count, counter->bound);
     return build_compare(builder, UNSIGNED | GREATER | (counter->relation & EQUAL), distance,
-                         constant_like(builder, distance, llabs(step) * (times - 1)));
+                         group_span(builder, counter, times));
+}
+
+static Value *has_room_on_entry(Builder *outside, const Counter *counter, unsigned times) {
+    Value *start = counter->induction.start, *step = counter->induction.step;
+    Value *enters = has_room(outside, counter, start, times);
+    if (counter->relation != UNEQUAL)
+        enters = build_binary(outside, SSA_AND, enters,
+                              build_compare(outside, counter->relation, start, counter->bound));
+    if (is_constant(step))
+        return enters;
+    // A run-time step must not go down, nor make the span wrap.
+    Value *highest = constant_like(outside, step, no_facts(step->type).high / times);
+    return build_binary(outside, SSA_AND, enters,
+                        build_compare(outside, UNSIGNED | LESS, step, highest));
 }
 
 // The test on entry shows that moving the bound does not wrap.
@@ -56,9 +81,9 @@ static Value *still_has_room(Builder *outside, Builder *inside, const Counter *c
     if (counter->relation == UNEQUAL)
         return has_room(inside, counter, count, times);
     const Induction *induction = &counter->induction;
-    Value *bound = build_with_constant(outside, induction->next->opcode, counter->bound,
-                                       -induction->step->immediate * (times - 1));
-    return build_compare(inside, counter->relation, count, bound);
+    Value *back = build_with_constant(outside, SSA_MULTIPLY, induction->step, 1 - (int64_t)times);
+    return build_compare(inside, counter->relation, count,
+                         build_binary(outside, induction->next->opcode, counter->bound, back));
 }
 
 // Returns the unrolled loop's header.
@@ -77,10 +102,7 @@ static Block *unroll_before_remainder(SsaFunction *function, const Loop *loop,
     Block *latch = copy_of_block(&copier, loop->latch);
     Builder inside = builder_before(function, latch->last);
     outside.position = inside.position;
-    Value *start = counter->induction.start, *enters = has_room(&outside, counter, start, times);
-    if (counter->relation != UNEQUAL)
-        enters = build_binary(&outside, SSA_AND, enters,
-                              build_compare(&outside, counter->relation, start, counter->bound));
+    Value *enters = has_room_on_entry(&outside, counter, times);
     Value *repeats =
         still_has_room(&outside, &inside, counter, copy_of(&copier, counter->induction.phi), times);
     end_with_branch(function, latch, repeats, header, split_block(function, latch->last));
@@ -102,6 +124,27 @@ static unsigned wanted_times(const Loop *loop) {
     return times;
 }
 
+// With a step such as blockDim.x there may be few trips, so only loads in flight are worth the
+// test. A global store would keep the later loads waiting, and marks the loops that usually run
+// once.
+static bool gains_from_any_step(const Loop *loop) {
+    unsigned loads = 0;
+    FOR_EACH_INSTRUCTION(value, loop->header) {
+        bool is_global = is_access(value) && value->effects && value->access.space <= SPACE_GLOBAL;
+        if (value->effects & EFFECT_VOLATILE || (is_global && value->opcode == SSA_STORE))
+            return false;
+        loads += is_global;
+    }
+    return loop->blocks.count == 1 && loads;
+}
+
+static bool find_counter_to_unroll(const Loop *loop, bool is_asked_for, Counter *counter) {
+    if (find_counter(loop, counter))
+        return is_asked_for || only_exiting_block(loop);
+    return find_any_counter(loop, counter) && !is_constant(counter->induction.step) &&
+           (counter->relation & UNEQUAL) == LESS && gains_from_any_step(loop);
+}
+
 // Returns why not, or null.
 static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsigned times) {
     bool is_asked_for = loop->header->unroll && loop->header->unroll != UNROLL_FULLY;
@@ -110,8 +153,9 @@ static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsign
                : loop->has_inner_loop    ? "it holds another loop"
                                          : "its body is too large";
     Counter counter;
-    bool is_counted = find_counter(loop, &counter) && (is_asked_for || only_exiting_block(loop));
-    uint64_t trips = is_counted ? constant_trips(&counter) : 0;
+    bool is_counted = find_counter_to_unroll(loop, is_asked_for, &counter);
+    uint64_t trips =
+        is_counted && is_constant(counter.induction.step) ? constant_trips(&counter) : 0;
     bool is_convergent = loop_effects(loop) & EFFECT_CONVERGENT;
     bool divides = trips && trips % times == 0;
     if (!is_asked_for && (!is_counted || (is_convergent && !divides)))

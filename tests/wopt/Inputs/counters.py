@@ -1,7 +1,8 @@
 """Writes a C program that runs counted loops of every form near the ends of their types' ranges.
 
-Each loop runs with its start and bound as arguments and, for a seeded sample, as constants. Only
-runs that end soon and overflow no signed counter are kept. The host's compiler gives the answers.
+Each loop runs with its start and bound as arguments, then its step too and, for a seeded sample,
+with constants. Only runs that end soon and overflow no signed counter are kept. One body's guard
+against overlap depends on the count of trips. The host's compiler gives the answers.
 """
 
 import itertools
@@ -16,6 +17,7 @@ FORMS = ["for ({type} i = {start}; i {test} {bound}; i += {step}) {{ {body} }}",
          "{type} i = {start}; do {{ {body} i += {step}; }} while (i {test} {bound});"]
 BODIES = ["sum = sum * 31 + i;", "sum += table[(unsigned)(i - ({start})) % 64] ^ i;",
           "sum = sum * 3 + table[trips++]; if (sum % 23 == 0) break;",
+          "*cell += table[trips++] + 1;",
           "if (i & 2) continue; table[i & 63] += sum++;"]
 PRAGMAS = ["", "", "", "#pragma unroll 3", "#pragma unroll"]
 LONGEST = 40
@@ -50,29 +52,33 @@ def literal(kind, value):
 def function(name, parameters, pragma, loop):
     first, keyword, rest = loop.partition("do " if "do " in loop else "for ")
     print(f"static __attribute__((noinline)) unsigned long {name}({parameters}) {{",
-          f"unsigned long sum = 1; int trips = 0; {first}\n{pragma}\n{keyword}{rest}",
-          "return sum; }")
+          "unsigned long sum = 1; int trips = 0; unsigned *cell = table + turn++ % 7;",
+          f"{first}\n{pragma}\n{keyword}{rest}", "return sum + *cell; }")
 
 
 def main():
     chooser = random.Random(1)
-    print("#include <stdio.h>\nstatic unsigned table[64] = {5, 7, 11, 13};")
+    print("#include <stdio.h>\nstatic unsigned table[64] = {5, 7, 11, 13}, turn;")
     calls = []
-    shapes = itertools.product(TYPES, TESTS, (1, 2, 3, -1, -4), FORMS)
+    shapes = itertools.product(TYPES, TESTS, (1, 2, 3, -1, -4, 3 << 29), FORMS)
     for number, (kind, test, step, form) in enumerate(shapes):
         pairs = runs(chooser, kind, test, step, form.startswith("for"))
-        body = chooser.choice(BODIES if "for" in form else BODIES[:3])
+        body = chooser.choice(BODIES if "for" in form else BODIES[:-1])
         pragma = chooser.choice(PRAGMAS)
         if kind in ("int", "long"):
             body = body.replace("(i - ({start}))", "i")
         text = form.replace("{body}", body)
 
-        def loop(start, bound):
+        def loop(start, bound, step=step):
             return text.format(type=kind, test=test, step=step, start=start, bound=bound)
 
         function(f"loop{number}", f"{kind} start, {kind} bound", pragma, loop("start", "bound"))
         pairs = [(literal(kind, start), literal(kind, bound)) for start, bound in pairs]
         calls += [f"loop{number}({start}, {bound})" for start, bound in pairs]
+        if test in ("<", "<="):
+            function(f"stepped{number}", f"{kind} start, {kind} bound, {kind} step", pragma,
+                     loop("start", "bound", "step"))
+            calls += [f"stepped{number}({start}, {bound}, {step})" for start, bound in pairs]
         for index, pair in enumerate(pairs[:2]):
             function(f"fixed{number}_{index}", "void", pragma, loop(*pair))
             calls.append(f"fixed{number}_{index}()")
