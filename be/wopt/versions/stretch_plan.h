@@ -41,6 +41,15 @@ typedef struct {
 
 enum { WIDEST_ACCESS = 16 };
 
+typedef VECTOR(StretchPlan) StretchPlans;
+
+// Changes nothing. Needs the loops.
+StretchPlans plan_stretches(SsaFunction *function, const Order *order);
+Value *first_taking_part(const StretchPlan *plan);
+Value *last_taking_part(const StretchPlan *plan);
+unsigned copying_cost(const StretchPlan *plan);
+
+// The two parts of a plan, in this order (batches.c and alignment.c).
 void plan_batches(StretchPlan *plan);
 void plan_alignment(StretchPlan *plan);
 

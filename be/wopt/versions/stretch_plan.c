@@ -1,0 +1,169 @@
+// Finds the stretches, and plans each: a run of global accesses in one block, with little work and
+// nothing that orders memory between them. A plan stands if it saves more than its guard costs.
+
+#include "be/wopt/versions/stretch_plan.h"
+
+#include "be/wopt/scalar/pressure.h"
+#include "common/support/options.h"
+
+enum { STEP_LIMIT = 128, GAP_LIMIT = 24 };
+// In instructions: what a wait for memory and an access are worth, and what a branch costs.
+enum { WAIT_WORTH = 4, ACCESS_WORTH = 2, BRANCH_COST = 2 };
+// A test made before a loop is shared by its trips; and so many instructions are copied for each
+// one's worth of gain.
+enum { USUAL_TRIPS = 4, COPIES_PER_GAIN = 8 };
+
+typedef struct {
+    SsaFunction *function;
+    Origins *origins;
+    Pressure pressure;
+    const Order *order;
+    StretchPlans plans;
+} Planner;
+
+Value *first_taking_part(const StretchPlan *plan) {
+    FOR_EACH(step, plan->steps)
+        if (step->takes_part)
+            return step->access;
+    return NULL;
+}
+
+Value *last_taking_part(const StretchPlan *plan) {
+    FOR_EACH_BACKWARD(step, plan->steps)
+        if (step->takes_part)
+            return step->access;
+    return NULL;
+}
+
+static bool is_guard_invariant(const StretchPlan *plan, const Loop *loop) {
+    unsigned varying = 0;
+    FOR_EACH(test, plan->distances)
+        for (unsigned index = 0; index < test->terms.count; index++)
+            varying += varying_factors(loop, &test->terms.terms[index]);
+    FOR_EACH(term, plan->multiples)
+        varying += varying_factors(loop, term);
+    return !varying;
+}
+
+static unsigned guard_cost(const StretchPlan *plan) {
+    unsigned cost = plan->multiples.count ? plan->multiples.count + 2 : 0;
+    FOR_EACH(test, plan->distances)
+        cost += test->terms.count + 1;
+    return cost;
+}
+
+unsigned copying_cost(const StretchPlan *plan) {
+    if (plan->loop)
+        return loop_cost(plan->loop);
+    unsigned cost = 0;
+    const Value *end = last_taking_part(plan)->next;
+    for (const Value *value = first_taking_part(plan); value != end; value = value->next)
+        cost += value_cost(value);
+    return cost;
+}
+
+// Decides whether to version the loop or the stretch, and what that gains after the guard's cost.
+static void weigh(StretchPlan *plan) {
+    unsigned gain = WAIT_WORTH * plan->waits_saved + ACCESS_WORTH * plan->accesses_saved;
+    unsigned cost = guard_cost(plan), copied = 0;
+    Loop *loop = plan->steps.items[0].access->block->loop;
+    bool is_shared = cost && loop && is_guard_invariant(plan, loop);
+    if (is_shared && plan->is_whole_loop && !obstacle_to_versioning(plan->function, loop)) {
+        plan->loop = loop;
+        copied = copying_cost(plan) / 2; // A loop is worth more room.
+        cost /= USUAL_TRIPS;
+    } else if (gain && cost) {
+        copied = copying_cost(plan);
+        cost = BRANCH_COST + (is_shared ? cost / USUAL_TRIPS : cost);
+    }
+    plan->gain = gain > cost && copied <= COPIES_PER_GAIN * gain ? gain - cost : 0;
+}
+
+static void find_streams(StretchPlan *plan, Values accesses) {
+    Arena *scratch = plan->function->scratch;
+    Map leaders = {0};
+    for (uint32_t index = 0; index < accesses.count; index++) {
+        Value *access = accesses.items[index];
+        MapValue *slot = map_at(scratch, &leaders, operand(access, 0)->id);
+        slot->number = slot->number ? slot->number : index + 1;
+        uint32_t leader = (uint32_t)slot->number - 1;
+        PUSH(scratch, plan->steps, (Step){access, leader, access->immediate, .rises_to = index});
+        plan->steps.items[leader].has_followers |= leader != index;
+    }
+}
+
+static StretchPlan make_plan(Planner *planner, Values accesses, bool is_whole_loop, bool batches,
+                             bool aligns) {
+    const Pressure *pressure = &planner->pressure;
+    StretchPlan plan = {planner->function, planner->origins, planner->order,
+                        .room = pressure->limit - pressure->by_block[LAST(accesses)->block->id],
+                        .is_whole_loop = is_whole_loop};
+    find_streams(&plan, accesses);
+    if (batches)
+        plan_batches(&plan);
+    if (aligns)
+        plan_alignment(&plan);
+    weigh(&plan);
+    return plan;
+}
+
+static void plan_stretch(Planner *planner, Values accesses, bool is_whole_loop) {
+    SsaFunction *function = planner->function;
+    if (accesses.count < 3)
+        return;
+    if (!planner->origins) {
+        planner->origins = find_origins(function);
+        planner->pressure = estimate_pressure(function);
+    }
+    StretchPlan best = make_plan(planner, accesses, is_whole_loop, options.version_overlap,
+                                 options.version_alignment);
+    // Each part may do better without the other's tests.
+    int parts = best.waits_saved && best.multiples.count ? 2 : 0;
+    for (int part = 0; part < parts; part++) {
+        StretchPlan plan = make_plan(planner, accesses, is_whole_loop, part == 0, part == 1);
+        best = plan.gain > best.gain ? plan : best;
+    }
+    if (best.gain)
+        PUSH(function->scratch, planner->plans, best);
+}
+
+// A generic access may reach the shared and local memory that is otherwise of no concern here.
+static bool mixes_spaces(unsigned spaces) {
+    return spaces & 1u << SPACE_GENERIC && spaces >> SPACE_GLOBAL > 1;
+}
+
+static void plan_block(Planner *planner, Block *block) {
+    bool is_loop = block->loop && block->loop->blocks.count == 1, is_whole = is_loop;
+    Values accesses = {0};
+    unsigned spaces = 0, gap = 0;
+    FOR_EACH_INSTRUCTION(value, block) {
+        gap += value_cost(value);
+        if (!value->effects)
+            continue;
+        bool is_step = is_testable_access(value);
+        unsigned space = is_access(value) ? 1u << value->access.space : 0;
+        bool ends = !is_plain_access(value) || mixes_spaces(spaces | space);
+        if (is_step && accesses.count)
+            ends |=
+                accesses.count == STEP_LIMIT || (gap > GAP_LIMIT && !is_loop) ||
+                !can_be_before(planner->order, root_pointer(operand(value, 0)), accesses.items[0]);
+        if (ends) {
+            plan_stretch(planner, accesses, false);
+            is_whole &= !accesses.count;
+            accesses.count = spaces = 0;
+        }
+        spaces |= space;
+        gap = is_step ? 0 : gap;
+        if (is_step)
+            PUSH(planner->function->scratch, accesses, value);
+    }
+    plan_stretch(planner, accesses, is_whole);
+}
+
+StretchPlans plan_stretches(SsaFunction *function, const Order *order) {
+    Planner planner = {function, .order = order};
+    FOR_EACH_BLOCK(block, function->blocks)
+        if (!block->loop || !block->loop->header->is_seldom_run)
+            plan_block(&planner, block);
+    return planner.plans;
+}
