@@ -15,6 +15,7 @@ typedef struct {
     struct CallSummaries *summaries; // What WOPT keeps from one function to the next.
     struct CgModule *output;         // What CG keeps from one function to the next.
     Arena arena;                     // Released after the function.
+    Arena instructions;              // Likewise. WOPT replaces it when it packs them.
     Arena scratch;                   // Released after each pass.
 } Compilation;
 

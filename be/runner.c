@@ -161,6 +161,7 @@ static bool run_function(Runner *runner, const Phase *phase, bool is_optimized) 
     compilation->ssa = NULL;
     compilation->cg = NULL;
     arena_release(&compilation->arena);
+    arena_release(&compilation->instructions);
     return goes_on;
 }
 

@@ -352,6 +352,7 @@ bool read_whirl(Compilation *compilation) {
     Function *whirl = compilation->function;
     SsaFunction *function = compilation->ssa = NEW(&compilation->arena, SsaFunction);
     function->arena = &compilation->arena;
+    function->instructions = &compilation->instructions;
     function->scratch = &compilation->scratch;
     function->module = compilation->module;
     function->whirl = whirl;

@@ -36,10 +36,12 @@ static void judge(Search *search, Value *value) {
 bool remove_dead_code(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     Search search = {function->scratch, .verdicts = VALUE_ARRAY(function, Verdict)};
+    uint32_t count = 0, removed = 0;
     FOR_EACH_BACKWARD(block, function->blocks)
-        FOR_EACH_INSTRUCTION_BACKWARD(value, *block)
+        FOR_EACH_INSTRUCTION_BACKWARD(value, *block) {
             judge(&search, value);
-    unsigned removed = 0;
+            count++;
+        }
     FOR_EACH_BACKWARD(suspect, search.suspects) {
         Value *value = *suspect;
         if (search.verdicts[value->id] == NEEDED)
@@ -51,5 +53,6 @@ bool remove_dead_code(Compilation *compilation) {
     }
     if (removed)
         TRACE("removed %u dead instructions", removed);
+    pack_if_scattered(function, count - removed);
     return removed > 0;
 }

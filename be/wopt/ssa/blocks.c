@@ -16,10 +16,17 @@ Block *new_block(SsaFunction *function, uint32_t source_order) {
     return block;
 }
 
+// A search leaves a hint in each block that it passes, or a large switch's join would be quadratic.
 uint32_t predecessor_index(const Block *block, const Block *predecessor) {
-    for (uint32_t index = block->predecessors.count; index--;)
-        if (block->predecessors.items[index] == predecessor)
+    uint32_t hint = predecessor->index_hints[predecessor->successors[0] != block];
+    if (hint < block->predecessors.count && block->predecessors.items[hint] == predecessor)
+        return hint;
+    for (uint32_t index = block->predecessors.count; index--;) {
+        Block *other = block->predecessors.items[index];
+        other->index_hints[other->successors[0] != block] = index;
+        if (other == predecessor)
             return index;
+    }
     internal_error("b%u is no predecessor of b%u", predecessor->id, block->id);
 }
 

@@ -79,6 +79,7 @@ struct Block {
     Blocks predecessors;
     Block *successors[2]; // Never the same block twice.
     uint32_t successor_count;
+    uint32_t index_hints[2]; // Where it was last seen among each successor's predecessors.
 
     // From need_dominators(). A block dominates those from its own index to `last_dominated`.
     Block *dominator;
@@ -88,6 +89,8 @@ struct Block {
 
 typedef struct SsaFunction {
     Arena *arena, *scratch; // For the function's life, and the running pass's.
+    Arena *instructions;    // Holds the values that stand in blocks.
+    uint32_t packed_at;     // What `value_count` was when they were last packed.
     Module *module;
     Function *whirl;
     struct CallSummaries *summaries;
@@ -259,6 +262,9 @@ void erase_value(Value *value); // It must have no uses.
 // Both also erase the operands that nothing else uses, phis apart.
 void erase_with_operands(Value *value);
 void replace_value(Value *old, Value *replacement);
+
+// May move every instruction in memory (packing.c), so it can only be a pass's last step.
+void pack_if_scattered(SsaFunction *function, uint32_t instruction_count);
 
 // Blocks and edges.
 

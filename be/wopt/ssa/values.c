@@ -69,21 +69,30 @@ unsigned value_cost(const Value *value) {
     return (by_constant ? 3 : SLOW_COST) * type_bits(value->type) / 32;
 }
 
+static Value *start_value(SsaFunction *function, Value *value, SsaOpcode opcode, ValueType type) {
+    value->opcode = opcode;
+    value->type = type;
+    value->id = function->value_count++;
+    value->facts = no_facts(type);
+    return value;
+}
+
+// A value that stands in no block, and so never moves.
+static Value *new_leaf(SsaFunction *function, SsaOpcode opcode, ValueType type) {
+    return start_value(function, NEW(function->arena, Value), opcode, type);
+}
+
 Value *new_value(SsaFunction *function, SsaOpcode opcode, ValueType type, uint32_t operand_count) {
     Value *value = function->spare;
     if (value && value->operand_capacity >= operand_count) {
         function->spare = NULL;
         *value = (Value){0};
     } else {
-        value = arena_allocate(function->arena, sizeof(Value) + operand_count * sizeof(Use));
+        value = arena_allocate(function->instructions, sizeof(Value) + operand_count * sizeof(Use));
     }
-    value->opcode = opcode;
-    value->type = type;
-    value->id = function->value_count++;
     value->operands = (Use *)(value + 1);
     value->operand_capacity = operand_count;
-    value->facts = no_facts(type);
-    return value;
+    return start_value(function, value, opcode, type);
 }
 
 Value *new_phi(SsaFunction *function, Block *block, ValueType type) {
@@ -111,7 +120,7 @@ Value *constant(SsaFunction *function, ValueType type, int64_t bits) {
     bits = sign_extend((uint64_t)bits, type_bits(type));
     MapValue *slot = map_at(function->arena, &function->constants[type], (uint64_t)bits);
     if (!slot->pointer) {
-        Value *value = slot->pointer = new_value(function, SSA_CONSTANT, type, 0);
+        Value *value = slot->pointer = new_leaf(function, SSA_CONSTANT, type);
         value->immediate = bits;
         value->facts = constant_facts(type, bits);
     }
@@ -120,7 +129,7 @@ Value *constant(SsaFunction *function, ValueType type, int64_t bits) {
 
 Value *undefined(SsaFunction *function, ValueType type) {
     if (!function->undefined[type])
-        function->undefined[type] = new_value(function, SSA_UNDEFINED, type, 0);
+        function->undefined[type] = new_leaf(function, SSA_UNDEFINED, type);
     return function->undefined[type];
 }
 
@@ -136,7 +145,7 @@ Value *address_of(SsaFunction *function, SymbolRef symbol, Space space) {
     MapValue *slot = map_at(function->arena, &function->addresses, address_key(symbol, space));
     if (!slot->pointer) {
         ValueType type = space == SPACE_GENERIC ? pointer_type(function) : INT32;
-        Value *value = slot->pointer = new_value(function, SSA_ADDRESS, type, 0);
+        Value *value = slot->pointer = new_leaf(function, SSA_ADDRESS, type);
         value->symbol = symbol;
         value->access.space = space;
         update_facts(function, value);
@@ -160,7 +169,7 @@ static void unlink_use(Use *use) {
 void add_operand(SsaFunction *function, Value *user, Value *value) {
     if (user->operand_count == user->operand_capacity) {
         user->operand_capacity = user->operand_capacity * 2 + 2;
-        Use *moved = NEW_ARRAY(function->arena, Use, user->operand_capacity);
+        Use *moved = NEW_ARRAY(function->instructions, Use, user->operand_capacity);
         for (uint32_t index = 0; index < user->operand_count; index++) {
             unlink_use(&user->operands[index]);
             link_use(&moved[index], user, operand(user, index));
