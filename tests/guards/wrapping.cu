@@ -4,6 +4,7 @@
 // RUN: %support/check_program %s
 #include "../support/harness.cuh"
 
+#include <limits>
 #include <sys/mman.h>
 #include <utility>
 
@@ -58,6 +59,16 @@ BOTH Word leaping(const Word *array, Word first, Word count, Word) {
             break;
         hash += array[i + 1];
     }
+    return hash;
+}
+
+// A step that goes down ends the loop by wrapping, if it starts near the type's lowest value.
+template <typename Index> BOTH Word any_step(const Word *array, Word first, Word count, Word step) {
+    const Word lowest = std::numeric_limits<Index>::min(), bound = first + count;
+    Word hash = 0;
+    if (step == 1 || (step == 2 && bound + 1 != lowest) || (step >= -3u && first - lowest < 64))
+        for (Index i = first; i < (Index)bound; i += step)
+            hash = hash * 3 + array[i];
     return hash;
 }
 
@@ -177,6 +188,8 @@ int main() {
     CHECK(downward);
     CHECK(neighbours);
     CHECK(leaping);
+    CHECK(any_step<Word>);
+    CHECK(any_step<int>);
     CHECK(used_after);
     CHECK(nested);
     CHECK(narrowed<int>);

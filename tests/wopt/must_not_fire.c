@@ -7,6 +7,18 @@ __global__ void load_is_not_speculated(int *out, const int *maybe) {
     *out = maybe ? *maybe : 0;
 }
 
+// The read lies outside the table, so it must stay under its test.
+// CHECK-LABEL: .entry constant_is_not_speculated(
+// CHECK: nounroll
+// CHECK: ld.const
+__constant__ int bank[16];
+__global__ void constant_is_not_speculated(volatile int *out, int count, int at) {
+#pragma unroll 1
+    for (int i = 0; i < count; i++)
+        if (*out && at == 16)
+            *out = bank[at];
+}
+
 // Each arm reports its own half of the warp.
 // CHECK-LABEL: .entry convergent_arms_stay_apart(
 // CHECK-COUNT-2: activemask

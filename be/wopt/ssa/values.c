@@ -29,8 +29,9 @@ bool has_address(const Value *value) {
 }
 
 static bool reads_inside_variable(const Value *load) {
-    // The offset is not checked: reading a parameter or constant bank never faults.
-    return operand(load, 0)->opcode == SSA_ADDRESS &&
+    const Value *address = operand(load, 0);
+    return address->opcode == SSA_ADDRESS && load->immediate >= 0 &&
+           load->immediate + mtype_size(load->memory_type) <= address->immediate &&
            (load->access.space == SPACE_PARAMETER || load->access.space == SPACE_CONSTANT);
 }
 
@@ -147,6 +148,8 @@ Value *address_of(SsaFunction *function, SymbolRef symbol, Space space) {
         ValueType type = space == SPACE_GENERIC ? pointer_type(function) : INT32;
         Value *value = slot->pointer = new_leaf(function, SSA_ADDRESS, type);
         value->symbol = symbol;
+        value->immediate =
+            (int64_t)type_of(function->module, symbol_at(function, value)->type)->size;
         value->access.space = space;
         update_facts(function, value);
     }

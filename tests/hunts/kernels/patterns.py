@@ -36,7 +36,8 @@ def counted_loop(scope, stranger, write_body):
     if dice.chance(0.25):
         lines.insert(dice.randint(0, len(lines)), stranger(inner))
     header = dice.choice([f"{type} {name} = 0; {name} < {count}; {name}++"] * 5 +
-                         [f"{type} {name} = {count}; {name}-- > 0;"])
+                         [f"{type} {name} = {count}; {name}-- > 0;",
+                          f"{type} {name} = 0; {name} < {count}; {name} += n % 3 + 1u"])
     pragma = dice.choice([""] * 5 + ["unroll", "unroll 1", "unroll 4"])
     return ([f"#pragma {pragma}"] * bool(pragma) + [f"for ({header}) {{"] +
             ["    " + line for line in lines] + ["}"])
