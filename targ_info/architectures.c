@@ -9,7 +9,8 @@ enum {
     SM_30 = SM_20 | HAS_NO_RETURN,
     SM_32 = SM_30 | HAS_FUNNEL_SHIFT | HAS_READ_ONLY_LOADS,
     SM_61 = SM_32 | HAS_DOT_PRODUCT,
-    SM_80 = SM_61 | HAS_WARP_REDUCTION,
+    SM_70 = SM_61 | HAS_GENERIC_PARAMETERS,
+    SM_80 = SM_70 | HAS_WARP_REDUCTION,
     SM_90 = SM_80 | HAS_CLUSTERS,
 };
 
@@ -31,9 +32,9 @@ const Architecture architectures[] = {
     {60,  0,   50, SM_32, 65536, 64, 255},
     {61,  0,   50, SM_61, 65536, 64, 255},
     {62,  0,   50, SM_61, 65536, 64, 255},
-    {70,  0,   60, SM_61, 65536, 64, 255},
-    {72,  0,   61, SM_61, 65536, 64, 255},
-    {75,  0,   63, SM_61, 65536, 32, 255},
+    {70,  0,   60, SM_70, 65536, 64, 255},
+    {72,  0,   61, SM_70, 65536, 64, 255},
+    {75,  0,   63, SM_70, 65536, 32, 255},
     {80,  0,   70, SM_80, 65536, 64, 255},
     {86,  0,   71, SM_80, 65536, 48, 255},
     {87,  0,   74, SM_80, 65536, 48, 255},
@@ -103,6 +104,10 @@ int registers_for_warps(const Architecture *architecture, int warps) {
 
 int occupancy_step(const Architecture *architecture, int registers) {
     return registers_for_warps(architecture, resident_warps(architecture, registers));
+}
+
+bool ptx_version_allowed(int version) {
+    return !options.ptx_version || options.ptx_version >= version;
 }
 
 int ptx_version_for_features(int architecture_number) {

@@ -15,7 +15,10 @@ enum {
     HAS_DOT_PRODUCT = 1 << 8,
     HAS_WARP_REDUCTION = 1 << 9,
     HAS_CLUSTERS = 1 << 10,
+    HAS_GENERIC_PARAMETERS = 1 << 11, // A kernel's parameters have generic addresses.
 };
+
+enum { PTX_WITH_GENERIC_PARAMETERS = 77 };
 
 enum { WARP_SIZE = 32, THREADS_PER_BLOCK_LIMIT = 1024 };
 
@@ -50,6 +53,9 @@ int registers_for_warps(const Architecture *architecture, int warps);
 // The most registers that cost no occupancy beyond what `registers` costs: 32, 40, 48, 56,
 // 64, 72...
 int occupancy_step(const Architecture *architecture, int registers);
+
+// Whether the PTX may be of this version.
+bool ptx_version_allowed(int version);
 
 // A PTX version that has the instructions of this architecture, those that PTX named later too.
 int ptx_version_for_features(int architecture_number);

@@ -1,6 +1,6 @@
 #include "be/cg/bytes.h"
 
-enum { TRACE_DEPTH_LIMIT = 5, IDENTITY_SELECTOR = 0x3210, SELECTS_SIGN = 8 };
+enum { TRACE_DEPTH_LIMIT = 5, LANE_DEPTH_LIMIT = 3, IDENTITY_SELECTOR = 0x3210, SELECTS_SIGN = 8 };
 
 static Word own_bytes(TN *tn) {
     Word word;
@@ -153,7 +153,41 @@ static TN *as_half(const Byte *bytes) {
                : NULL;
 }
 
+// The operands of a bitwise operation that was done lane by lane. False if no lane has it.
+static bool split_lanes(Word word, Opcode opcode, Word inputs[2]) {
+    bool is_found = false;
+    for (unsigned index = 0; index < WORD_BYTES; index++) {
+        Byte byte = word.bytes[index], neutral = {NULL, opcode == TOP_AND ? 0xff : 0};
+        const OP *op = byte.source ? defined_by(byte.source, opcode) : NULL;
+        inputs[0].bytes[index] = op ? trace_bytes(op->operands[0]).bytes[byte.index] : byte;
+        inputs[1].bytes[index] = op ? trace_bytes(op->operands[1]).bytes[byte.index] : neutral;
+        is_found |= op != NULL;
+    }
+    return is_found;
+}
+
+// The operation that makes the word from whole words, or from others that are so made; or null.
+static const Opcode *find_lane_operation(Word word, Word inputs[2], unsigned depth) {
+    static const Opcode bitwise[] = {TOP_AND, TOP_OR, TOP_XOR};
+    for (size_t index = 0; depth && index < COUNT_OF(bitwise); index++) {
+        bool is_whole = split_lanes(word, bitwise[index], inputs);
+        for (unsigned side = 0; is_whole && side < 2; side++)
+            is_whole = count_sources(inputs[side]) == 1 ||
+                       find_lane_operation(inputs[side], (Word[2]){0}, depth - 1);
+        if (is_whole)
+            return &bitwise[index];
+    }
+    return NULL;
+}
+
 TN *emit_word(Cursor *at, Word word) {
+    Word inputs[2];
+    const Opcode *opcode =
+        count_sources(word) > 1 ? find_lane_operation(word, inputs, LANE_DEPTH_LIMIT) : NULL;
+    if (opcode) {
+        TN *left = emit_word(at, inputs[0]);
+        return EMIT(at, *opcode, PTX_B32, left, emit_word(at, inputs[1]));
+    }
     // ptxas pairs half-precision operations whose results are packed this way.
     TN *low = as_half(word.bytes), *high = as_half(word.bytes + 2);
     if (low && high)

@@ -21,5 +21,5 @@ Word trace_bytes(TN *word);
 // How many registers the bytes come from, counting all constants as one.
 unsigned count_sources(Word word);
 
-// Gathers the bytes with the fewest `prmt`s.
+// Gathers the bytes with the fewest `prmt`s. Bitwise operations on its lanes are done at once.
 TN *emit_word(Cursor *at, Word word);

@@ -9,7 +9,7 @@
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
 
-enum { PTX_WITH_GENERIC_CONSTANTS = 31, PTX_WITH_GENERIC_PARAMETERS = 77 };
+enum { PTX_WITH_GENERIC_CONSTANTS = 31 };
 
 static const Symbol *variable_of(const Expander *expander, SymbolRef symbol) {
     return symbol_of(expander->module, expander->function, symbol);

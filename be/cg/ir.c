@@ -255,6 +255,8 @@ bool may_overlap(const OP *a, const OP *b) {
         return false;
     if (first.object && second.object && first.object != second.object)
         return false;
+    if (are_different_parts(first, access_size(a), second, access_size(b)))
+        return false;
     return first.space == second.space || !first.space || !second.space;
 }
 

@@ -34,10 +34,6 @@ void require_ptx_version(CgModule *output, int version) {
     output->ptx_version = MAX(output->ptx_version, version);
 }
 
-bool ptx_version_allowed(int version) {
-    return !options.ptx_version || options.ptx_version >= version;
-}
-
 const char *linkage_directive(Storage storage) {
     switch (storage) {
     case STORAGE_PUBLIC: return ".visible ";

@@ -37,9 +37,6 @@ char *legal_spelling(Arena *arena, const char *name);
 // Notes the use of something that came with this PTX version.
 void require_ptx_version(CgModule *output, int version);
 
-// Whether the PTX may be of this version.
-bool ptx_version_allowed(int version);
-
 // The needed variables, in variables.c.
 void print_variables(FILE *stream, CgModule *output);
 

@@ -17,6 +17,8 @@ bool clean_control_flow(Compilation *compilation);
 bool convert_ifs(Compilation *compilation);
 bool thread_jumps(Compilation *compilation);
 bool merge_congruent_phis(Compilation *compilation);
+bool merge_twin_branches(Compilation *compilation);
+bool cheapen_powers(Compilation *compilation);
 bool use_ranges(Compilation *compilation);
 bool drop_undemanded_bits(Compilation *compilation);
 bool hoist_common_values(Compilation *compilation);
@@ -48,12 +50,15 @@ bool version_stretches(Compilation *compilation);
 
 // memory/
 bool summarize_calls(Compilation *compilation);
+bool index_parameters_in_place(Compilation *compilation);
+bool pass_parameters_in_place(Compilation *compilation);
 bool make_tables_static(Compilation *compilation);
 bool forget_lifetimes(Compilation *compilation);
 bool split_choices(Compilation *compilation);
 bool remove_redundant_loads(Compilation *compilation);
 bool remove_dead_stores(Compilation *compilation);
 bool promote_variables(Compilation *compilation);
+bool share_alignments(Compilation *compilation);
 bool infer_spaces(Compilation *compilation);
 bool annotate_accesses(Compilation *compilation);
 

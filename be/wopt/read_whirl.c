@@ -180,7 +180,8 @@ static Value *read_binary(Builder *builder, const Node *node, Value *left, Value
                             field);
     }
     if (node->flags & NODE_POINTER_STEP)
-        return build_binary(builder, SSA_STEP, left, right);
+        return build_aligned_step(builder, left, right,
+                                  is_power_of_two(node->field) ? node->field : 0);
     if (mtype_is_float(node->result))
         return build_binary(builder, opcodes[node->opr].if_float, left, right);
     if (!mtype_is_signed(node->result))
@@ -273,9 +274,12 @@ static void read_call(Reader *reader, const Node *node) {
         stop_after(reader, reader->call->effects & EFFECT_NO_RETURN);
         return;
     }
-    reader->call = read_with_node(reader, node, SSA_CALL, EFFECTS_BARRIER);
-    stop_after(reader, node->opr == OPR_CALL &&
-                           symbol_of(module, NULL, node->symbol)->flags & SYMBOL_NO_RETURN);
+    unsigned flags = node->opr == OPR_CALL ? symbol_of(module, NULL, node->symbol)->flags : 0;
+    // A pure call can be dropped, but is too dear to run where the program would not.
+    bool is_pure_call = flags & SYMBOL_PURE && !(flags & SYMBOL_NO_RETURN);
+    reader->call =
+        read_with_node(reader, node, SSA_CALL, is_pure_call ? EFFECT_READS : EFFECTS_BARRIER);
+    stop_after(reader, flags & SYMBOL_NO_RETURN);
 }
 
 static void read_statement(Reader *reader, const Node *node) {

@@ -21,6 +21,8 @@ static const Pass passes[] = {
     PASS("inline_calls", inline_resolved_calls, PASS_REPEATS,
          "inline indirect calls of known targets"),
     PASS("choices", split_choices, PASS_REPEATS, "branch on pointers that choose between locals"),
+    PASS("index_parameters", index_parameters_in_place, PASS_REPEATS,
+         "index a kernel's parameters in place, not their copies"),
     PASS("loads", remove_redundant_loads, PASS_REPEATS, "remove redundant loads"),
     PASS("rotate", rotate_loops, PASS_REPEATS, "move loops' tests to the bottom"),
     CLEAN_UP(PASS_REPEATS),
@@ -33,6 +35,10 @@ static const Pass passes[] = {
     PASS("forget_lifetimes", forget_lifetimes, PASS_REQUIRED,
          "drop the marks that only promotion reads"),
     PASS("tables", make_tables_static, 0, "make constant local tables static"),
+    PASS("pass_parameters", pass_parameters_in_place, 0,
+         "let calls read a kernel's parameters in place"),
+    PASS("twin_branches", merge_twin_branches, 0, "share what two branches on one test compute"),
+    PASS("powers", cheapen_powers, 0, "under fast math, multiply for small powers"),
     PASS("reductions", make_warp_reductions, 0, "turn integer butterflies into redux"),
 
     // From here on a local variable may have addresses that promotion does not look for.
@@ -45,6 +51,7 @@ static const Pass passes[] = {
     PASS("offsets", extract_offsets, 0, "move constants from addresses into accesses"),
     CLEAN_UP(0),
 
+    PASS("alignments", share_alignments, 0, "tell accesses what their neighbours know"),
     PASS("bounds", share_bounds, 0, "share one subtraction among bounds tests"),
     PASS("hoist", hoist_invariants, 0, "move invariant code out of loops"),
     PASS("keep_in_register", keep_locations_in_registers, 0, "move stores out of loops"),

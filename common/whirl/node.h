@@ -17,7 +17,8 @@ typedef enum { PRAGMA_UNROLL = 1, PRAGMA_FRESH = 2, PRAGMA_PREAMBLE_END = 120 } 
 enum { UNROLL_FULLY = INT32_MAX }; // PRAGMA_UNROLL's argument when the user gave none.
 
 enum {
-    // On ADD: kid 0 is a pointer, and the sum points into the same object.
+    // On ADD: kid 0 is a pointer, and the sum points into the same object. `field` is 0, or a
+    // power of two that divides kid 0.
     NODE_POINTER_STEP = 1 << 0,
     // On ASM_STMT. One with neither is a pure function of its inputs.
     NODE_ASM_VOLATILE = 1 << 1,
@@ -57,6 +58,13 @@ static inline unsigned access_alignment(Access access) {
 static inline Access access_at(Access access, int64_t offset) {
     access.remainder = (access.remainder + (uint64_t)offset) & (access.alignment - 1u);
     return access;
+}
+
+// Two objects of one alignment are the same or apart, so different parts of them never meet.
+static inline bool are_different_parts(Access a, uint64_t a_size, Access b, uint64_t b_size) {
+    unsigned period = MIN(a.alignment, b.alignment);
+    unsigned distance = (b.remainder - a.remainder) & (period - 1);
+    return distance >= a_size && distance + b_size <= period;
 }
 
 // A generic access at an address that is a multiple of `alignment`.

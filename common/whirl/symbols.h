@@ -64,6 +64,7 @@ enum {
     SYMBOL_READ_ONLY = 1 << 6,     // Holds its initializer for ever: not even the host writes it.
     SYMBOL_GRID_CONSTANT = 1 << 7, // A kernel's formal whose address is that of the parameter.
     SYMBOL_TEMPORARY = 1 << 8,     // Made by the compiler.
+    SYMBOL_PURE = 1 << 9,          // A function that only computes its result from its arguments.
 };
 
 // A generic address in an initializer. The bytes under it are zero.

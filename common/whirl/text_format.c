@@ -75,12 +75,17 @@ const Word qualifier_words[] = {{QUALIFIER_RESTRICT, "restrict"},
                                 {QUALIFIER_CONST, "const"},
                                 {0}};
 
-const Word symbol_flag_words[] = {
-    {SYMBOL_KERNEL, "kernel"},       {SYMBOL_USED, "used"},
-    {SYMBOL_NO_INLINE, "no_inline"}, {SYMBOL_ALWAYS_INLINE, "must_inline"},
-    {SYMBOL_NO_RETURN, "no_return"}, {SYMBOL_MANAGED, "managed"},
-    {SYMBOL_READ_ONLY, "const"},     {SYMBOL_GRID_CONSTANT, "grid_constant"},
-    {SYMBOL_TEMPORARY, "temp"},      {0}};
+const Word symbol_flag_words[] = {{SYMBOL_KERNEL, "kernel"},
+                                  {SYMBOL_USED, "used"},
+                                  {SYMBOL_NO_INLINE, "no_inline"},
+                                  {SYMBOL_ALWAYS_INLINE, "must_inline"},
+                                  {SYMBOL_NO_RETURN, "no_return"},
+                                  {SYMBOL_MANAGED, "managed"},
+                                  {SYMBOL_PURE, "pure"},
+                                  {SYMBOL_READ_ONLY, "const"},
+                                  {SYMBOL_GRID_CONSTANT, "grid_constant"},
+                                  {SYMBOL_TEMPORARY, "temp"},
+                                  {0}};
 
 const Word class_words[] = {{CLASS_VARIABLE, "Variable"},
                             {CLASS_FUNCTION, "Subprogram"},

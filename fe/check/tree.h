@@ -36,6 +36,7 @@ enum {
     ATTRIBUTE_TRANSPARENT = 1 << 18,
     ATTRIBUTE_OVERLOADABLE = 1 << 19,
     ATTRIBUTE_THREAD_LOCAL = 1 << 20,
+    ATTRIBUTE_PURE = 1 << 21, // GNU C spells it `const`.
 };
 
 typedef struct {

@@ -32,6 +32,13 @@ static Node *step(Node *address, Node *offset) {
     return sum;
 }
 
+// A pointer into an aligned struct keeps what its own type cannot say. Variables need no telling.
+static Node *with_alignment(Node *sum, Location base, uint64_t stride) {
+    if (!base.root && stride % access_alignment(base.base))
+        sum->field = access_alignment(base.base);
+    return sum;
+}
+
 Node *location_address(Location location) {
     MachineType pointer = lowering.module->pointer_type;
     Node *address = location.address;
@@ -48,7 +55,8 @@ Node *location_address(Location location) {
         return address;
     if (address->opr == OPR_INTCONST)
         return node_integer(lowering.arena, pointer, (uint64_t)address->value + location.offset);
-    return step(address, node_integer(lowering.arena, pointer, location.offset));
+    Node *sum = step(address, node_integer(lowering.arena, pointer, location.offset));
+    return with_alignment(sum, location, location.offset);
 }
 
 static Node *base_address(Location location) {
@@ -161,7 +169,7 @@ static Location step_location(Expression *sum) {
     if (sum->scale != 1)
         offset = node_binary(lowering.arena, OPR_MPY, value_type(wide), offset,
                              node_integer(lowering.arena, value_type(wide), sum->scale));
-    location.address = step(address, offset);
+    location.address = with_alignment(step(address, offset), location, sum->scale);
     location.setup = NULL;
     location.base.alignment = 1u << trailing_zeros(location.base.alignment | (uint64_t)sum->scale);
     location.base = access_at(location.base, 0);

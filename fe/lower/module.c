@@ -120,6 +120,7 @@ static uint32_t symbol_flags(const Entity *entity) {
     return flags | (attributes & ATTRIBUTE_KERNEL ? SYMBOL_KERNEL : 0) |
            (attributes & ATTRIBUTE_NO_INLINE ? SYMBOL_NO_INLINE : 0) |
            (attributes & ATTRIBUTE_ALWAYS_INLINE ? SYMBOL_ALWAYS_INLINE : 0) |
+           (attributes & ATTRIBUTE_PURE ? SYMBOL_PURE : 0) |
            (attributes & ATTRIBUTE_NO_RETURN ? SYMBOL_NO_RETURN : 0);
 }
 

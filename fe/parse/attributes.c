@@ -162,6 +162,7 @@ static const struct {
     {"always_inline", ATTRIBUTE_ALWAYS_INLINE, NULL},
     {"forceinline", ATTRIBUTE_ALWAYS_INLINE | ATTRIBUTE_INLINE, NULL},
     {"gnu_inline", ATTRIBUTE_GNU_INLINE, NULL},
+    {"const", ATTRIBUTE_PURE, NULL},
     {"noreturn", ATTRIBUTE_NO_RETURN, NULL},
     {"Noreturn", ATTRIBUTE_NO_RETURN, NULL},
     {"weak", ATTRIBUTE_WEAK, NULL},

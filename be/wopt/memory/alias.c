@@ -1,4 +1,5 @@
-// Alias analysis, by space, object, restrict and offset. Types say nothing: CUDA code puns them.
+// Alias analysis, by space, object, restrict, offset and alignment.
+// Types say nothing: CUDA code puns them.
 
 #include "be/wopt/memory/origins.h"
 
@@ -54,6 +55,9 @@ static bool objects_are_apart(const MemoryObject *a, const MemoryObject *b) {
 bool may_alias(Origins *origins, const Value *a, const Value *b) {
     Origin first = access_origin(origins, a), second = access_origin(origins, b);
     if (first.space && second.space && first.space != second.space)
+        return false;
+    if (is_access(a) && is_access(b) &&
+        are_different_parts(a->access, access_size(a), b->access, access_size(b)))
         return false;
     return !objects_are_apart(first.object, second.object) &&
            !extents_are_apart(extent_of(a), extent_of(b));

@@ -8,8 +8,9 @@ static Value *gather_steps(Builder *builder, Value *value) {
     Value *inner = operand(value, 0);
     if (!is_constant(operand(value, 1)) || !has_constant(inner, SSA_STEP))
         return NULL;
-    return build_binary(builder, SSA_STEP, operand(inner, 0),
-                        build_binary(builder, SSA_ADD, operand(inner, 1), operand(value, 1)));
+    return build_aligned_step(builder, operand(inner, 0),
+                              build_binary(builder, SSA_ADD, operand(inner, 1), operand(value, 1)),
+                              inner->immediate);
 }
 
 // A constant points to no object, so the offset must hold the real pointer.
@@ -29,6 +30,10 @@ static Value *offset_into_access(Builder *builder, Value *value) {
     if (offset < INT32_MIN || offset > INT32_MAX)
         return NULL;
     value->immediate = (int64_t)offset;
+    if (address->opcode == SSA_STEP && address->immediate > value->access.alignment) {
+        value->access.alignment = aligned_access(address->immediate).alignment;
+        value->access.remainder = offset & (value->access.alignment - 1);
+    }
     return with_operand(value, 0, operand(address, 0));
 }
 

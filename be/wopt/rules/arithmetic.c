@@ -3,6 +3,8 @@
 
 #include "be/wopt/rules/rules.h"
 
+#include "targ_info/architectures.h"
+
 enum { SINGLE_BIT_DEPTH_LIMIT = 5 };
 
 static bool fits(ValueType type, __int128 number) {
@@ -152,22 +154,38 @@ static Value *sign_is_known(Builder *builder, Value *value) {
 static bool has_single_bit(const Value *value, const Value *assumed, unsigned depth) {
     if (is_constant(value) || value == assumed)
         return value == assumed || is_power_of_two(unsigned_value(value));
-    bool moves_bit = value->opcode == SSA_SHIFT_LEFT || value->opcode == SSA_UNSIGNED_SHIFT_RIGHT ||
-                     value->opcode == SSA_ZERO_EXTEND;
-    if (!depth || !(moves_bit || (value->opcode == SSA_PHI && value->operand_count == 2)))
+    if (!depth)
         return false;
-    if (moves_bit)
-        return has_single_bit(operand(value, 0), assumed, depth - 1);
-    return has_single_bit(operand(value, 0), value, depth - 1) &&
-           has_single_bit(operand(value, 1), value, depth - 1);
+    switch (value->opcode) {
+    case SSA_SHIFT_LEFT:
+    case SSA_UNSIGNED_SHIFT_RIGHT:
+    case SSA_ZERO_EXTEND:
+    case SSA_TRUNCATE: return has_single_bit(operand(value, 0), assumed, depth - 1);
+    case SSA_SELECT:
+        return has_single_bit(operand(value, 1), assumed, depth - 1) &&
+               has_single_bit(operand(value, 2), assumed, depth - 1);
+    case SSA_PHI:
+        return value->operand_count == 2 && has_single_bit(operand(value, 0), value, depth - 1) &&
+               has_single_bit(operand(value, 1), value, depth - 1);
+    default: return false;
+    }
 }
 
+// A negative dividend is biased, so that its remainder is negative too.
 static Value *remainder_by_power_of_two(Builder *builder, Value *value) {
-    Value *divisor = operand(value, 1);
-    if (!has_single_bit(divisor, NULL, SINGLE_BIT_DEPTH_LIMIT))
+    Value *dividend = operand(value, 0), *divisor = operand(value, 1);
+    bool is_signed = value->opcode == SSA_SIGNED_REMAINDER && !is_nonnegative(dividend);
+    if ((is_signed && is_constant(divisor)) ||
+        !has_single_bit(divisor, NULL, SINGLE_BIT_DEPTH_LIMIT))
         return NULL;
-    return build_binary(builder, SSA_AND, operand(value, 0),
-                        build_with_constant(builder, SSA_ADD, divisor, -1));
+    Value *mask = build_with_constant(builder, SSA_ADD, divisor, -1);
+    if (!is_signed)
+        return build_binary(builder, SSA_AND, dividend, mask);
+    Value *sign =
+        build_with_constant(builder, SSA_SIGNED_SHIFT_RIGHT, dividend, type_bits(value->type) - 1);
+    Value *bias = build_binary(builder, SSA_AND, sign, mask);
+    Value *biased = build_binary(builder, SSA_ADD, dividend, bias);
+    return build_binary(builder, SSA_SUBTRACT, build_binary(builder, SSA_AND, biased, mask), bias);
 }
 
 static Value *divide_by_power_of_two(Builder *builder, Value *value) {
@@ -177,7 +195,14 @@ static Value *divide_by_power_of_two(Builder *builder, Value *value) {
                                    trailing_zeros(divisor->immediate));
     if (divisor->opcode == SSA_SHIFT_LEFT && is_number(operand(divisor, 0), 1))
         return build_binary(builder, SSA_UNSIGNED_SHIFT_RIGHT, dividend, operand(divisor, 1));
-    return NULL;
+    if (!target_has(HAS_BIT_FIELDS) || !has_single_bit(divisor, NULL, SINGLE_BIT_DEPTH_LIMIT))
+        return NULL;
+    IntrinsicId count =
+        value->type == INT32 ? INTRINSIC_LEADING_ZEROS_32 : INTRINSIC_LEADING_ZEROS_64;
+    Value *zeros = build_intrinsic(builder, count, INT32, 1, &divisor);
+    Value *top = constant(builder->function, INT32, type_bits(value->type) - 1);
+    return build_binary(builder, SSA_UNSIGNED_SHIFT_RIGHT, dividend,
+                        build_binary(builder, SSA_SUBTRACT, top, zeros));
 }
 
 // Such as the difference of two pointers over the size of their elements.
@@ -218,7 +243,9 @@ const Rule arithmetic_rules[] = {
      sign_is_known,
      {SSA_SIGNED_DIVIDE, SSA_SIGNED_REMAINDER, SSA_UNSIGNED_MINIMUM, SSA_UNSIGNED_MAXIMUM}},
     {"divide-by-power-of-two", divide_by_power_of_two, {SSA_UNSIGNED_DIVIDE}},
-    {"remainder-by-power-of-two", remainder_by_power_of_two, {SSA_UNSIGNED_REMAINDER}},
+    {"remainder-by-power-of-two",
+     remainder_by_power_of_two,
+     {SSA_UNSIGNED_REMAINDER, SSA_SIGNED_REMAINDER}},
     {"divide-exactly",
      divide_exactly,
      {SSA_SIGNED_DIVIDE, SSA_SIGNED_REMAINDER, SSA_UNSIGNED_DIVIDE, SSA_UNSIGNED_REMAINDER}},

@@ -9,8 +9,9 @@ enum { RULES_PER_OPCODE_LIMIT = 20, TRACE_RULES = 0x40 };
 static const Rule *rules_for[SSA_OPCODE_COUNT][RULES_PER_OPCODE_LIMIT + 1];
 
 static void index_rules(void) {
-    const Rule *const tables[] = {identity_rules,   arithmetic_rules, bit_rules,   width_rules,
-                                  comparison_rules, select_rules,     float_rules, address_rules};
+    const Rule *const tables[] = {identity_rules, arithmetic_rules, bit_rules,
+                                  width_rules,    comparison_rules, select_rules,
+                                  float_rules,    single_rules,     address_rules};
     unsigned counts[SSA_OPCODE_COUNT] = {0};
     for (size_t table = 0; table < COUNT_OF(tables); table++)
         for (const Rule *rule = tables[table]; rule->name; rule++)

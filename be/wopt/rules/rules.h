@@ -12,7 +12,7 @@ typedef struct {
 
 // Each ends with an empty row. Rules are tried in this order.
 extern const Rule identity_rules[], arithmetic_rules[], bit_rules[], width_rules[],
-    comparison_rules[], select_rules[], float_rules[], address_rules[];
+    comparison_rules[], select_rules[], float_rules[], single_rules[], address_rules[];
 
 Value *apply_rules(Builder *builder, Value *value);
 

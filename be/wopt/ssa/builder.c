@@ -25,17 +25,26 @@ static bool same_asm(const Node *a, const Node *b) {
 }
 
 // A promise not to wrap is part of a value's identity, since facts may have been drawn from it.
-static bool compute_the_same(const Value *a, const Value *b) {
+bool same_operation(const Value *a, const Value *b) {
     if (a->opcode != b->opcode || a->type != b->type || a->immediate != b->immediate ||
         a->operand_count != b->operand_count || a->no_signed_wrap != b->no_signed_wrap ||
         a->no_unsigned_wrap != b->no_unsigned_wrap || a->memory_type != b->memory_type)
         return false;
+    switch (a->opcode) {
+    case SSA_ASM: return same_asm(a->node, b->node);
+    case SSA_CALL: return same_symbol(a->symbol, b->symbol);
+    case SSA_PHI: return a->block == b->block;
+    default: return a->access.space == b->access.space;
+    }
+}
+
+static bool compute_the_same(const Value *a, const Value *b) {
+    if (!same_operation(a, b))
+        return false;
     for (uint32_t index = 0; index < a->operand_count; index++)
         if (operand(a, index) != operand(b, index))
             return false;
-    if (a->opcode == SSA_ASM)
-        return same_asm(a->node, b->node);
-    return a->opcode == SSA_PHI ? a->block == b->block : a->access.space == b->access.space;
+    return true;
 }
 
 // With the hash in the slot, neither a collision nor growth has to fetch a value from memory.
@@ -152,6 +161,12 @@ Value *build_arithmetic(Builder *builder, SsaOpcode opcode, Value *left, Value *
 
 Value *build_binary(Builder *builder, SsaOpcode opcode, Value *left, Value *right) {
     return build_arithmetic(builder, opcode, left, right, false);
+}
+
+Value *build_aligned_step(Builder *builder, Value *pointer, Value *offset, uint32_t alignment) {
+    Value *value = assemble(builder, SSA_STEP, pointer->type, 2, (Value *[]){pointer, offset});
+    value->immediate = alignment;
+    return build(builder, value);
 }
 
 Value *build_with_constant(Builder *builder, SsaOpcode opcode, Value *left, int64_t right) {

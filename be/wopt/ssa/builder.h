@@ -37,6 +37,9 @@ static inline Builder builder_before(SsaFunction *function, Value *value) {
 // changed in place, or null. The builder must stand just before it.
 Value *improve(Builder *builder, Value *value);
 
+// Whether two instructions differ at most in their operands.
+bool same_operation(const Value *a, const Value *b);
+
 // An equal value that dominates this one; or null, and then this one is entered.
 Value *number_value(Builder *builder, Value *value);
 
@@ -52,6 +55,7 @@ Value *build_unary(Builder *builder, SsaOpcode opcode, ValueType type, Value *in
 Value *build_binary(Builder *builder, SsaOpcode opcode, Value *left, Value *right);
 Value *build_arithmetic(Builder *builder, SsaOpcode opcode, Value *left, Value *right,
                         bool no_signed_wrap);
+Value *build_aligned_step(Builder *builder, Value *pointer, Value *offset, uint32_t alignment);
 Value *build_with_constant(Builder *builder, SsaOpcode opcode, Value *left, int64_t right);
 Value *build_compare(Builder *builder, Relation relation, Value *left, Value *right);
 Value *build_select(Builder *builder, Value *test, Value *yes, Value *no);

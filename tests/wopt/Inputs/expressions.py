@@ -62,6 +62,13 @@ REWRITES = [
     "fabsf(f) < 1e9f ? (int)floorf(f) : 0", "(u ^ 5) ^ 9", "(float)(f + (a ? g : 0.0) + 0)",
     "a < 0 ? -u : u", "a < b ? (double)f : g",
     "(short)a < 0 ? -(short)a : (int)(short)a", "(float)(f * (a ? (double)g : (double)f))",
+    "(float)(f * 0.5 + g)", "(float)(g - 2.0 * f)", "(float)(f * -0.25 - 1.0)",
+    "(double)f < e ? (double)f : 0.0",
+    "(float)(f * 0.3 + g)", "(float)(fabs(f) / -(double)g)", "(float)((short)a / 255.0)",
+    "(float)((double)a * f)", "f ? (float)(fmax(f, 0.5) * g) : 0",
+    "(float)(g + (a ? (double)(f / g) : 0.0))", "(float)(g + (a ? (double)(f / g) : 0.1))",
+    "u % (a ? 16 : 64) + u / (4u << (v & 15))", "x / (4ul << (v & 31))",
+    "a % (int)(2u << (v & 15))", "l % (1l << (v & 31))", "a % (b & 1 ? 8 : -0x7fffffff - 1)",
 ]
 
 PROLOGUE = """#include <math.h>

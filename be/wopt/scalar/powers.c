@@ -1,0 +1,58 @@
+// Under fast math a float's power is ex2(y lg2 x). For a small whole y it becomes multiplications,
+// and for a half a root. Those are faster and closer, but they change bits, and give a number where
+// the logarithm of a negative x gave NaN.
+
+#include "be/wopt/passes.h"
+
+#include <math.h>
+
+enum { LARGEST_EXPONENT = 16 };
+
+static bool is_intrinsic(const Value *value, IntrinsicId id) {
+    return value->opcode == SSA_INTRINSIC && value->immediate == id;
+}
+
+static Value *whole_power(Builder *builder, Value *base, unsigned exponent) {
+    if (exponent == 1)
+        return base;
+    Value *root = whole_power(builder, base, exponent / 2);
+    Value *square = build_binary(builder, SSA_FLOAT_MULTIPLY, root, root);
+    return exponent % 2 ? build_binary(builder, SSA_FLOAT_MULTIPLY, square, base) : square;
+}
+
+static Value *cheap_power(Builder *builder, Value *base, double exponent) {
+    if (fabs(exponent) == 0.5)
+        return build_intrinsic(builder,
+                               exponent > 0 ? INTRINSIC_SQUARE_ROOT_APPROXIMATE_F32
+                                            : INTRINSIC_RECIPROCAL_ROOT_APPROXIMATE_F32,
+                               FLOAT32, 1, &base);
+    if (exponent < 0)
+        base = build_intrinsic(builder, INTRINSIC_RECIPROCAL_APPROXIMATE_F32, FLOAT32, 1, &base);
+    return whole_power(builder, base, (unsigned)fabs(exponent));
+}
+
+static bool cheapen_power(SsaFunction *function, Value *power) {
+    const Value *product = operand(power, 0);
+    if (!has_constant(product, SSA_FLOAT_MULTIPLY) ||
+        !is_intrinsic(operand(product, 0), INTRINSIC_LOG2_APPROXIMATE_F32))
+        return false;
+    double exponent = float_value(operand(product, 1)), size = fabs(exponent);
+    bool is_cheap = size == 0.5 || (size >= 1 && size <= LARGEST_EXPONENT && size == trunc(size));
+    if (!is_cheap || !transformation_allowed("cheapening a power"))
+        return false;
+    REMARK(REMARK_PASSED, place_of(function, power), "the power %g needs no logarithm", exponent);
+    Builder builder = builder_before(function, power);
+    replace_value(power, cheap_power(&builder, operand(operand(product, 0), 0), exponent));
+    return true;
+}
+
+bool cheapen_powers(Compilation *compilation) {
+    if (!options.fast_math)
+        return false;
+    bool changed = false;
+    FOR_EACH_BLOCK(block, compilation->ssa->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            changed |= is_intrinsic(value, INTRINSIC_EXP2_APPROXIMATE_F32) &&
+                       cheapen_power(compilation->ssa, value);
+    return changed;
+}
