@@ -267,6 +267,14 @@ static void read_branch(Reader *reader, const Node *node) {
     start_block(reader, next);
 }
 
+// Lowered C++ passes and returns classes through pointers, and keeps a function's attributes.
+static bool is_pure_callee(const Module *module, const Symbol *callee) {
+    FOR_EACH(formal, type_of(module, callee->type)->fields)
+        if (type_of(module, formal->type)->kind == KIND_POINTER)
+            return false;
+    return !(callee->flags & SYMBOL_NO_RETURN);
+}
+
 static void read_call(Reader *reader, const Node *node) {
     const Module *module = reader->builder.function->module;
     if (node->opr == OPR_INTRINSIC_CALL) {
@@ -276,9 +284,10 @@ static void read_call(Reader *reader, const Node *node) {
     }
     unsigned flags = node->opr == OPR_CALL ? symbol_of(module, NULL, node->symbol)->flags : 0;
     // A pure call can be dropped, but is too dear to run where the program would not.
-    bool is_pure_call = flags & SYMBOL_PURE && !(flags & SYMBOL_NO_RETURN);
-    reader->call =
-        read_with_node(reader, node, SSA_CALL, is_pure_call ? EFFECT_READS : EFFECTS_BARRIER);
+    bool is_pure_call =
+        flags & SYMBOL_PURE && is_pure_callee(module, symbol_of(module, NULL, node->symbol));
+    reader->call = read_with_node(
+        reader, node, SSA_CALL, is_pure_call ? EFFECT_READS | EFFECT_CONVERGENT : EFFECTS_BARRIER);
     stop_after(reader, flags & SYMBOL_NO_RETURN);
 }
 

@@ -114,3 +114,10 @@ __global__ void volatile_asm_is_kept(unsigned *out) {
 __global__ void asm_without_outputs_is_kept(unsigned time) {
     __asm__("nanosleep.u32 %0;" ::"r"(time));
 }
+
+// A NaN converts to an int differently from a float and from a double.
+// CHECK-LABEL: .entry widened_before_conversion(
+// CHECK: cvt.rzi.s32.f64
+__global__ void widened_before_conversion(int *out, float number) {
+    *out = __double2int_rz(number);
+}

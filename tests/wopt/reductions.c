@@ -1,5 +1,8 @@
 // RUN: nvopencc -TARG:compute_80 %s -o %t.ptx && FileCheck %s < %t.ptx
 // RUN: ptxsim --kernel whole_warp --block 32 %t.ptx 'u32[32]' | FileCheck %s --check-prefix=SUM
+// RUN: ptxsim --kernel broadcast --block 32 %t.ptx 'u32[32]' | FileCheck %s --check-prefix=SUM
+// RUN: ptxsim --kernel first_lane --block 64 %t.ptx 'u32[2]' | FileCheck %s --check-prefix=ROWS
+// RUN: ptxsim --kernel first_lane --block 16,2 %t.ptx 'u32[2]' | FileCheck %s --check-prefix=HALVES
 // RUN: nvopencc -TARG:compute_75 %s -o - | not grep redux
 
 // CHECK-LABEL: .entry whole_warp(
@@ -30,4 +33,38 @@ __global__ void step_is_used(int *out) {
     int sum = threadIdx.x;
     for (int distance = 16; distance; distance /= 2)
         out[distance] = sum += __shfl_xor_sync(~0u, sum, distance);
+}
+
+static inline int sum_down(int sum) {
+    for (int distance = 16; distance; distance /= 2)
+        sum += __shfl_down_sync(~0u, sum, distance);
+    return sum;
+}
+
+// CHECK-LABEL: .entry broadcast(
+// CHECK-NOT: shfl.sync.down
+// CHECK: redux.sync.add
+// CHECK-NOT: shfl.sync.down
+__global__ void broadcast(int *out) {
+    out[threadIdx.x] = __shfl_sync(~0u, sum_down(threadIdx.x), 0);
+}
+
+// In a block of half rows lane 16 stores too, and what it has is not the warp's sum.
+// CHECK-LABEL: .entry first_lane(
+// CHECK: redux.sync.add
+// ROWS: 497 1521
+// HALVES: 497 753
+__global__ void first_lane(int *out) {
+    int sum = sum_down(threadIdx.x + threadIdx.y * 16) + 1;
+    if (threadIdx.x % 32 == 0)
+        out[threadIdx.x / 32 + threadIdx.y] = sum;
+}
+
+// CHECK-LABEL: .entry other_lanes(
+// CHECK-NOT: redux
+// CHECK: ret;
+__global__ void other_lanes(int *out) {
+    int sum = sum_down(threadIdx.x);
+    if (threadIdx.x % 16 == 0)
+        out[threadIdx.x] = sum;
 }

@@ -21,6 +21,19 @@ __global__ void through_an_integer(int offset) {
     *(float *)(((unsigned long)(pool + offset) + 127) & ~127ul) = 1;
 }
 
+// RUN: ptxsim --kernel swizzled --block 4 %t.ptx 's32[4]' | FileCheck %s --check-prefix=SWIZZLED
+// CHECK-LABEL: .entry swizzled(
+// CHECK: st.shared
+// CHECK: ld.shared
+// SWIZZLED: 1 0 3 2
+__global__ void swizzled(int *out) {
+    __shared__ int pool[16];
+    unsigned long start = ((unsigned long)(pool + blockIdx.x) | 15) + 1;
+    *(int *)(start ^ threadIdx.x * 4) = threadIdx.x ^ 1;
+    __syncthreads();
+    out[threadIdx.x] = ((int *)start)[threadIdx.x];
+}
+
 // CHECK-LABEL: .entry from_a_table(
 // CHECK: ld.global.u64
 // CHECK: st.global.f32

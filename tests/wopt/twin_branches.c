@@ -40,11 +40,18 @@ static __attribute__((noinline)) int alike(int *counter, int test) {
     return first * 10 + (test ? ++*counter : 0);
 }
 
+// This is how lowered C++ returns a class from a `const` function.
+static __attribute__((noinline, const)) void make(int *result, int number) {
+    *result = number;
+}
+
 int main(void) {
+    int made = 0;
+    make(&made, 5);
     for (double angle = 1e-3; fabs(angle) < 1e38; angle *= -1.73) {
         float single = angle;
         printf("%a %a %a %a %a\n", sinf(single), cosf(single), tanf(single), sin(angle),
                cos(angle));
     }
-    return alike(&(int){0}, 1) != 12;
+    return alike(&(int){0}, 1) != 12 || made != 5;
 }

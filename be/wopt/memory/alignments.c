@@ -5,7 +5,7 @@
 #include "be/wopt/passes.h"
 
 // `known` is by pointer, and is left empty again.
-static bool share_among(Values accesses, Access *known) {
+static bool share_among(SsaFunction *function, Values accesses, Access *known) {
     FOR_EACH(access, accesses) {
         Access *best = &known[operand(*access, 0)->id];
         if ((*access)->access.alignment > best->alignment)
@@ -17,6 +17,8 @@ static bool share_among(Values accesses, Access *known) {
         Access best = access_at(known[operand(*access, 0)->id], (*access)->immediate);
         if (best.alignment > own->alignment && best.remainder % own->alignment == own->remainder &&
             transformation_allowed("sharing an alignment")) {
+            REMARK(REMARK_PASSED, place_of(function, *access),
+                   "this access is in an object that is aligned to %u", best.alignment);
             own->alignment = best.alignment;
             own->remainder = best.remainder;
             changed = true;
@@ -38,7 +40,7 @@ bool share_alignments(Compilation *compilation) {
                 PUSH(function->scratch, accesses, value);
             } else if (value->effects & EFFECT_VOLATILE || value == block->last) {
                 // A call or an asm may not come back.
-                changed |= share_among(accesses, known);
+                changed |= share_among(function, accesses, known);
                 accesses.count = 0;
             }
     return changed;

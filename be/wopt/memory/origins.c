@@ -73,9 +73,17 @@ static bool clears_low_bits(const Value *value) {
            constant_of(value) >= INT16_MIN;
 }
 
+// On its low bits, this rounds a pointer up or swizzles it.
+static bool sets_bits(const Value *value) {
+    return value->type == INT64 && (value->opcode == SSA_OR || value->opcode == SSA_XOR);
+}
+
 int pointer_operand(Origins *origins, const Value *value) {
     if (value->opcode == SSA_STEP || clears_low_bits(value))
         return 0;
+    for (uint32_t index = 0; sets_bits(value) && index < 2; index++)
+        if (fits_unsigned(operand(value, !index), 15))
+            return (int)index;
     if (value->type != pointer_type(origins->function) ||
         (value->opcode != SSA_ADD && value->opcode != SSA_SUBTRACT))
         return NO_POINTER_OPERAND;
@@ -129,7 +137,7 @@ static Origin derive_origin(Origins *origins, const Value *value) {
     // To a number that may be zero, the other operand may add a whole address of another object.
     if (value->opcode != SSA_STEP && origin.may_be_null)
         return unknown;
-    if (value->opcode != SSA_STEP && !is_constant(operand(value, 1)))
+    if (sets_bits(value) || (value->opcode != SSA_STEP && !is_constant(operand(value, 1))))
         origin.object = NULL;
     return origin;
 }

@@ -68,6 +68,9 @@ static Value *make_specific(Rewriter *rewriter, Value *pointer, Space space) {
     Builder builder = builder_before(function, pointer);
     if (pointer->opcode == SSA_SELECT)
         return build_select(&builder, operand(pointer, 0), inputs[1], inputs[2]);
+    if (pointer->opcode != SSA_STEP)
+        REMARK(REMARK_PASSED, place_of(function, pointer),
+               "this integer is still an address in %s memory", space_name(space));
     uint32_t base = inputs[0] ? 0 : 1;
     return build_binary(&builder, pointer->opcode, inputs[base],
                         build_resize(&builder, INT32, operand(pointer, !base), false));

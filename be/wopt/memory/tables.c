@@ -1,78 +1,122 @@
-// Turns a local table that is filled with constants, and then only read, into static data that all
-// threads share. The fill must stand in one block, before every read, and nothing else may be done
-// with the table's address, since each thread's copy would have had its own.
+// Turns a local table that is filled with constants, and otherwise only read, into static data that
+// all threads share.
+//
+// A fill is a run of stores in one block with no read among them. If all the fills agree on what
+// they leave in each byte, then any read finds either that or nothing defined, in whatever order
+// they run. The table's address must not get out, since each thread's copy would have had its own.
 
+#include "be/wopt/memory/origins.h"
 #include "be/wopt/passes.h"
-
-#include <string.h>
 
 enum { LARGEST_TABLE = 1 << 16 };
 
 typedef struct {
-    Values stores, loads, pointers;
+    SsaFunction *function;
+    Value *address;
+    uint64_t size;
+    Values pointers, stores, comparisons;
+    Map is_listed; // By id: its pointers and loads, and the stores that no fill has taken yet.
+    uint8_t *bytes;
+    uint32_t *filled_by; // For each byte, the number of the last fill that set it.
+    uint32_t fill_count;
 } Table;
 
-static bool collect_uses(SsaFunction *function, Value *address, uint64_t size, Table *table) {
-    PUSH(function->scratch, table->pointers, address);
-    while (table->pointers.count) {
-        Value *pointer = POP(table->pointers);
-        FOR_EACH_USE(use, pointer) {
-            Value *user = use->user;
-            bool is_plain = is_access(user) && !(user->effects & EFFECT_VOLATILE);
-            if (use_index(use) != 0 || !(is_plain || user->opcode == SSA_STEP))
-                return false;
-            if (user->opcode == SSA_STORE &&
-                (pointer != address || !is_constant(operand(user, 1)) || user->immediate < 0 ||
-                 (uint64_t)user->immediate + mtype_size(user->memory_type) > size))
-                return false;
-            Values *list = user->opcode == SSA_STORE ? &table->stores
-                           : is_plain                ? &table->loads
-                                                     : &table->pointers;
-            PUSH(function->scratch, *list, user);
-        }
+static bool is_listed(const Table *table, const Value *value) {
+    return map_get(&table->is_listed, value->id).number;
+}
+
+static void set_listed(Table *table, const Value *value, bool listed) {
+    map_at(table->function->scratch, &table->is_listed, value->id)->number = listed;
+}
+
+static bool stores_constant(const Table *table, const Value *store) {
+    return operand(store, 0) == table->address && is_constant(operand(store, 1)) &&
+           store->immediate >= 0 && (uint64_t)store->immediate + access_size(store) <= table->size;
+}
+
+static bool note_use(Table *table, const Use *use) {
+    Arena *scratch = table->function->scratch;
+    Value *user = use->user;
+    if (user->opcode == SSA_COMPARE) {
+        PUSH(scratch, table->comparisons, user);
+        return true;
     }
-    return table->stores.count && table->loads.count;
-}
-
-static bool is_in_table(const Value *access, const Value *address) {
-    const Value *pointer = is_access(access) ? operand(access, 0) : NULL;
-    while (pointer && pointer->opcode == SSA_STEP)
-        pointer = operand(pointer, 0);
-    return pointer == address;
-}
-
-// Runs the fill. Returns false if it is not complete before the first read.
-static bool fill(const Table *table, const Value *address, uint8_t *bytes) {
-    const Block *block = table->stores.items[0]->block;
-    FOR_EACH(load, table->loads)
-        if (!dominates(block, (*load)->block))
+    if (user->opcode == SSA_PHI || user->opcode == SSA_SELECT ||
+        (user->opcode == SSA_STEP && use_index(use) == 0)) {
+        if (!is_listed(table, user))
+            PUSH(scratch, table->pointers, user);
+    } else if (!is_plain_access(user) || use_index(use) != 0) {
+        return false;
+    } else if (user->opcode == SSA_STORE) {
+        if (!stores_constant(table, user))
             return false;
-    uint32_t remaining = table->stores.count;
-    for (const Value *value = block->first; value && remaining; value = value->next) {
-        if (!is_in_table(value, address))
+        PUSH(scratch, table->stores, user);
+    }
+    set_listed(table, user, true);
+    return true;
+}
+
+static bool collect_uses(Table *table) {
+    set_listed(table, table->address, true);
+    PUSH(table->function->scratch, table->pointers, table->address);
+    while (table->pointers.count) {
+        const Value *pointer = POP(table->pointers);
+        FOR_EACH_USE(use, pointer)
+            if (!note_use(table, use))
+                return false;
+    }
+    FOR_EACH(comparison, table->comparisons)
+        if (!is_listed(table, operand(*comparison, 0)) ||
+            !is_listed(table, operand(*comparison, 1)))
+            return false;
+    return table->stores.count > 0;
+}
+
+// Stores come last first, so a byte that this fill has set is overwritten.
+static bool enter_store(Table *table, const Value *store) {
+    for (int64_t index = 0; index < access_size(store); index++) {
+        int64_t place = store->immediate + index;
+        uint8_t byte = (uint64_t)operand(store, 1)->immediate >> 8 * index;
+        if (table->filled_by[place] == table->fill_count)
+            continue;
+        if (table->filled_by[place] && table->bytes[place] != byte)
+            return false;
+        table->bytes[place] = byte;
+        table->filled_by[place] = table->fill_count;
+    }
+    return true;
+}
+
+static bool enter_fills(Table *table, const Block *block) {
+    table->fill_count++;
+    for (const Value *value = block->last; value; value = value->previous) {
+        if (!is_access(value) || !is_listed(table, value))
             continue;
         if (value->opcode == SSA_LOAD)
+            table->fill_count++;
+        else if (enter_store(table, value))
+            set_listed(table, value, false);
+        else
             return false;
-        memcpy(bytes + value->immediate, &operand(value, 1)->immediate,
-               mtype_size(value->memory_type));
-        remaining--;
     }
-    return !remaining;
+    return true;
 }
 
 static bool make_static(SsaFunction *function, Value *address) {
     Module *module = function->module;
     const Symbol *local = symbol_at(function, address);
-    uint64_t size = type_of(module, local->type)->size;
-    Table table = {0};
-    if (local->storage != STORAGE_AUTO || size > LARGEST_TABLE ||
-        !collect_uses(function, address, size, &table))
+    Table table = {function, address, .size = type_of(module, local->type)->size};
+    if (local->storage != STORAGE_AUTO || table.size > LARGEST_TABLE || !collect_uses(&table))
         return false;
     Initializer *initializer = NEW(&module->arena, Initializer);
-    RESERVE(&module->arena, initializer->bytes, size);
-    initializer->bytes.count = size;
-    if (!fill(&table, address, initializer->bytes.items) ||
-        !transformation_allowed("making a table static"))
+    RESERVE(&module->arena, initializer->bytes, table.size);
+    initializer->bytes.count = table.size;
+    table.bytes = initializer->bytes.items;
+    table.filled_by = NEW_ARRAY(function->scratch, uint32_t, table.size);
+    FOR_EACH(store, table.stores)
+        if (is_listed(&table, *store) && !enter_fills(&table, (*store)->block))
+            return false;
+    if (!transformation_allowed("making a table static"))
         return false;
     REMARK(REMARK_PASSED, module_place(module, local->position), "%s becomes static data",
            local->name);

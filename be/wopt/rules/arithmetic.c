@@ -3,6 +3,7 @@
 
 #include "be/wopt/rules/rules.h"
 
+#include "common/support/trace.h"
 #include "targ_info/architectures.h"
 
 enum { SINGLE_BIT_DEPTH_LIMIT = 5 };
@@ -178,6 +179,9 @@ static Value *remainder_by_power_of_two(Builder *builder, Value *value) {
     if ((is_signed && is_constant(divisor)) ||
         !has_single_bit(divisor, NULL, SINGLE_BIT_DEPTH_LIMIT))
         return NULL;
+    if (!is_constant(divisor))
+        REMARK(REMARK_PASSED, place_of(builder->function, value),
+               "this divisor is always a power of two, so the remainder is a mask");
     Value *mask = build_with_constant(builder, SSA_ADD, divisor, -1);
     if (!is_signed)
         return build_binary(builder, SSA_AND, dividend, mask);

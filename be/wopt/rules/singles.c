@@ -3,6 +3,7 @@
 #include "be/wopt/rules/rules.h"
 
 #include "common/support/options.h"
+#include "common/support/trace.h"
 #include "targ_info/architectures.h"
 
 #include <float.h>
@@ -64,6 +65,11 @@ static Value *widened(Builder *builder, Value *single) {
     return build_unary(builder, SSA_FLOAT_RESIZE, FLOAT64, single, 0);
 }
 
+static void remark_on_narrowing(const Builder *builder, const Value *value) {
+    REMARK(REMARK_PASSED, place_of(builder->function, value),
+           "this double arithmetic is done in single precision, with the same result");
+}
+
 static Value *compare_singles(Builder *builder, Value *value) {
     if (!operands_are_singles(value, 0))
         return NULL;
@@ -100,6 +106,7 @@ static Value *operate_on_singles(Builder *builder, Value *value) {
     IntrinsicId id = single_operation(wide);
     if (id == INTRINSIC_COUNT || !has_one_use(wide) || !operands_are_singles(wide, 0))
         return NULL;
+    remark_on_narrowing(builder, value);
     for (uint32_t index = 0; index < wide->operand_count; index++)
         inputs[index] = as_single(builder, operand(wide, index));
     if (id == INTRINSIC_DIVIDE_F32_RN && options.precise_division)
@@ -127,6 +134,7 @@ static Value *add_scaled_single(Builder *builder, Value *value) {
     const Value *scaled = operand(sum, side);
     if (!is_scaled_single(scaled) || !is_single(operand(sum, !side)))
         return NULL;
+    remark_on_narrowing(builder, value);
     Value *inputs[3];
     for (uint32_t index = 0; index < 3; index++)
         inputs[index] =
@@ -169,7 +177,8 @@ static Value *round_single(Builder *builder, Value *value) {
     if (input->opcode == SSA_FLOAT_ROUND && value->opcode != SSA_FLOAT_ROUND)
         return build_unary(builder, value->opcode, value->type, operand(input, 0),
                            input->immediate);
-    if (!is_single(input))
+    // A NaN converts to a 32-bit integer as 0 from a float, but as 1 << 31 from a double.
+    if (value->type == INT32 || !is_single(input))
         return NULL;
     Value *single = as_single(builder, input);
     if (value->opcode != SSA_FLOAT_ROUND)

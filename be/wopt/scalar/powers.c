@@ -8,10 +8,6 @@
 
 enum { LARGEST_EXPONENT = 16 };
 
-static bool is_intrinsic(const Value *value, IntrinsicId id) {
-    return value->opcode == SSA_INTRINSIC && value->immediate == id;
-}
-
 static Value *whole_power(Builder *builder, Value *base, unsigned exponent) {
     if (exponent == 1)
         return base;

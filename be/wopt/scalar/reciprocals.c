@@ -15,21 +15,22 @@
 
 enum { SEARCH_LIMIT = 256, MOVE_LIMIT = 32, WIDEST_ACCESS = 16 };
 
-// A group holds its dividends and quotients at once. The workspace of a float's division covers
-// this many, and a double's covers the largest group.
-enum { SMALL_GROUP = 4 };
+// The registers that an ordinary division works in, and that a group may so hold at no cost.
+enum { FLOAT_WORKSPACE = 4, DOUBLE_WORKSPACE = 16 };
 
 typedef struct {
     SsaFunction *function;
     Origins *origins;
     Pressure pressure;
     Map reciprocals; // By the block that makes it, and its divisor.
-    Map grouped;     // By id.
+    Map grouped;     // By id: the registers that a division has taken by joining a group.
+    int taken;       // By all those that the walk has yet to reach.
     VECTOR(QuotientGroup) groups;
 
     // Of the group that is being gathered.
     Map later; // By id: the leader's id, if the value stands at or after the leader.
     Values writers, moving;
+    int costs[QUOTIENT_GROUP_LIMIT], room; // In registers.
 } Planner;
 
 // A reciprocal as such is an instruction of its own, and a cheaper one.
@@ -82,30 +83,52 @@ static bool make_ready(Planner *planner, Value *value, const Value *leader, unsi
     return true;
 }
 
-static bool can_join(Planner *planner, const Value *division, const Value *leader) {
+// The quotient now lives beside its dividend, and what moves up may live on for other users.
+static int added_registers(const Planner *planner, const Value *division, uint32_t first_moved) {
+    int added = registers_of(division);
+    for (uint32_t index = first_moved; index < planner->moving.count; index++) {
+        const Value *moved = planner->moving.items[index];
+        added += moved == operand(division, 0) || !has_one_use(moved) ? registers_of(moved) : 0;
+    }
+    return added;
+}
+
+static bool join(Planner *planner, QuotientGroup *group, Value *division, const Value *leader) {
     uint32_t settled = planner->moving.count;
-    if (make_ready(planner, operand(division, 0), leader, &(unsigned){MOVE_LIMIT}))
+    if (group->count < QUOTIENT_GROUP_LIMIT &&
+        make_ready(planner, operand(division, 0), leader, &(unsigned){MOVE_LIMIT}) &&
+        (division == leader || added_registers(planner, division, settled) <= planner->room)) {
+        planner->room -= planner->costs[group->count] = added_registers(planner, division, settled);
+        group->divisions[group->count++] = division;
         return true;
+    }
     while (planner->moving.count > settled)
         set_mark(planner, &planner->later, POP(planner->moving), leader->id);
     return false;
 }
 
 // Moves nothing yet. Returns how many divisions nearby have the divisor, in the group or not.
-static unsigned gather(Planner *planner, Value *leader, unsigned size_limit, QuotientGroup *group) {
+static unsigned gather(Planner *planner, Value *leader, int room, QuotientGroup *group) {
+    int workspace = leader->type == FLOAT32 ? FLOAT_WORKSPACE : DOUBLE_WORKSPACE;
     unsigned sharers = 0, distance = 0;
     bool is_open = true;
+    // The estimate of pressure misses a double's workspace, so the room that it sees is not there.
+    planner->room = (leader->type == FLOAT32 ? MAX(room, 0) : 0) + workspace;
     planner->writers.count = planner->moving.count = 0;
     for (Value *value = leader; value && distance++ < SEARCH_LIMIT; value = value->next) {
         set_mark(planner, &planner->later, value, leader->id);
         is_open &= !(value->effects & ~(EFFECT_READS | EFFECT_WRITES));
         if (value->effects & EFFECT_WRITES)
             PUSH(planner->function->scratch, planner->writers, value);
-        if (!is_waiting(planner, value) || operand(value, 1) != operand(leader, 1))
+        if (!is_waiting(planner, value))
             continue;
-        sharers++;
-        if (is_open && group->count < size_limit && can_join(planner, value, leader))
-            group->divisions[group->count++] = value;
+        bool shares = operand(value, 1) == operand(leader, 1);
+        sharers += shares;
+        if (shares && is_open && join(planner, group, value, leader))
+            continue;
+        // What moves past this division must leave it its workspace.
+        planner->room -= workspace;
+        workspace = 0;
     }
     return sharers;
 }
@@ -178,8 +201,10 @@ static void bring_together(Planner *planner, const QuotientGroup *group) {
     Value *leader = group->divisions[0];
     FOR_EACH(value, planner->moving)
         move_value(*value, leader->block, leader);
-    for (uint32_t index = 0; index < group->count; index++)
-        set_mark(planner, &planner->grouped, group->divisions[index], true);
+    for (uint32_t index = 0; index < group->count; index++) {
+        set_mark(planner, &planner->grouped, group->divisions[index], planner->costs[index]);
+        planner->taken += planner->costs[index];
+    }
 }
 
 // A quick test, so that most functions never need their loops and pressure.
@@ -193,11 +218,10 @@ static bool may_pay(const Value *division) {
 
 static void plan_group(Planner *planner, Value *leader) {
     SsaFunction *function = planner->function;
-    int room = planner->pressure.limit - planner->pressure.by_block[leader->block->id];
-    bool may_be_large = leader->type == FLOAT64 || room >= QUOTIENT_GROUP_LIMIT - SMALL_GROUP;
+    int room =
+        planner->pressure.limit - planner->pressure.by_block[leader->block->id] - planner->taken;
     QuotientGroup group = {0};
-    unsigned sharers =
-        gather(planner, leader, may_be_large ? QUOTIENT_GROUP_LIMIT : SMALL_GROUP, &group);
+    unsigned sharers = gather(planner, leader, room, &group);
     const Loop *loop = loop_to_leave(planner, leader);
     uint64_t key = pair_key((loop ? loop->preheader : leader->block)->id, operand(leader, 1)->id);
     Reciprocal *reciprocal = map_get(&planner->reciprocals, key).pointer;
@@ -232,9 +256,11 @@ bool share_reciprocals(Compilation *compilation) {
         return false;
     need_loops(function);
     Planner planner = {function, .pressure = estimate_pressure(function)};
-    FOR_EACH(division, divisions)
+    FOR_EACH(division, divisions) {
         if (is_waiting(&planner, *division))
             plan_group(&planner, *division);
+        planner.taken -= (int)map_get(&planner.grouped, (*division)->id).number;
+    }
     // Last first, so that each split moves only the instructions up to the one before.
     FOR_EACH_BACKWARD(group, planner.groups)
         expand_quotients(function, group);

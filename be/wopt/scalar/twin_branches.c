@@ -35,7 +35,7 @@ static bool is_repeatable(const SsaFunction *function, const Value *value) {
     if (is_pure(value))
         return true;
     if (value->opcode == SSA_CALL)
-        return value->symbol.index && symbol_at(function, value)->flags & SYMBOL_PURE;
+        return !(value->effects & EFFECT_VOLATILE); // Only a pure function's is not.
     if (value->opcode != SSA_LOAD || value->effects & EFFECT_VOLATILE)
         return false;
     const Value *pointer = operand(value, 0);

@@ -208,6 +208,10 @@ static inline uint64_t unsigned_value(const Value *constant) {
     return (uint64_t)constant->immediate & low_mask(type_bits(constant->type));
 }
 
+static inline bool is_intrinsic(const Value *value, IntrinsicId id) {
+    return value->opcode == SSA_INTRINSIC && value->immediate == id;
+}
+
 static inline bool is_access(const Value *value) {
     return value->opcode == SSA_LOAD || value->opcode == SSA_STORE;
 }

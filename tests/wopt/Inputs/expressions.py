@@ -64,6 +64,7 @@ REWRITES = [
     "(short)a < 0 ? -(short)a : (int)(short)a", "(float)(f * (a ? (double)g : (double)f))",
     "(float)(f * 0.5 + g)", "(float)(g - 2.0 * f)", "(float)(f * -0.25 - 1.0)",
     "(double)f < e ? (double)f : 0.0",
+    "fabsf(f) < 9e18f ? (long)(double)f : 0",
     "(float)(f * 0.3 + g)", "(float)(fabs(f) / -(double)g)", "(float)((short)a / 255.0)",
     "(float)((double)a * f)", "f ? (float)(fmax(f, 0.5) * g) : 0",
     "(float)(g + (a ? (double)(f / g) : 0.0))", "(float)(g + (a ? (double)(f / g) : 0.1))",
