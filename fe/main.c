@@ -13,7 +13,7 @@
 extern const char predefined_text[]; // The build makes it from predefined.h.
 
 static Bookmark open_text(const char *path) {
-    FileContents contents = read_file(&front.arena, path);
+    FileContents contents = map_file(&front.arena, path);
     return start_of_text(path, contents.bytes, contents.size);
 }
 

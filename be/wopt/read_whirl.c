@@ -361,6 +361,18 @@ Block *read_body(SsaFunction *function, const Function *source, uint32_t shift) 
     return first;
 }
 
+// The tree is as large as the SSA. Only the calls, asm and returns go on using their part of it.
+static void release_tree(SsaFunction *function) {
+    Arena old = function_forget_code(function->whirl);
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if ((value->opcode == SSA_CALL || value->opcode == SSA_ASM ||
+                 value->opcode == SSA_RETURN) &&
+                value->node)
+                value->node = node_copy(&function->whirl->arena, value->node);
+    arena_release(&old);
+}
+
 bool read_whirl(Compilation *compilation) {
     Function *whirl = compilation->function;
     SsaFunction *function = compilation->ssa = NEW(&compilation->arena, SsaFunction);
@@ -372,6 +384,7 @@ bool read_whirl(Compilation *compilation) {
     function->summaries = compilation->summaries;
     function->is_kernel = symbol_of(function->module, NULL, whirl->symbol)->flags & SYMBOL_KERNEL;
     read_body(function, whirl, 0);
+    release_tree(function);
     resolve_variables(function);
     return true;
 }

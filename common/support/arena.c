@@ -30,25 +30,18 @@ static char *add_chunk(Arena *arena, size_t size) {
     return (char *)chunk->bytes;
 }
 
-static void *take(Arena *arena, size_t size) {
-    size = align_up(size, 8);
-    if (size >= (size_t)(arena->end - arena->next)) {
-        size_t chunk_size = MIN(MAX(arena->reserved, SMALLEST_CHUNK), LARGEST_CHUNK);
-        if (size >= chunk_size / 2)
-            return add_chunk(arena, size);
-        arena->next = add_chunk(arena, chunk_size);
-        arena->end = arena->next + chunk_size;
-    }
-    arena->next += size;
-    return arena->next - size;
-}
-
-void *arena_allocate(Arena *arena, size_t size) {
-    return memset(take(arena, size), 0, size);
+void *arena_take_from_new_chunk(Arena *arena, size_t size) {
+    size_t chunk_size = MIN(MAX(arena->reserved, SMALLEST_CHUNK), LARGEST_CHUNK);
+    if (size >= chunk_size / 2)
+        return add_chunk(arena, size);
+    char *chunk = add_chunk(arena, chunk_size);
+    arena->next = chunk + size;
+    arena->end = chunk + chunk_size;
+    return chunk;
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    void *copy = take(arena, size);
+    void *copy = arena_take(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
@@ -64,7 +57,7 @@ char *arena_format(Arena *arena, const char *format, ...) {
     va_end(arguments);
     if (size <= sizeof first_try)
         return arena_copy(arena, first_try, size);
-    char *text = take(arena, size);
+    char *text = arena_take(arena, size);
     va_start(arguments, format);
     vsnprintf(text, size, format, arguments);
     va_end(arguments);

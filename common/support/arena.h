@@ -1,7 +1,9 @@
 // Memory that is allocated piece by piece and released all at once.
 #pragma once
 
-#include <stddef.h>
+#include "common/support/basics.h"
+
+#include <string.h>
 
 typedef struct ArenaChunk ArenaChunk;
 
@@ -12,8 +14,22 @@ typedef struct Arena {
     size_t reserved; // Bytes taken from the system, for memory statistics.
 } Arena;
 
-// Returns zeroed memory, aligned for any type of up to 8 bytes.
-void *arena_allocate(Arena *arena, size_t size);
+void *arena_take_from_new_chunk(Arena *arena, size_t size);
+
+// Returns memory that the caller will fill, aligned for any type of up to 8 bytes.
+static inline void *arena_take(Arena *arena, size_t size) {
+    size = align_up(size, 8);
+    if (size >= (size_t)(arena->end - arena->next))
+        return arena_take_from_new_chunk(arena, size);
+    arena->next += size;
+    return arena->next - size;
+}
+
+// The same, zeroed.
+static inline void *arena_allocate(Arena *arena, size_t size) {
+    return memset(arena_take(arena, size), 0, size);
+}
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));

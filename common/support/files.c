@@ -4,15 +4,17 @@
 #include "common/support/vector.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_INPUT = 1 << 30, READ_STEP = 1 << 16 };
+enum { LARGEST_INPUT = 1 << 30, READ_STEP = 1 << 16, SMALLEST_MAPPED = 1 << 16 };
 
 static Arena path_arena;
 static VECTOR(const char *) doomed_paths;
@@ -34,6 +36,22 @@ FileContents read_file(Arena *arena, const char *path) {
     }
     fclose(file);
     return (FileContents){text.items, text.count};
+}
+
+FileContents map_file(Arena *arena, const char *path) {
+    // The rest of the last page is zero, which ends the text.
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < SMALLEST_MAPPED ||
+        status.st_size > LARGEST_INPUT || status.st_size % getpagesize() == 0)
+        return read_file(arena, path);
+    int descriptor = open(path, O_RDONLY);
+    char *bytes = descriptor < 0 ? MAP_FAILED
+                                 : mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE,
+                                        descriptor, 0);
+    if (bytes == MAP_FAILED)
+        fatal("cannot read %s: %s", path, strerror(errno));
+    close(descriptor);
+    return (FileContents){bytes, status.st_size};
 }
 
 static void remove_doomed_paths(void) {

@@ -12,6 +12,8 @@ typedef struct {
 } FileContents;
 
 FileContents read_file(Arena *arena, const char *path);
+// The same without copying a large file. Its bytes cannot be changed, and last until the exit.
+FileContents map_file(Arena *arena, const char *path);
 
 typedef struct {
     FILE *stream;

@@ -29,7 +29,7 @@ static uint64_t hash_text(const char *text, size_t length) {
 static void grow(void) {
     Slot *old_slots = slots;
     uint32_t old_capacity = capacity;
-    capacity = MAX(capacity * 4, 4096);
+    capacity = MAX(capacity * 4, 256);
     slots = NEW_ARRAY(&arena, Slot, capacity);
     for (uint32_t old = 0; old < old_capacity; old++) {
         if (!old_slots[old].name)

@@ -10,6 +10,7 @@ void *vector_grow(Arena *arena, const void *items, uint32_t count, uint32_t *cap
     if (wanted > INT32_MAX)
         fatal("the input is too large: a table would have more than %d entries", INT32_MAX);
     *capacity = MAX(MAX(*capacity * 2, 4), (uint32_t)wanted);
-    void *grown = arena_allocate(arena, *capacity * item_size);
+    char *grown = arena_take(arena, *capacity * item_size);
+    memset(grown + count * item_size, 0, (*capacity - count) * item_size);
     return count ? memcpy(grown, items, count * item_size) : grown;
 }

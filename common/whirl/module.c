@@ -135,6 +135,17 @@ void function_release(Module *module, Function *function) {
     arena_release(&function->arena);
 }
 
+Arena function_forget_code(Function *function) {
+    Arena old = function->arena, *arena = &function->arena;
+    *arena = (Arena){0};
+    (*function_code(function))->kids.count = 0;
+    function->entry = node_copy(arena, function->entry);
+    function->locals.capacity = function->locals.count;
+    function->locals.items =
+        arena_copy(arena, function->locals.items, function->locals.count * sizeof(Symbol));
+    return old;
+}
+
 uint32_t function_new_label(Function *function) {
     if (function->last_label == LABEL_LIMIT)
         fatal("a function needs more than the limit of %d labels", LABEL_LIMIT);

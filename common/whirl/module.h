@@ -43,6 +43,8 @@ Place module_place(const Module *module, Position position);
 // Gives the symbol a very high body with no formals and no code.
 Function *function_new(Module *module, SymbolRef symbol);
 void function_release(Module *module, Function *function); // Its symbol is left with no body.
+// Empties the code, and moves the rest to a new arena. The caller releases the one returned.
+Arena function_forget_code(Function *function);
 uint32_t function_new_label(Function *function);
 uint32_t function_new_preg(Function *function);
 SymbolRef function_add_local(Function *function, Symbol symbol);

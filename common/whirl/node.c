@@ -29,26 +29,18 @@ const char *level_name(Level level) {
 }
 
 // The kids follow the node in the same allocation, until they outgrow it.
-static Node *allocate_node(Arena *arena, uint32_t capacity) {
-    Node *node = arena_allocate(arena, sizeof(Node) + capacity * sizeof(Node *));
-    node->kids.items = (Node **)(node + 1);
-    node->kids.capacity = capacity;
+Node *node_like(Arena *arena, const Node *like, uint32_t capacity) {
+    Node *node = arena_take(arena, sizeof(Node) + capacity * sizeof(Node *));
+    *node = *like;
+    node->kids = (__typeof__(node->kids)){(Node **)(node + 1), 0, capacity};
     return node;
 }
 
 Node *node_new(Arena *arena, Operator opr, MachineType result, MachineType descriptor) {
-    Node *node = allocate_node(arena, MAX(operator_traits[opr].kid_count, 0));
+    Node *node = node_like(arena, &(Node){0}, MAX(operator_traits[opr].kid_count, 0));
     node->opr = opr;
     node->result = result;
     node->descriptor = descriptor;
-    return node;
-}
-
-Node *node_like(Arena *arena, const Node *like, uint32_t capacity) {
-    Node *node = allocate_node(arena, capacity);
-    __typeof__(node->kids) kids = node->kids;
-    *node = *like;
-    node->kids = kids;
     return node;
 }
 

@@ -23,19 +23,37 @@ uint16_t file_number(Name path) {
     return number->number;
 }
 
-void settle_file(void) {
-    static Map numbers_by_spelling;
-    if (!unread_file)
-        return;
-    const char *start = unread_file + 1, *end = start;
-    unread_file = NULL;
+// `start` is past the opening quote.
+static Name read_spelling(const char *start) {
+    const char *end = start;
     while (*(end += strcspn(end, "\"\\\n")) == '\\')
         end += end[1] ? 2 : 1;
-    Name spelling = intern_bytes(start, end - start);
-    MapValue *number = map_at(&front.arena, &numbers_by_spelling, name_id(spelling));
+    return intern_bytes(start, end - start);
+}
+
+static uint16_t number_of_spelling(Name spelling) {
+    static Map numbers;
+    MapValue *number = map_at(&front.arena, &numbers, name_id(spelling));
     if (!number->number)
-        number->number = file_number(unescape(start, end, lexer.cursor.position));
-    lexer.cursor.position.file = number->number;
+        number->number = file_number(
+            unescape(spelling, spelling + name_length(spelling), lexer.cursor.position));
+    return number->number;
+}
+
+// nvcc names the file again on nearly every line.
+void settle_file(void) {
+    static Name last;
+    static uint16_t last_number;
+    if (!unread_file)
+        return;
+    const char *start = unread_file + 1;
+    unread_file = NULL;
+    if (!last || strncmp(start, last, name_length(last)) != 0 || start[name_length(last)] != '"') {
+        Name spelling = read_spelling(start);
+        last_number = number_of_spelling(spelling);
+        last = spelling;
+    }
+    lexer.cursor.position.file = last_number;
 }
 
 static const char *skip_blanks(const char *text) {

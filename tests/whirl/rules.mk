@@ -12,7 +12,7 @@ $(BUILD)/objects/whirl-fuzzer/%.o: %.c
 
 $(WHIRL_FUZZER): $(WHIRL_FUZZER_SOURCES:%.c=$(BUILD)/objects/whirl-fuzzer/%.o)
 	@mkdir -p $(@D)
-	@clang $(SANITIZE) -fsanitize=fuzzer $^ $(COMMON_LIBRARIES) -o $@
+	@clang $(SANITIZE) -fsanitize=fuzzer -Wl,--wrap=report_crashes $^ $(COMMON_LIBRARIES) -o $@
 
 # In a fresh process every few seconds, because a refused input's memory is never freed.
 .PHONY: fuzz-whirl

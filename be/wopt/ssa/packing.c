@@ -28,7 +28,7 @@ static void take_over_links(Value *value, const Value *old) {
 }
 
 static void move_to(Arena *arena, const Value *old) {
-    Value *value = arena_allocate(arena, sizeof(Value) + old->operand_count * sizeof(Use));
+    Value *value = arena_take(arena, sizeof(Value) + old->operand_count * sizeof(Use));
     *value = *old;
     value->operands = (Use *)(value + 1);
     value->operand_capacity = value->operand_count;

@@ -85,14 +85,11 @@ static Value *new_leaf(SsaFunction *function, SsaOpcode opcode, ValueType type) 
 
 Value *new_value(SsaFunction *function, SsaOpcode opcode, ValueType type, uint32_t operand_count) {
     Value *value = function->spare;
-    if (value && value->operand_capacity >= operand_count) {
+    if (value && value->operand_capacity >= operand_count)
         function->spare = NULL;
-        *value = (Value){0};
-    } else {
-        value = arena_allocate(function->instructions, sizeof(Value) + operand_count * sizeof(Use));
-    }
-    value->operands = (Use *)(value + 1);
-    value->operand_capacity = operand_count;
+    else
+        value = arena_take(function->instructions, sizeof(Value) + operand_count * sizeof(Use));
+    *value = (Value){.operands = (Use *)(value + 1), .operand_capacity = operand_count};
     return start_value(function, value, opcode, type);
 }
 

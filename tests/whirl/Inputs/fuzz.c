@@ -15,14 +15,31 @@
 
 static jmp_buf refusal;
 static bool may_refuse;
-static int descriptor;
-static char path[64];
+
+typedef struct {
+    int descriptor;
+    char path[64];
+} MemoryFile;
+
+static MemoryFile input, rewritten;
+
+static void make_empty(MemoryFile *file) {
+    if (!file->descriptor)
+        file->descriptor = memfd_create("whirl", 0);
+    snprintf(file->path, sizeof file->path, "/proc/self/fd/%d", file->descriptor);
+    if (ftruncate(file->descriptor, 0) != 0)
+        abort();
+}
 
 // The build puts this in the place of exit.
 _Noreturn void leave_input(int status) {
     if (status != EXIT_INPUT_ERROR || !may_refuse)
         abort();
     longjmp(refusal, 1);
+}
+
+// The stage's own handlers would displace libFuzzer's, which save the input.
+void __wrap_report_crashes(void) {
 }
 
 static void verify(const Module *module, const Function *function) {
@@ -47,8 +64,9 @@ static void use(Module *module) {
         nowhere = fopen("/dev/null", "w");
     may_refuse = false;
     print_module(nowhere, module);
-    module_write(module, "again.B");
-    Program program = {.module = module_read("again.B")};
+    make_empty(&rewritten);
+    module_write(module, rewritten.path);
+    Program program = {.module = module_read(rewritten.path)};
     may_refuse = true;
     FOR_EACH(symbol, module->symbols)
         if (symbol->function)
@@ -63,17 +81,16 @@ static void use(Module *module) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (!descriptor) {
+    if (!input.descriptor) {
         start_stage(4, (char *[]){"fuzz", "-rdc", "x.B", "-fI,x.I", NULL});
-        descriptor = memfd_create("input", 0);
-        snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
         print_style.tables = true;
     }
-    if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) < 0)
+    make_empty(&input);
+    if (pwrite(input.descriptor, data, size, 0) < 0)
         abort();
     diagnostics.error_count = 0;
     may_refuse = true;
     if (!setjmp(refusal))
-        use(size && data[0] == 0x7f ? module_read(path) : parse_module(path));
+        use(size && data[0] == 0x7f ? module_read(input.path) : parse_module(input.path));
     return 0;
 }
