@@ -15,15 +15,19 @@
 
 enum { SEARCH_LIMIT = 256, MOVE_LIMIT = 32, WIDEST_ACCESS = 16 };
 
-// The registers that an ordinary division works in, and that a group may so hold at no cost.
-enum { FLOAT_WORKSPACE = 4, DOUBLE_WORKSPACE = 16 };
+// Each group adds code, for its fallback.
+enum { GROUP_COUNT_LIMIT = 64 };
+
+// What ptxas takes for a division, beyond the registers that are live around it. A group's first
+// quotients fit in that, since they are dead in the fallback.
+enum { FLOAT_WORKSPACE = 12, DOUBLE_WORKSPACE = 20, FREE_FLOATS = 4 };
 
 typedef struct {
     SsaFunction *function;
     Origins *origins;
     Pressure pressure;
     Map reciprocals; // By the block that makes it, and its divisor.
-    Map grouped;     // By id: the registers that a division has taken by joining a group.
+    Map grouped;     // By id: one more than the registers that a division took by joining a group.
     int taken;       // By all those that the walk has yet to reach.
     VECTOR(QuotientGroup) groups;
 
@@ -83,9 +87,12 @@ static bool make_ready(Planner *planner, Value *value, const Value *leader, unsi
     return true;
 }
 
-// The quotient now lives beside its dividend, and what moves up may live on for other users.
-static int added_registers(const Planner *planner, const Value *division, uint32_t first_moved) {
-    int added = registers_of(division);
+// What moves up is live in the fallback, and a quotient may now live beside its dividend.
+static int added_registers(const Planner *planner, const QuotientGroup *group,
+                           const Value *division, uint32_t first_moved) {
+    bool is_free = has_one_use(operand(division, 0)) &&
+                   (division->type == FLOAT64 || group->count < FREE_FLOATS);
+    int added = is_free ? 0 : registers_of(division);
     for (uint32_t index = first_moved; index < planner->moving.count; index++) {
         const Value *moved = planner->moving.items[index];
         added += moved == operand(division, 0) || !has_one_use(moved) ? registers_of(moved) : 0;
@@ -93,42 +100,37 @@ static int added_registers(const Planner *planner, const Value *division, uint32
     return added;
 }
 
-static bool join(Planner *planner, QuotientGroup *group, Value *division, const Value *leader) {
+static void try_to_join(Planner *planner, QuotientGroup *group, Value *division,
+                        const Value *leader) {
     uint32_t settled = planner->moving.count;
     if (group->count < QUOTIENT_GROUP_LIMIT &&
-        make_ready(planner, operand(division, 0), leader, &(unsigned){MOVE_LIMIT}) &&
-        (division == leader || added_registers(planner, division, settled) <= planner->room)) {
-        planner->room -= planner->costs[group->count] = added_registers(planner, division, settled);
-        group->divisions[group->count++] = division;
-        return true;
+        make_ready(planner, operand(division, 0), leader, &(unsigned){MOVE_LIMIT})) {
+        int cost = division == leader ? 0 : added_registers(planner, group, division, settled);
+        if (cost <= planner->room) {
+            planner->room -= planner->costs[group->count] = cost;
+            group->divisions[group->count++] = division;
+            return;
+        }
     }
     while (planner->moving.count > settled)
         set_mark(planner, &planner->later, POP(planner->moving), leader->id);
-    return false;
 }
 
 // Moves nothing yet. Returns how many divisions nearby have the divisor, in the group or not.
-static unsigned gather(Planner *planner, Value *leader, int room, QuotientGroup *group) {
-    int workspace = leader->type == FLOAT32 ? FLOAT_WORKSPACE : DOUBLE_WORKSPACE;
+static unsigned gather(Planner *planner, Value *leader, QuotientGroup *group) {
     unsigned sharers = 0, distance = 0;
     bool is_open = true;
-    // The estimate of pressure misses a double's workspace, so the room that it sees is not there.
-    planner->room = (leader->type == FLOAT32 ? MAX(room, 0) : 0) + workspace;
     planner->writers.count = planner->moving.count = 0;
     for (Value *value = leader; value && distance++ < SEARCH_LIMIT; value = value->next) {
         set_mark(planner, &planner->later, value, leader->id);
         is_open &= !(value->effects & ~(EFFECT_READS | EFFECT_WRITES));
         if (value->effects & EFFECT_WRITES)
             PUSH(planner->function->scratch, planner->writers, value);
-        if (!is_waiting(planner, value))
+        if (!is_waiting(planner, value) || operand(value, 1) != operand(leader, 1))
             continue;
-        bool shares = operand(value, 1) == operand(leader, 1);
-        sharers += shares;
-        if (shares && is_open && join(planner, group, value, leader))
-            continue;
-        // What moves past this division must leave it its workspace.
-        planner->room -= workspace;
-        workspace = 0;
+        sharers++;
+        if (is_open)
+            try_to_join(planner, group, value, leader);
     }
     return sharers;
 }
@@ -165,6 +167,13 @@ static int reciprocal_registers(const Value *division) {
     return is_constant(operand(division, 1)) ? 0 : 2 * registers_of(division);
 }
 
+static int room_at(const Planner *planner, const Value *division) {
+    int needed = planner->pressure.by_block[division->block->id] +
+                 (division->type == FLOAT32 ? FLOAT_WORKSPACE : DOUBLE_WORKSPACE);
+    int limit = MAX(planner->pressure.limit, occupancy_step(target_architecture(), needed));
+    return MAX(limit - needed - planner->taken, 0);
+}
+
 // The outermost loop before which the reciprocal can be made and kept, or null.
 static const Loop *loop_to_leave(const Planner *planner, const Value *division) {
     const Loop *left = NULL;
@@ -174,7 +183,8 @@ static const Loop *loop_to_leave(const Planner *planner, const Value *division) 
         if (map_get(&planner->reciprocals, pair_key(loop->preheader->id, operand(division, 1)->id))
                 .pointer)
             return loop;
-        if (room_in_loop(&planner->pressure, loop) < reciprocal_registers(division))
+        if (MIN(room_in_loop(&planner->pressure, loop), room_at(planner, division)) <
+            reciprocal_registers(division))
             break;
         left = loop;
     }
@@ -202,7 +212,7 @@ static void bring_together(Planner *planner, const QuotientGroup *group) {
     FOR_EACH(value, planner->moving)
         move_value(*value, leader->block, leader);
     for (uint32_t index = 0; index < group->count; index++) {
-        set_mark(planner, &planner->grouped, group->divisions[index], planner->costs[index]);
+        set_mark(planner, &planner->grouped, group->divisions[index], planner->costs[index] + 1);
         planner->taken += planner->costs[index];
     }
 }
@@ -218,10 +228,9 @@ static bool may_pay(const Value *division) {
 
 static void plan_group(Planner *planner, Value *leader) {
     SsaFunction *function = planner->function;
-    int room =
-        planner->pressure.limit - planner->pressure.by_block[leader->block->id] - planner->taken;
+    int room = planner->room = room_at(planner, leader);
     QuotientGroup group = {0};
-    unsigned sharers = gather(planner, leader, room, &group);
+    unsigned sharers = gather(planner, leader, &group);
     const Loop *loop = loop_to_leave(planner, leader);
     uint64_t key = pair_key((loop ? loop->preheader : leader->block)->id, operand(leader, 1)->id);
     Reciprocal *reciprocal = map_get(&planner->reciprocals, key).pointer;
@@ -257,9 +266,9 @@ bool share_reciprocals(Compilation *compilation) {
     need_loops(function);
     Planner planner = {function, .pressure = estimate_pressure(function)};
     FOR_EACH(division, divisions) {
-        if (is_waiting(&planner, *division))
+        if (is_waiting(&planner, *division) && planner.groups.count < GROUP_COUNT_LIMIT)
             plan_group(&planner, *division);
-        planner.taken -= (int)map_get(&planner.grouped, (*division)->id).number;
+        planner.taken -= MAX((int)map_get(&planner.grouped, (*division)->id).number - 1, 0);
     }
     // Last first, so that each split moves only the instructions up to the one before.
     FOR_EACH_BACKWARD(group, planner.groups)
