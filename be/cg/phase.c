@@ -11,6 +11,7 @@ static const Pass passes[] = {
     // After vectors too, whose lanes must all be as wide.
     {"use_16bit_ops", narrow_to_16_bits, "ebo", 0, "keep short values in 16-bit registers"},
     {"combine", combine_operations, "ebo", 0, "form mad, fma and mul.wide"},
+    {"unpack_halves", unpack_halves, "ebo", 0, "take both halves of a loaded word at once"},
     {"predicate", predicate_stores, "ebo", 0,
      "guard a few stores instead of branching around them"},
     {"rematerialize_grf", rematerialize_loads, "ebo", 0,

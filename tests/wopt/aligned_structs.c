@@ -58,3 +58,19 @@ __global__ void masked(Bytes *blocks) {
     for (int index = 0; index < 8; index++)
         blocks[1].lanes[index] &= index + 1;
 }
+
+typedef struct __align__(16) {
+    unsigned short lanes[8];
+}
+Halves;
+
+// ptxas pairs these additions only if it sees the words unpacked.
+// RUN: ptxsim --kernel halves %t.ptx 'u16[8]=15360,16384' | FileCheck %s --check-prefix=HALVES
+// CHECK-LABEL: .entry halves(
+// CHECK-COUNT-4: mov.b32 {%rh
+// CHECK-NOT: shr
+// HALVES: 16384 17408 16384 17408 16384 17408 16384 17408
+__global__ void halves(Halves *data) {
+    for (int index = 0; index < 8; index++)
+        asm("add.f16 %0, %0, %0;" : "+h"(data->lanes[index]));
+}
