@@ -55,6 +55,14 @@ __global__ void batch(float *out, const float *in) {
         out[threadIdx.x + k * 32] = 2 * in[threadIdx.x + k * 32];
 }
 
+// CHECK-LABEL: .entry loaded_start(
+__global__ void loaded_start(float *out, const float *in, const int *starts) {
+    int start = starts[threadIdx.x];
+    for (int k = 0; k < 8; k++)
+        // REMARK-DAG: versions.c:[[@LINE+1]]:{{.*}}overlap lets loads start before 7
+        out[start + k] = in[k * 32] + 1;
+}
+
 // The test is made once, before the loop.
 // CHECK-LABEL: .entry pointers(
 // CHECK: ld.global.f32

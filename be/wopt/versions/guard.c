@@ -47,8 +47,9 @@ const char *obstacle_to_copying(const SsaFunction *function, unsigned cost) {
 }
 
 const char *obstacle_to_versioning(const SsaFunction *function, const Loop *loop) {
-    if (loop_effects(loop) & EFFECT_CONVERGENT)
-        return "its barrier, call or warp-wide operation cannot be in two loops";
+    // Old code counts on a warp's lanes staying together round volatile accesses.
+    if (loop_effects(loop) & (EFFECT_CONVERGENT | EFFECT_VOLATILE))
+        return "its barrier, call, or warp-wide or volatile operation cannot be in two loops";
     return obstacle_to_copying(function, loop_cost(loop));
 }
 

@@ -6,7 +6,7 @@
 #include "be/wopt/scalar/pressure.h"
 #include "common/support/options.h"
 
-enum { STEP_LIMIT = 128, GAP_LIMIT = 24 };
+enum { STEP_LIMIT = 128, GAP_LIMIT = 24, LEADING_LIMIT = 2 };
 // In instructions: what a wait for memory and an access are worth, and what a branch costs.
 enum { WAIT_WORTH = 4, ACCESS_WORTH = 2, BRANCH_COST = 2 };
 // A test made before a loop is shared by its trips; and so many instructions are copied for each
@@ -107,8 +107,24 @@ static StretchPlan make_plan(Planner *planner, Values accesses, bool is_whole_lo
     return plan;
 }
 
+// Leaves out the first loads if later addresses start from them, as in a sparse matrix's row: the
+// guard can only stand after those. A gather's addresses depend on loads all along, so it stays.
+static Values without_leading_loads(const Planner *planner, Values accesses) {
+    for (Values rest = accesses; rest.count; rest.items++, rest.count--) {
+        bool is_ready = true;
+        for (uint32_t index = 1; index < rest.count && is_ready; index++)
+            is_ready = can_be_before(planner->order, operand(rest.items[index], 0), rest.items[0]);
+        if (is_ready && rest.count > accesses.count / 2)
+            return rest;
+        if (rest.items[0]->opcode == SSA_STORE || accesses.count - rest.count == LEADING_LIMIT)
+            break;
+    }
+    return accesses;
+}
+
 static void plan_stretch(Planner *planner, Values accesses, bool is_whole_loop) {
     SsaFunction *function = planner->function;
+    accesses = without_leading_loads(planner, accesses);
     if (accesses.count < 3)
         return;
     if (!planner->origins) {
