@@ -23,6 +23,11 @@ import reduce
 INPUTS = pathlib.Path(__file__).resolve().parent / "Inputs"
 TIME_LIMIT = 120
 
+# Some passes do several things. A phrase of the remark says which.
+OPTIMIZATIONS = {"test for overlap": "version_overlap", "test of alignment": "version_alignment",
+                 "does not wrap": "version_wrap", "this division uses": "invariant_division",
+                 "single precision": "narrowing", "power of two": "power_of_two"}
+
 
 @dataclasses.dataclass
 class Failure:
@@ -92,10 +97,15 @@ def check(lines, builds, seed, folder, settings):
     return Failure("run", builds[int(wrong[1])], output) if status else None
 
 
-def passes_that_fired(folder):
+def optimization_of(remark):
+    return next((name for phrase, name in OPTIMIZATIONS.items() if phrase in remark["message"]),
+                remark["pass"])
+
+
+def optimizations_that_fired(folder):
     """In the build with every pass on."""
     remarks = json.loads((folder / "build1.json").read_text())
-    return {remark["pass"] for remark in remarks if remark["kind"] == "passed"}
+    return {optimization_of(remark) for remark in remarks if remark["kind"] == "passed"}
 
 
 def shrink(lines, failure, seed, folder, settings):
@@ -147,12 +157,12 @@ def main():
                 failures += 1
                 report(seed, lines, failure, folder, settings, passes)
             else:
-                fired.update(passes_that_fired(folder))
+                fired.update(optimizations_that_fired(folder))
             checked += 1
             if checked % 100 == 0:
                 print(f"{checked} kernels, {failures} failed", flush=True)
     counts = ", ".join(f"{name}={count}" for name, count in fired.most_common())
-    print(textwrap.fill(f"Kernels in which each pass that makes remarks fired: {counts}", 100))
+    print(textwrap.fill(f"Kernels in which each optimization fired: {counts}", 100))
     print(f"{checked - failures} kernels were right, {failures} failed")
     return failures != 0
 

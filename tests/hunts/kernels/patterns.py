@@ -172,7 +172,8 @@ def pointer_from_integer(scope, _):
     wide, first, second = (f"(u64){dice.choice(pointers)}" for pointers in
                            (scope.wide_pointers, scope.pointers, scope.pointers))
     value = dice.choice([f"({wide} + (t & 15)) & ~15ull", f"({wide} + 15) / 16 * 16",
-                         f"(({wide} | 15) + 1) - 16", f"{first} + ({second} - {first})",
+                         f"({wide} ^ (t & 12)) & ~15ull", f"(({wide} | 15) + 1) - 16",
+                         f"{first} + ({second} - {first})",
                          f"{first} ^ (({first} ^ {second}) & -(u64)(t & 1))"])
     scope.pointers.append(dice.name("p"))
     return [f"u32 *{scope.pointers[-1]} = (u32 *)({value});",
@@ -184,10 +185,12 @@ def private_table(scope, _):
     name, type, size = dice.name("a"), dice.choice(list(BITS)), dice.choice([8, 16, 32])
     values = [make.constant(dice, type) for _ in range(dice.choice([size, size, size - 3]))]
     values[0] = dice.choice([values[0]] * 7 + ["t"])
-    read = mix(f"{name}[in[t + {dice.randrange(99)}] % {size}]")
-    write = f"if ({make.test(scope, 0)}) {name}[{make.index(scope, size, 0)}] = 5;"
+    array = dice.choice([name] * 3 + [f"(t & 1 ? {name} : (const {type} *)in)"])
+    read = mix(f"{array}[in[t + {dice.randrange(99)}] % {size}]")
+    write = dice.choice([f"{name}[{make.index(scope, size, 0)}] = 5;", f"{name}[1] = {values[1]};"])
+    write = f"if ({make.test(scope, 0)}) " * dice.randrange(2) + write
     lines = [f"{type} {name}[{size}] = {{{', '.join(values)}}};", read]
-    return lines + [write, read] * dice.chance(0.2)
+    return lines + [write, read] * dice.chance(0.3)
 
 
 def struct_parameter(scope, _):
@@ -210,7 +213,7 @@ def grid_stride(scope, _):
         f"out[4096 + {name}] += in[{name}];"]
 
 
-def butterfly(scope, _):
+def shuffle_tree(scope, _):
     dice = scope.dice
     if scope.together < WARP:
         return None
@@ -221,9 +224,11 @@ def butterfly(scope, _):
     steps = dice.choice(["by = 16; by; by /= 2", "by = 1; by < 32; by *= 2"] * 3 +
                         ["by = 8; by; by /= 2", "by = 17; by; by /= 2", "by = 24; by; by /= 2"])
     line = f"{type} {name} = {make.integer(scope, type, 1)} ^ in[t];"
-    scope.variables.append(Variable(name, type))
-    return [line, f"for (int {steps}) {{ {type} other = __shfl_xor_sync(~0u, {name}, by); "
-            f"{name} = {combined}; }}", mix(name)]
+    mode, lanes = dice.choice(["xor", "down"]), ["t % 32 == 0", "!t", "!(t & 15)", "t == 1"]
+    uses = [mix(name), mix(f"__shfl_sync(~0u, {name}, {dice.choice([0, 0, 1])})")]
+    uses += [f"if ({lane}) {mix(name)}" for lane in lanes]
+    return [line, f"for (int {steps}) {{ {type} other = __shfl_{mode}_sync(~0u, {name}, by); "
+            f"{name} = {combined}; }}", dice.choice(uses)]
 
 
 def needless_double(scope, _):
@@ -241,7 +246,7 @@ def sine_and_cosine(scope, _):
     dice = scope.dice
     name = dice.name("v")
     return scope.can_afford(100) and [f"float {name} = {any_real(scope, 'float', 't')};"] + [
-        f"if (t & {dice.choice([1, 63, 63])}) "
+        "if (t & 1) " * dice.chance(0.2) +
         f"hash += digest({function}f({name})) != digest(lone_{function}({name}));"
         for function in dice.sample(["sin", "cos"], 2)]
 
@@ -258,5 +263,5 @@ def doubling_divisor(scope, _):
 
 PATTERNS = {array_loop: 10, unsigned_index: 3, invariant_division: 3, shared_divisor: 2,
             aligned_struct: 1.5, typed_copy: 1, pointer_from_integer: 1.5, private_table: 1,
-            struct_parameter: 2, grid_stride: 1, butterfly: 1.5, needless_double: 1.5,
-            sine_and_cosine: 0.4, doubling_divisor: 1}
+            struct_parameter: 2, grid_stride: 1, shuffle_tree: 2, needless_double: 1.5,
+            sine_and_cosine: 0.6, doubling_divisor: 1}
