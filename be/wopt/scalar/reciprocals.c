@@ -20,7 +20,7 @@ enum { GROUP_COUNT_LIMIT = 64 };
 
 // What ptxas takes for a division, beyond the registers that are live around it. A group's first
 // quotients fit in that, since they are dead in the fallback.
-enum { FLOAT_WORKSPACE = 12, DOUBLE_WORKSPACE = 20, FREE_FLOATS = 4 };
+enum { FLOAT_WORKSPACE = 16, DOUBLE_WORKSPACE = 20, FREE_FLOATS = 4 };
 
 typedef struct {
     SsaFunction *function;
