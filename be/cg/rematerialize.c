@@ -24,7 +24,7 @@ enum {
 typedef enum { KIND_OTHER, KIND_LOAD, KIND_SPECIAL_REGISTER, KIND_ARITHMETIC } ValueKind;
 
 typedef struct {
-    bool is_wanted, is_refused, is_allowed;
+    bool is_judged, is_wanted, is_refused, is_allowed;
     const BB *live_in;             // The latest BB that it was seen to be live into.
     const BB *used_in, *remade_in; // Likewise.
     uint32_t using_bb_count;
@@ -167,25 +167,45 @@ static bool suits_use(const Remaker *remaker, Value *value, const TN *tn, const 
     return !is_deeper || bb->pressure <= remaker->goal;
 }
 
-static void find_wanted_values(Remaker *remaker) {
+// Each of these two returns how many values are wanted.
+static uint32_t find_wanted_values(Remaker *remaker) {
+    uint32_t count = 0;
     FOR_EACH_BB(bb, remaker->cg) {
-        FOR_EACH_OP(op, bb)
-            if (may_change_shared(op))
-                bitset_add(remaker->changes_shared, bb->id);
         if (bb->pressure <= remaker->goal)
             continue;
-        FOR_EACH(tn, bb->live_out)
-            remaker->values[(*tn)->id].is_wanted =
+        FOR_EACH(tn, bb->live_out) {
+            Value *value = &remaker->values[(*tn)->id];
+            if (value->is_judged)
+                continue;
+            value->is_judged = true;
+            value->is_wanted =
                 register_cost(remaker->cg, *tn) && kind_of((*tn)->definition) == remaker->kind;
+            count += value->is_wanted;
+        }
     }
-    // A value that stays where it is may serve to remake others.
+    return count;
+}
+
+// A value that stays where it is may serve to remake others.
+static uint32_t drop_unsuited_values(Remaker *remaker, uint32_t count) {
     FOR_EACH_BB(bb, remaker->cg)
         FOR_EACH_OP(op, bb)
             for (uint32_t index = 0; index < op->operand_count; index++) {
                 Value *value = wanted_operand(remaker, op, index);
-                if (value && !suits_use(remaker, value, op->operands[index], op))
+                if (value && !suits_use(remaker, value, op->operands[index], op)) {
                     value->is_wanted = false;
+                    count--;
+                }
             }
+    return count;
+}
+
+static void find_shared_changes(Remaker *remaker) {
+    remaker->changes_shared = bitset_new(remaker->scratch, remaker->cg->bb_count);
+    FOR_EACH_BB(bb, remaker->cg)
+        FOR_EACH_OP(op, bb)
+            if (may_change_shared(op))
+                bitset_add(remaker->changes_shared, bb->id);
 }
 
 static void refuse_costly_values(Remaker *remaker) {
@@ -228,8 +248,10 @@ static bool rematerialize(Compilation *compilation, ValueKind kind) {
     if (remaker.only_bargains)
         remaker.goal = cg->pressure - NEAR_PEAK;
     remaker.values = NEW_ARRAY(scratch, Value, cg->tns.count);
-    remaker.changes_shared = bitset_new(scratch, cg->bb_count);
-    find_wanted_values(&remaker);
+    uint32_t wanted_count = find_wanted_values(&remaker);
+    if (!wanted_count || !drop_unsuited_values(&remaker, wanted_count))
+        return false;
+    find_shared_changes(&remaker);
     refuse_costly_values(&remaker);
 
     // Operands change last, so that each clone is of the OP whose cost was counted.

@@ -13,7 +13,8 @@ typedef union {
 
 typedef struct {
     struct MapSlot *slots;
-    uint32_t count, capacity;
+    uint32_t count, capacity; // Of the slots, which never hold the key zero.
+    MapValue at_zero;
 } Map;
 
 MapValue map_get(const Map *map, uint64_t key);

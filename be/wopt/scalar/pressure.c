@@ -16,6 +16,7 @@ typedef struct {
     Values *dying;     // By block id: values from other blocks that it uses last.
     bool *is_live_out; // By value id: of its own block.
     Blocks waiting;
+    int registers; // Of the value being traced.
 } Liveness;
 
 int registers_of(const Value *value) {
@@ -25,18 +26,18 @@ int registers_of(const Value *value) {
     return is_free ? 0 : (int)type_bits(value->type) / 32;
 }
 
-static void mark_live_in(Liveness *liveness, const Value *value, Block *block) {
+static inline void mark_live_in(Liveness *liveness, const Value *value, Block *block) {
     if (block == value->block || liveness->live_in_mark[block->id] == value->id + 1)
         return;
     liveness->live_in_mark[block->id] = value->id + 1;
     PUSH(liveness->function->scratch, liveness->waiting, block);
 }
 
-static void mark_live_out(Liveness *liveness, const Value *value, Block *block) {
+static inline void mark_live_out(Liveness *liveness, const Value *value, Block *block) {
     if (liveness->live_out_mark[block->id] == value->id + 1)
         return;
     liveness->live_out_mark[block->id] = value->id + 1;
-    liveness->live_out[block->id] += registers_of(value);
+    liveness->live_out[block->id] += liveness->registers;
     liveness->is_live_out[value->id] |= block == value->block;
     mark_live_in(liveness, value, block);
 }
@@ -81,7 +82,7 @@ Pressure estimate_pressure(SsaFunction *function) {
                          .is_live_out = VALUE_ARRAY(function, bool)};
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block)
-            if (registers_of(value))
+            if ((liveness.registers = registers_of(value)))
                 trace_life(&liveness, value);
     Pressure pressure = {.by_block = BLOCK_ARRAY(function, int)};
     const Block **awaits_use_in = VALUE_ARRAY(function, const Block *);

@@ -217,7 +217,10 @@ static inline bool is_access(const Value *value) {
 }
 
 // Whether operand 0 is an address that `access` describes.
-bool has_address(const Value *value);
+static inline bool has_address(const Value *value) {
+    return is_access(value) ||
+           (value->opcode == SSA_INTRINSIC && intrinsics[value->immediate].signature[2] == 'a');
+}
 
 // Whether equal operands give an equal result, and nothing else happens.
 static inline bool is_pure(const Value *value) {
@@ -227,7 +230,12 @@ static inline bool is_pure(const Value *value) {
 
 // Whether it can run where the program would not have run it.
 bool can_speculate(const Value *value);
-bool can_remove(const Value *value);
+
+static inline bool can_remove(const Value *value) {
+    return !(value->effects & ~(EFFECT_READS | EFFECT_CONVERGENT)) && value->opcode != SSA_SET &&
+           value->opcode != SSA_FRESH && !has_trait(value, ENDS_BLOCK);
+}
+
 // Roughly, in machine instructions.
 unsigned value_cost(const Value *value);
 

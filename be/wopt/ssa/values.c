@@ -23,11 +23,6 @@ MachineType machine_type_of(ValueType type, bool is_signed) {
     }
 }
 
-bool has_address(const Value *value) {
-    return is_access(value) ||
-           (value->opcode == SSA_INTRINSIC && intrinsics[value->immediate].signature[2] == 'a');
-}
-
 static bool reads_inside_variable(const Value *load) {
     const Value *address = operand(load, 0);
     return address->opcode == SSA_ADDRESS && load->immediate >= 0 &&
@@ -37,11 +32,6 @@ static bool reads_inside_variable(const Value *load) {
 
 bool can_speculate(const Value *value) {
     return is_pure(value) && (!has_address(value) || reads_inside_variable(value));
-}
-
-bool can_remove(const Value *value) {
-    return !(value->effects & ~(EFFECT_READS | EFFECT_CONVERGENT)) && value->opcode != SSA_SET &&
-           value->opcode != SSA_FRESH && !has_trait(value, ENDS_BLOCK);
 }
 
 unsigned value_cost(const Value *value) {
