@@ -231,6 +231,10 @@ Bookmark start_of_text(const char *path, const char *text, size_t size) {
         text += 3;
     if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0)
         fatal_at((Place){.file = path}, "the file is in UTF-16; save it as UTF-8");
+    const char *first_end = strchr(text, '\n') ? NULL : strchr(text, '\r');
+    if (first_end && first_end[1])
+        fatal_at((Place){.file = path},
+                 "the file's lines end in CR alone; save it with LF or CRLF");
     return (Bookmark){text, end, {1, file_number(intern(path)), 1}, 0};
 }
 

@@ -61,7 +61,8 @@ Name rewrite_template(const Asm *assembly, Position position) {
     Text text = {0};
     for (const char *next = assembly->text; *next;) {
         if (*next != '%') {
-            APPEND(text, *next++);
+            APPEND(text, *next & 0x80 ? '?' : *next); // ptxas reads only ASCII, even in comments.
+            next++;
             continue;
         }
         if (*++next == '=')

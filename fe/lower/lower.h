@@ -35,6 +35,7 @@ extern Lowering lowering;
 // module.c
 Module *lower_module(void);
 SymbolRef lower_symbol(Entity *entity);
+void require_size_within_limit(const Entity *variable, uint64_t size);
 SymbolRef add_formal(const char *name, TypeRef type, Position position, uint32_t flags);
 Entity *find_definition(Entity *entity); // The entity itself if there is no other.
 Position lower_position(Position position);

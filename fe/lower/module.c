@@ -40,6 +40,14 @@ Entity *find_definition(Entity *entity) {
     return entity;
 }
 
+void require_size_within_limit(const Entity *variable, uint64_t size) {
+    uint64_t limit =
+        variable->duration == DURATION_STATIC ? LARGEST_STATIC_OBJECT : LARGEST_LOCAL_OBJECT;
+    if (size > limit)
+        fail(variable->position, "'%s' is larger than the limit of %" PRIu64 " MiB",
+             variable->name ? variable->name->name : type_text(variable->type), limit >> 20);
+}
+
 static TypeRef variable_type(const Entity *variable) {
     CType *type = variable->type;
     uint64_t size = size_of(type),
@@ -48,11 +56,7 @@ static TypeRef variable_type(const Entity *variable) {
         type = array_of(type->target, 1, variable->position);
     if (variable->is_defined)
         require_complete(type, variable->position);
-    uint64_t limit =
-        variable->duration == DURATION_STATIC ? LARGEST_STATIC_OBJECT : LARGEST_LOCAL_OBJECT;
-    if (MAX(size, extent) > limit)
-        fail(variable->position, "'%s' is larger than the limit of %" PRIu64 " MiB",
-             entity_name(variable), limit >> 20);
+    require_size_within_limit(variable, MAX(size, extent));
     TypeRef lowered = extent > size || is_void(type) ? byte_array_type(extent) : lower_type(type);
     uint32_t alignment = MAX(alignment_of(type), variable->attributes.alignment);
     if ((variable->attributes.flags & ATTRIBUTE_SHARED) && !variable->is_defined)

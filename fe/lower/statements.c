@@ -196,6 +196,7 @@ void lower_statements(const Statement *first) {
 static void lower_parameter(Entity *parameter, CType *passed) {
     const char *name = parameter->name ? parameter->name->name : "";
     require_supported(passed, parameter->position);
+    require_size_within_limit(parameter, size_of(passed));
     if (memory_type(passed) == memory_type(parameter->type)) {
         bool is_grid_constant = parameter->attributes.flags & ATTRIBUTE_GRID_CONSTANT;
         TypeRef type = lower_type(parameter->type);

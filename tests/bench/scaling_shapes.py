@@ -52,9 +52,10 @@ def kernels(size: int) -> str:
     return "".join(kernel([f"if (t < m) {update(index)}"], f"test{index}") for index in range(size))
 
 
-def helper(index: int, result: str) -> str:
+def helper(index: int, result: str, length: int = 1) -> str:
+    body = " ".join(map(update, range(index * length, (index + 1) * length)))
     return (f"static __device__ float f{index}(const float *a, int t, float s) "
-            f"{{ {update(index)} return {result}; }}\n")
+            f"{{ {body} return {result}; }}\n")
 
 
 def calls(size: int) -> str:
@@ -64,12 +65,13 @@ def calls(size: int) -> str:
 
 def depth(size: int) -> str:
     """Each function calls the one before."""
-    return ("".join(helper(index, f"f{index - 1}(a, t, s) * s" if index else "s")
+    return ("".join(helper(index, f"f{index - 1}(a, t, s) * s" if index else "s", 40)
                     for index in range(size)) + kernel([f"s = f{size - 1}(a, t, s);"]))
 
 
-# Each with the smaller of the two sizes that are compared.
+# Each with the smaller of the two sizes that are compared. Past about 1,000 calls deep, the inliner
+# leaves calls.
 SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     shape.__name__: (shape, size) for shape, size in [
-        (statements, 4000), (ifs, 4000), (loops, 400), (exits, 2000), (cases, 2000),
-        (variables, 2000), (kernels, 1000), (calls, 2000), (depth, 1000)]}
+        (statements, 4000), (ifs, 4000), (loops, 1000), (exits, 4000), (cases, 4000),
+        (variables, 4000), (kernels, 4000), (calls, 4000), (depth, 90)]}
