@@ -12,6 +12,8 @@ enum { WAIT_WORTH = 4, ACCESS_WORTH = 2, BRANCH_COST = 2 };
 // A test made before a loop is shared by its trips; and so many instructions are copied for each
 // one's worth of gain.
 enum { USUAL_TRIPS = 4, COPIES_PER_GAIN = 8 };
+// Merged accesses need aligned runs of registers, so a batch must not take the very last.
+enum { SPARE_REGISTERS = 3 };
 
 typedef struct {
     SsaFunction *function;
@@ -95,8 +97,8 @@ static void find_streams(StretchPlan *plan, Values accesses) {
 static StretchPlan make_plan(Planner *planner, Values accesses, bool is_whole_loop, bool batches,
                              bool aligns) {
     const Pressure *pressure = &planner->pressure;
-    StretchPlan plan = {planner->function, planner->origins, planner->order,
-                        .room = pressure->limit - pressure->by_block[LAST(accesses)->block->id],
+    int room = pressure->limit - pressure->by_block[LAST(accesses)->block->id] - SPARE_REGISTERS;
+    StretchPlan plan = {planner->function, planner->origins, planner->order, .room = room,
                         .is_whole_loop = is_whole_loop};
     find_streams(&plan, accesses);
     if (batches)
