@@ -70,7 +70,7 @@ static const Pass passes[] = {
     PASS("forget_promises", forget_promises, 0, "let sums that differ only in sign be merged"),
     CLEAN_UP(0),
     PASS("version_stretches", version_stretches, 0,
-         "the same for straight code, to group accesses"),
+         "batch and align accesses behind a run-time test"),
     PASS("unroll_widened", unroll_widened_loops, 0, "put more merged loads in flight"),
     PASS("loads", remove_redundant_loads, 0, NULL),
     PASS("dead_stores", remove_dead_stores, 0, NULL),

@@ -14,7 +14,10 @@ gzip -9n $root/usr/share/man/man1/*.1
 mkdir $root/DEBIAN
 # dpkg-shlibdeps insists on a source package's control file, but reads nothing of it.
 touch debian/control
-libraries=$(xargs dpkg-shlibdeps --warnings=0 -O <binaries | sed 's/^shlibs:Depends=//')
+while read -r file; do
+    if readelf -d "$file" | grep -q NEEDED; then echo "$file"; fi
+done <binaries >dynamic
+libraries=$(xargs dpkg-shlibdeps --warnings=0 -O <dynamic | sed 's/^shlibs:Depends=//')
 
 cat >$root/DEBIAN/control <<CONTROL
 Package: nvopencc
