@@ -85,3 +85,11 @@ __global__ void calls(float *global) {
     either(own);
     either(global);
 }
+
+// Testing a pointer's alignment lets it go nowhere.
+// CHECK-LABEL: .entry tested(
+// CHECK: ld.global.nc
+__global__ void tested(int *restrict out, const int *restrict in) {
+    if ((unsigned long)in % 16 == 0)
+        *out = *in;
+}

@@ -10,6 +10,8 @@
 #include "be/wopt/ssa/facts.h"
 #include "common/support/options.h"
 
+enum { TEST_SIZE_LIMIT = 32 };
+
 static const Origin unknown = {.is_reached = true};
 
 static MemoryObject *object_at(Origins *origins, uint64_t key, MemoryObject description) {
@@ -186,12 +188,25 @@ static bool keeps_origin(Origins *origins, const MemoryObject *object, const Val
     return derives && origins->by_value[user->id].object == object;
 }
 
+// Whether the instruction is, or only feeds, comparisons, as in a test of alignment or overlap.
+static bool is_only_tested(const Value *value, unsigned *budget) {
+    if (value->opcode == SSA_COMPARE)
+        return true;
+    if (!has_trait(value, PURE) || !*budget)
+        return false;
+    --*budget;
+    FOR_EACH_USE(use, value)
+        if (!is_only_tested(use->user, budget))
+            return false;
+    return true;
+}
+
 static void note_use(Origins *origins, MemoryObject *object, const Value *user, uint32_t index) {
     if (index == 0 && has_address(user)) {
         object->is_written |= (user->effects & EFFECT_WRITES) != 0;
         object->is_read |= user->opcode != SSA_STORE;
-    } else if (user->opcode != SSA_COMPARE && user->opcode != SSA_FRESH &&
-               !keeps_origin(origins, object, user, index)) {
+    } else if (user->opcode != SSA_FRESH && !keeps_origin(origins, object, user, index) &&
+               !is_only_tested(user, &(unsigned){TEST_SIZE_LIMIT})) {
         object->escapes = true;
         object->escapes_elsewhere |=
             user->opcode != SSA_STORE || known_origin(origins, operand(user, 0)).object != object;
