@@ -1,6 +1,7 @@
 """Checks that ten times the input costs at most 14 times the CPU time and memory."""
 
 import argparse
+import re
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, default="build", help="the build folder")
     parser.add_argument("--runs", type=int, default=3, help="the fastest of them counts")
     parser.add_argument("--nvcc", action="store_true", help=f"also time nvcc on {NVCC_SHAPE}")
+    parser.add_argument("--instructions", action="store_true",
+                        help="also count them with valgrind, free of noise and of the cache")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the programs there")
     arguments = parser.parse_args()
     for name in arguments.shapes:
@@ -39,6 +42,20 @@ def measure(compiler: Path, source: Path, runs: int) -> Cost:
     command = [find("time"), "--format=%M", compiler, source, "-o", source.with_suffix(".ptx")]
     fastest = min((run(command) for _ in range(runs)), key=lambda result: result.cpu_seconds)
     return Cost(fastest.cpu_seconds, int(fastest.output.split()[-1]) * 1024 / 1e6)
+
+
+def count_instructions(compiler: Path, source: Path) -> int:
+    report = run([find("valgrind"), "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes",
+                  "--cachegrind-out-file=/dev/null", compiler, source, "-o", "/dev/null"]).output
+    return sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", report))
+
+
+def compare_instructions(compiler: Path, sources: list[Path]) -> bool:
+    small, large = (count_instructions(compiler, source) for source in sources)
+    is_met = large / small <= COST_LIMIT
+    print(f"  {small / 1e6:.0f} million instructions, and {large / small:.1f} times as many"
+          f"{verdict(is_met)}", flush=True)
+    return is_met
 
 
 def verdict(is_met: bool) -> str:
@@ -59,14 +76,16 @@ def check_shape(name: str, folder: Path, arguments: argparse.Namespace) -> bool:
     sources = [folder / f"{name}{each}.i" for each in (size, size * GROWTH)]
     sources[0].write_text(write(size))
     sources[1].write_text(write(size * GROWTH))
-    small, large = (measure(arguments.build / "bin/nvopencc", source, arguments.runs)
-                    for source in sources)
+    compiler = arguments.build / "bin/nvopencc"
+    small, large = (measure(compiler, source, arguments.runs) for source in sources)
     time_ratio, memory_ratio = large.seconds / small.seconds, large.megabytes / small.megabytes
     is_met = (max(time_ratio, memory_ratio) <= COST_LIMIT and
               large.megabytes <= MEGABYTE_LIMITS.get(name, large.megabytes))
     print(f"{name:<11}{size:>6} |{small.seconds:>7.3f}{large.seconds:>7.2f}{time_ratio:>6.1f} |"
           f"{small.megabytes:>5.0f}{large.megabytes:>6.0f}{memory_ratio:>6.1f}{verdict(is_met)}",
           flush=True)
+    if arguments.instructions:
+        is_met &= compare_instructions(compiler, sources)
     if arguments.nvcc and name == NVCC_SHAPE:
         is_met &= compare_with_nvcc(sources[0], small)
     return is_met
