@@ -23,12 +23,12 @@ typedef struct {
 
 static MemoryFile input, rewritten;
 
+// Always a new one: refused files stay mapped, and truncating would visit every mapping.
 static void make_empty(MemoryFile *file) {
-    if (!file->descriptor)
-        file->descriptor = memfd_create("whirl", 0);
+    if (file->descriptor)
+        close(file->descriptor);
+    file->descriptor = memfd_create("whirl", 0);
     snprintf(file->path, sizeof file->path, "/proc/self/fd/%d", file->descriptor);
-    if (ftruncate(file->descriptor, 0) != 0)
-        abort();
 }
 
 // The build puts this in the place of exit.
