@@ -16,6 +16,7 @@ from report import Builds, Row
 from sources import Source, programs, read_source
 from tools import Cache, locate, run, version
 
+OWN_SWITCH = r"^  (\w+)=on +(?! |the original's name)"
 NOT_OPTIMIZATIONS = ("prec_div", "prec_sqrt", "fmad", "pressure")
 OLDEST_CLANG = 23  # The oldest that is known to read CUDA 13.
 
@@ -52,7 +53,7 @@ def pass_switches(compilers: Compilers) -> list[str]:
     switches = []
     for group in ("WOPT", "CG"):
         listing = run([compilers.bin / "nvopencc", f"--help={group}"]).output
-        switches += [f"-{group}:{name}=off" for name in re.findall(r"^  (\w+)=on ", listing, re.M)
+        switches += [f"-{group}:{name}=off" for name in re.findall(OWN_SWITCH, listing, re.M)
                      if name not in NOT_OPTIMIZATIONS]
     return switches
 
