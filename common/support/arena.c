@@ -15,7 +15,7 @@ struct ArenaChunk {
 
 // Under AddressSanitizer every object is its own chunk, so that overruns are seen.
 #ifdef __SANITIZE_ADDRESS__
-enum { SMALLEST_CHUNK = 0, LARGEST_CHUNK = 0 };
+enum { SMALLEST_CHUNK = 1, LARGEST_CHUNK = 1 };
 #else
 enum { SMALLEST_CHUNK = 2 << 10, LARGEST_CHUNK = 1 << 20 };
 #endif

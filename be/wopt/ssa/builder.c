@@ -66,7 +66,7 @@ static void grow_numbering(Arena *arena, Numbering *numbering) {
     }
 }
 
-Value **numbering_place(Builder *builder, const Value *value) {
+static Value **hashed_place(Builder *builder, const Value *value) {
     Numbering *numbering = builder->numbering;
     if (numbering->values.count * 2 >= numbering->capacity)
         grow_numbering(builder->function->scratch, numbering);
@@ -82,6 +82,23 @@ Value **numbering_place(Builder *builder, const Value *value) {
         if (slot->hash == hash && compute_the_same(*place, value))
             return place;
     }
+}
+
+// Most values are the first to use their newest operand. Those are entered under its id, which the
+// walk visits nearly in order, and so stay out of a table that a large function's cache cannot
+// hold.
+Value **numbering_place(Builder *builder, const Value *value) {
+    Numbering *numbering = builder->numbering;
+    if (!numbering->first_users) {
+        numbering->first_users = VALUE_ARRAY(builder->function, Value *);
+        numbering->id_limit = builder->function->value_count;
+    }
+    uint32_t newest = 0;
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        newest = MAX(newest, operand(value, index)->id);
+    Value **place = newest < numbering->id_limit ? &numbering->first_users[newest] : NULL;
+    return place && (!*place || compute_the_same(*place, value)) ? place
+                                                                 : hashed_place(builder, value);
 }
 
 Value *number_value(Builder *builder, Value *value) {

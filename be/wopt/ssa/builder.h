@@ -6,8 +6,9 @@
 
 // The pure values seen so far in a walk of the blocks in their order, by what they compute.
 typedef struct {
-    struct NumberingSlot *slots;
-    uint32_t capacity;
+    Value **first_users;         // By the id of the newest operand, up to `id_limit`.
+    struct NumberingSlot *slots; // For the others, which are in `values`.
+    uint32_t id_limit, capacity;
     Values values;
 } Numbering;
 
