@@ -14,16 +14,17 @@ static Arena arena;
 static Slot *slots;
 static uint32_t capacity, count;
 
-// Eight bytes a step, since mangled names run to hundreds of bytes.
+// Two words a step, since mangled names run to hundreds of bytes.
 static uint64_t hash_text(const char *text, size_t length) {
-    uint64_t hash = length, word;
-    for (; length >= sizeof word; text += sizeof word, length -= sizeof word) {
-        memcpy(&word, text, sizeof word);
-        hash = hash_mix(hash, word);
+    uint64_t first = length, second = 0, words[2];
+    for (; length >= sizeof words; text += sizeof words, length -= sizeof words) {
+        memcpy(words, text, sizeof words);
+        first = hash_mix(first, words[0]);
+        second = hash_mix(second, words[1]);
     }
-    for (word = 0; length; length--)
-        word = word << 8 | (unsigned char)*text++;
-    return hash_mix(hash_mix(hash, word), 0);
+    for (; length; length--)
+        first = first * 257 + (unsigned char)*text++;
+    return hash_mix(hash_mix(first, 0), second);
 }
 
 static void grow(void) {

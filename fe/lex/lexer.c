@@ -154,10 +154,28 @@ static bool starts_universal_name(const char *text) {
     return text[0] == '\\' && (text[1] == 'u' || text[1] == 'U');
 }
 
+typedef uint8_t Stretch __attribute__((vector_size(16)));
+
+static bool is_inside_word(const char *text) {
+    Stretch bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    bytes = (Stretch)(((bytes | 0x20) - 'a' < 26) | (bytes - '0' < 10) | (bytes == '_'));
+    uint64_t halves[2];
+    memcpy(halves, &bytes, sizeof halves);
+    return (halves[0] & halves[1]) == UINT64_MAX;
+}
+
+// Most of nvcc's text is mangled names, hundreds of bytes long.
+static const char *skip_word(const char *text) {
+    while (lexer.cursor.end - text >= (ptrdiff_t)sizeof(Stretch) && is_inside_word(text))
+        text += sizeof(Stretch);
+    while (is_word_character(*text))
+        text++;
+    return text;
+}
+
 static const char *scan_word(Token *token, const char *text) {
-    const char *end = text;
-    while (is_word_character(*end))
-        end++;
+    const char *end = skip_word(text);
     if (*end == '"' && end == text + 1 && *text == 'R')
         return scan_raw_string(token, end);
     if ((*end == '"' || *end == '\'') &&

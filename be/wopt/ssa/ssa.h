@@ -75,6 +75,7 @@ struct Block {
     bool is_unrolled_by_choice; // The header of a loop that we unrolled, with no pragma.
     bool is_widened;            // The header of a loop whose guard lets its accesses be merged.
     bool is_removed;
+    bool awaits_resolving; // It has been given a GET or a SET since variables were resolved.
     Value *first, *last;
     Blocks predecessors;
     Block *successors[2]; // Never the same block twice.

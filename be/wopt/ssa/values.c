@@ -181,6 +181,7 @@ void remove_operand(Value *user, uint32_t index) {
 }
 
 void insert_value(Value *value, Block *block, Value *before) {
+    block->awaits_resolving |= value->opcode == SSA_GET || value->opcode == SSA_SET;
     value->block = block;
     value->next = before;
     value->previous = before ? before->previous : block->last;

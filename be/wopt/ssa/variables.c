@@ -47,22 +47,21 @@ void set_variable(SsaFunction *function, uint32_t variable, Value *value, Block 
     insert_value(set, block, before);
 }
 
-static void survey(Resolver *resolver) {
-    FOR_EACH_BLOCK(block, resolver->function->blocks)
-        FOR_EACH_INSTRUCTION(value, block) {
-            if (value->opcode != SSA_GET && value->opcode != SSA_SET)
-                continue;
-            Variable *variable = &resolver->variables[value->immediate];
-            Block *setter = variable->setters.count ? LAST(variable->setters) : NULL;
-            if (setter == block)
-                continue;
-            if (value->opcode == SSA_SET) {
-                PUSH(resolver->function->scratch, variable->setters, block);
-            } else {
-                variable->is_read_across_blocks = true;
-                variable->needs_phis |= !setter || !dominates(setter, block);
-            }
+static void survey(Resolver *resolver, Block *block) {
+    FOR_EACH_INSTRUCTION(value, block) {
+        if (value->opcode != SSA_GET && value->opcode != SSA_SET)
+            continue;
+        Variable *variable = &resolver->variables[value->immediate];
+        Block *setter = variable->setters.count ? LAST(variable->setters) : NULL;
+        if (setter == block)
+            continue;
+        if (value->opcode == SSA_SET) {
+            PUSH(resolver->function->scratch, variable->setters, block);
+        } else {
+            variable->is_read_across_blocks = true;
+            variable->needs_phis |= !setter || !dominates(setter, block);
         }
+    }
 }
 
 static Blocks *dominance_frontiers(SsaFunction *function) {
@@ -94,6 +93,7 @@ static void place_phis(Resolver *resolver) {
                 has_phi_for[join->index] = number + 1;
                 Value *phi = new_phi(function, join, function->variables.items[number]);
                 phi->immediate = number;
+                join->awaits_resolving = true;
                 for (uint32_t index = 0; index < join->predecessors.count; index++)
                     add_operand(function, phi, phi);
                 PUSH(function->scratch, resolver->phis, phi);
@@ -119,11 +119,7 @@ static Value *current_value(const Resolver *resolver, uint32_t number) {
                  : undefined(resolver->function, resolver->function->variables.items[number]);
 }
 
-static void rename_in(Resolver *resolver, Block *block) {
-    while (resolver->shadowed.count && !dominates(LAST(resolver->shadowed).block, block)) {
-        Shadowed shadowed = POP(resolver->shadowed);
-        resolver->variables[shadowed.variable].current = shadowed.value;
-    }
+static void rename_instructions(Resolver *resolver, Block *block) {
     FOR_EACH_INSTRUCTION(value, block) {
         if (is_our_phi(resolver, value)) {
             assign(resolver, value->immediate, value, block);
@@ -134,6 +130,16 @@ static void rename_in(Resolver *resolver, Block *block) {
             erase_value(value);
         }
     }
+    block->awaits_resolving = false;
+}
+
+static void rename_in(Resolver *resolver, Block *block) {
+    while (resolver->shadowed.count && !dominates(LAST(resolver->shadowed).block, block)) {
+        Shadowed shadowed = POP(resolver->shadowed);
+        resolver->variables[shadowed.variable].current = shadowed.value;
+    }
+    if (block->awaits_resolving)
+        rename_instructions(resolver, block);
     for (uint32_t index = 0; index < block->successor_count; index++) {
         Block *successor = block->successors[index];
         if (!is_our_phi(resolver, successor->first))
@@ -209,7 +215,9 @@ void resolve_variables(SsaFunction *function) {
         .variables = NEW_ARRAY(function->scratch, Variable, function->variables.count),
         .first_phi_id = function->value_count,
     };
-    survey(&resolver);
+    FOR_EACH_BLOCK(block, function->blocks)
+        if (block->awaits_resolving)
+            survey(&resolver, block);
     place_phis(&resolver);
     FOR_EACH_BLOCK(block, function->blocks)
         rename_in(&resolver, block);
