@@ -89,7 +89,7 @@ static Value **hashed_place(Builder *builder, const Value *value) {
 // hold.
 Value **numbering_place(Builder *builder, const Value *value) {
     Numbering *numbering = builder->numbering;
-    if (!numbering->first_users) {
+    if (!numbering->first_users && !numbering->is_brief) {
         numbering->first_users = VALUE_ARRAY(builder->function, Value *);
         numbering->id_limit = builder->function->value_count;
     }

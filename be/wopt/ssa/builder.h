@@ -10,6 +10,7 @@ typedef struct {
     struct NumberingSlot *slots; // For the others, which are in `values`.
     uint32_t id_limit, capacity;
     Values values;
+    bool is_brief; // Of a few values, and so not worth an array as long as the function.
 } Numbering;
 
 typedef struct {

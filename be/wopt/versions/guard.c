@@ -7,6 +7,7 @@ enum { COPY_COST_LIMIT = 250 };
 Guard guard_before(SsaFunction *function, Value *place) {
     Guard guard = {.builder = builder_before(function, place)};
     guard.builder.numbering = NEW(function->scratch, Numbering);
+    guard.builder.numbering->is_brief = true;
     return guard;
 }
 
