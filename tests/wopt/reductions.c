@@ -3,6 +3,7 @@
 // RUN: ptxsim --kernel broadcast --block 32 %t.ptx 'u32[32]' | FileCheck %s --check-prefix=SUM
 // RUN: ptxsim --kernel first_lane --block 64 %t.ptx 'u32[2]' | FileCheck %s --check-prefix=ROWS
 // RUN: ptxsim --kernel first_lane --block 16,2 %t.ptx 'u32[2]' | FileCheck %s --check-prefix=HALVES
+// RUN: ptxsim --kernel by_rank --block 8,2,4 %t.ptx 'u32[2]' | FileCheck %s --check-prefix=RANK
 // RUN: nvopencc -TARG:compute_75 %s -o - | not grep redux
 
 // CHECK-LABEL: .entry whole_warp(
@@ -67,4 +68,27 @@ __global__ void other_lanes(int *out) {
     int sum = sum_down(threadIdx.x);
     if (threadIdx.x % 16 == 0)
         out[threadIdx.x] = sum;
+}
+
+// CHECK-LABEL: .entry by_rank(
+// CHECK-NOT: shfl
+// CHECK: redux.sync.add
+// CHECK-NOT: shfl
+// CHECK: ret;
+// RANK: 496 1520
+__global__ void by_rank(int *out) {
+    unsigned rank = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    int sum = sum_down(rank);
+    if (rank % 32 == 0)
+        out[rank / 32] = sum;
+}
+
+// CHECK-LABEL: .entry by_column(
+// CHECK-NOT: redux
+// CHECK: ret;
+__global__ void by_column(int *out) {
+    unsigned place = (threadIdx.z * blockDim.x + threadIdx.x) * blockDim.y + threadIdx.y;
+    int sum = sum_down(place);
+    if (place % 32 == 0)
+        out[place / 32] = sum;
 }
