@@ -34,6 +34,16 @@ def exits(size: int) -> str:
     return kernel(f"{update_and_store(index)} if (s < {index}.f) return;" for index in range(size))
 
 
+def selects(size: int) -> str:
+    return kernel(f"{update(index)} if (s < {index}.f) s += 2.f;" for index in range(size))
+
+
+def breaks(size: int) -> str:
+    return kernel(["for (int i = 0; i < m; i++) {",
+                   *(f"if (s > a[i + {index}]) continue; if (s < {index}.f) break; o[i] = s++;"
+                     for index in range(size)), "}"])
+
+
 def cases(size: int) -> str:
     return kernel(["switch (m + t) {",
                    *(f"case {index * 3}: {update_and_store(index)} break;"
@@ -73,5 +83,6 @@ def depth(size: int) -> str:
 # leaves calls.
 SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     shape.__name__: (shape, size) for shape, size in [
-        (statements, 4000), (ifs, 4000), (loops, 1000), (exits, 4000), (cases, 4000),
+        (statements, 4000), (ifs, 4000), (loops, 1000), (exits, 4000), (selects, 4000),
+        (breaks, 4000), (cases, 4000),
         (variables, 4000), (kernels, 4000), (calls, 4000), (depth, 90)]}

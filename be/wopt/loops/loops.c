@@ -3,6 +3,9 @@
 
 #include "be/wopt/loops/loops.h"
 
+// Passes visit a block once for each loop around it, and backward gotos can nest thousands.
+enum { NEST_HEIGHT_LIMIT = 24 };
+
 static Blocks predecessors_that(SsaFunction *function, const Block *header, bool come_back) {
     Blocks chosen = {0};
     FOR_EACH_BLOCK(predecessor, header->predecessors)
@@ -56,6 +59,27 @@ static void discover(SsaFunction *function, Block *header) {
     }
 }
 
+// The outer loops of too tall a nest become mere cycles, like those with several entries.
+static void forget_tall_loops(SsaFunction *function) {
+    uint32_t kept = 0;
+    FOR_EACH(loop, function->loops) {
+        Loop *parent = (*loop)->parent;
+        if (parent)
+            parent->height = MAX(parent->height, (*loop)->height + 1);
+        if ((*loop)->height < NEST_HEIGHT_LIMIT)
+            function->loops.items[kept++] = *loop;
+    }
+    if (kept == function->loops.count)
+        return;
+    function->loops.count = kept;
+    FOR_EACH(loop, function->loops)
+        if ((*loop)->parent && (*loop)->parent->height >= NEST_HEIGHT_LIMIT)
+            (*loop)->parent = NULL;
+    FOR_EACH_BLOCK(block, function->blocks)
+        if (block->loop && block->loop->height >= NEST_HEIGHT_LIMIT)
+            block->loop = NULL;
+}
+
 void need_loops(SsaFunction *function) {
     if (function->has_loops)
         return;
@@ -68,6 +92,7 @@ void need_loops(SsaFunction *function) {
     FOR_EACH_BACKWARD(block, function->blocks)
         if (is_loop_header(*block))
             discover(function, *block);
+    forget_tall_loops(function);
     FOR_EACH_BACKWARD(loop, function->loops)
         (*loop)->depth = (*loop)->parent ? (*loop)->parent->depth + 1 : 1;
     FOR_EACH_BLOCK(block, function->blocks)

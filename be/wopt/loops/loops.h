@@ -8,8 +8,8 @@ struct Loop {
     Block *preheader; // The only way in, which leads nowhere else.
     Block *latch;     // The only way back.
     Loop *parent;
-    Blocks blocks; // In the function's order, inner loops' included.
-    uint32_t depth;
+    Blocks blocks;          // In the function's order, inner loops' included.
+    uint32_t depth, height; // How many loops reach down to it, and how many further.
     bool has_inner_loop;
     bool is_stale; // A loop inside it has gained blocks that `blocks` lacks.
 };

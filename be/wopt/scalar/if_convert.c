@@ -6,7 +6,7 @@
 
 #include "be/wopt/passes.h"
 
-enum { TOO_DEAR = 1000, SECOND_TEST_COST_LIMIT = 4 };
+enum { TOO_DEAR = 1000, SECOND_TEST_COST_LIMIT = 4, MERGED_LENGTH_LIMIT = 256 };
 
 static unsigned speculation_cost(const Block *arm) {
     unsigned cost = 0;
@@ -49,6 +49,15 @@ static bool is_arm(const Block *block) {
     return only_predecessor(block) && block->successor_count == 1;
 }
 
+// The walk goes backward, so a long row of branches would move its growing tail once for each.
+static bool is_short(const Block *block) {
+    unsigned length = 0;
+    FOR_EACH_INSTRUCTION(value, block)
+        if (++length > MERGED_LENGTH_LIMIT)
+            return false;
+    return true;
+}
+
 static bool convert_diamond(SsaFunction *function, Block *block) {
     Block *ends[2], *joins[2]; // Each way's last block before the join, and the join.
     unsigned cost = 0;
@@ -75,7 +84,7 @@ static bool convert_diamond(SsaFunction *function, Block *block) {
         remove_block(function, ends[1]);
     if (ends[0] != block)
         merge_into_predecessor(function, ends[0]);
-    if (only_predecessor(join) == block && join != block)
+    if (only_predecessor(join) == block && join != block && is_short(join))
         merge_into_predecessor(function, join);
     return true;
 }

@@ -37,17 +37,23 @@ static Blocks reverse_postorder(SsaFunction *function) {
     return (Blocks){.items = order + first, .count = capacity - first};
 }
 
-static Block *intersect(Block *a, Block *b) {
-    while (a != b) {
-        if (a->index > b->index)
-            a = a->dominator;
-        else
-            b = b->dominator;
+// The blocks that have been climbed past for one join. All lie below its candidate, so a join of
+// many early exits climbs the tree only once.
+typedef struct {
+    uint32_t *stamps, stamp; // By index.
+} Climb;
+
+static Block *intersect(Climb *climb, Block *candidate, Block *other) {
+    while (candidate != other && climb->stamps[other->index] != climb->stamp) {
+        Block **lower = candidate->index > other->index ? &candidate : &other;
+        climb->stamps[(*lower)->index] = climb->stamp;
+        *lower = (*lower)->dominator;
     }
-    return a;
+    return candidate;
 }
 
-static void find_dominators(Blocks order) {
+static void find_dominators(Arena *scratch, Blocks order) {
+    Climb climb = {.stamps = NEW_ARRAY(scratch, uint32_t, order.count)};
     for (uint32_t index = 0; index < order.count; index++) {
         order.items[index]->index = index;
         order.items[index]->dominator = NULL;
@@ -56,10 +62,11 @@ static void find_dominators(Blocks order) {
         changed = false;
         for (uint32_t index = 1; index < order.count; index++) {
             Block *block = order.items[index], *dominator = NULL;
-            // Latest first: a join of many early exits then climbs the tree only once.
-            FOR_EACH_BACKWARD(predecessor, block->predecessors)
+            climb.stamp++;
+            FOR_EACH(predecessor, block->predecessors)
                 if ((*predecessor)->dominator || (*predecessor)->index == 0)
-                    dominator = dominator ? intersect(dominator, *predecessor) : *predecessor;
+                    dominator =
+                        dominator ? intersect(&climb, dominator, *predecessor) : *predecessor;
             changed |= dominator != block->dominator;
             block->dominator = dominator;
         }
@@ -88,7 +95,7 @@ void need_dominators(SsaFunction *function) {
     FOR_EACH_BLOCK(block, function->blocks)
         if (block->index == UNSEEN && !block->is_removed)
             remove_block(function, block);
-    find_dominators(order);
+    find_dominators(function->scratch, order);
     number_in_preorder(function, order);
     function->has_dominators = true;
 }
