@@ -20,6 +20,10 @@ def statements(size: int) -> str:
     return kernel(map(update_and_store, range(size)))
 
 
+def steps(size: int) -> str:
+    return kernel(["a += m; o += m + 1; *o = *a;"] * size)
+
+
 def ifs(size: int) -> str:
     return kernel(f"if (t + {index + 7} < m) {{ {update_and_store(index)} }}"
                   for index in range(size))
@@ -83,6 +87,6 @@ def depth(size: int) -> str:
 # leaves calls.
 SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     shape.__name__: (shape, size) for shape, size in [
-        (statements, 4000), (ifs, 4000), (loops, 1000), (exits, 4000), (selects, 4000),
-        (breaks, 4000), (cases, 4000),
+        (statements, 4000), (steps, 4000), (ifs, 4000), (loops, 1000), (exits, 4000),
+        (selects, 4000), (breaks, 4000), (cases, 4000),
         (variables, 4000), (kernels, 4000), (calls, 4000), (depth, 90)]}

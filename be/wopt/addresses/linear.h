@@ -63,9 +63,10 @@ bool is_addition(const Value *value);
 // loop if there is one. Scaling is free, as part of a multiply-add.
 unsigned own_cost(const Value *address, const Loop *loop);
 
-// The pointer that an address is some steps from.
+// The pointer that an address is some steps from. In a very long chain it is one on the way.
 static inline Value *root_pointer(Value *address) {
-    while (address->opcode == SSA_STEP)
+    enum { ROOT_DISTANCE_LIMIT = 256 };
+    for (int steps = 0; steps < ROOT_DISTANCE_LIMIT && address->opcode == SSA_STEP; steps++)
         address = operand(address, 0);
     return address;
 }

@@ -16,7 +16,7 @@ void set_copy(Copier *copier, const Value *original, Value *copy) {
 }
 
 // The region is the loop if there is one, or else the value's block.
-static void detach(SsaFunction *function, Value *value, const Loop *loop) {
+static void detach(SsaFunction *function, Value *value, const Value *last_phi, const Loop *loop) {
     uint32_t variable = UINT32_MAX;
     FOR_EACH_USE(use, value) {
         Value *user = use->user;
@@ -25,7 +25,7 @@ static void detach(SsaFunction *function, Value *value, const Loop *loop) {
             continue;
         if (user->opcode == SSA_RESULT) { // A call has no value of its own to put in a variable.
             move_value(user, value->block, value->next);
-            detach(function, user, loop);
+            detach(function, user, last_phi, loop);
             continue;
         }
         if (variable == UINT32_MAX)
@@ -35,18 +35,22 @@ static void detach(SsaFunction *function, Value *value, const Loop *loop) {
     }
     if (variable != UINT32_MAX)
         set_variable(function, variable, value, value->block,
-                     value->opcode == SSA_PHI ? first_non_phi(value->block) : value->next);
+                     value->opcode == SSA_PHI ? last_phi->next : value->next);
+}
+
+static void detach_all(SsaFunction *function, Block *block, const Loop *loop) {
+    const Value *last_phi = first_non_phi(block)->previous;
+    FOR_EACH_INSTRUCTION(value, block)
+        detach(function, value, last_phi, loop);
 }
 
 void detach_loop_results(SsaFunction *function, const Loop *loop) {
     FOR_EACH_BLOCK(block, loop->blocks)
-        FOR_EACH_INSTRUCTION(value, block)
-            detach(function, value, loop);
+        detach_all(function, block, loop);
 }
 
 void detach_block_results(SsaFunction *function, Block *block) {
-    FOR_EACH_INSTRUCTION(value, block)
-        detach(function, value, NULL);
+    detach_all(function, block, NULL);
 }
 
 // A phi is left empty, for the edges to fill.

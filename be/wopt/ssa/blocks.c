@@ -16,15 +16,19 @@ Block *new_block(SsaFunction *function, uint32_t source_order) {
     return block;
 }
 
+static void hint_at(const Block *block, uint32_t index) {
+    Block *predecessor = block->predecessors.items[index];
+    predecessor->index_hints[predecessor->successors[0] != block] = index;
+}
+
 // A search leaves a hint in each block that it passes, or a large switch's join would be quadratic.
 uint32_t predecessor_index(const Block *block, const Block *predecessor) {
     uint32_t hint = predecessor->index_hints[predecessor->successors[0] != block];
     if (hint < block->predecessors.count && block->predecessors.items[hint] == predecessor)
         return hint;
     for (uint32_t index = block->predecessors.count; index--;) {
-        Block *other = block->predecessors.items[index];
-        other->index_hints[other->successors[0] != block] = index;
-        if (other == predecessor)
+        hint_at(block, index);
+        if (block->predecessors.items[index] == predecessor)
             return index;
     }
     internal_error("b%u is no predecessor of b%u", predecessor->id, block->id);
@@ -37,6 +41,7 @@ static Block **successor_slot(Block *block, const Block *successor) {
 static void remove_predecessor(SsaFunction *function, Block *block, const Block *predecessor) {
     uint32_t index = predecessor_index(block, predecessor);
     block->predecessors.items[index] = LAST(block->predecessors);
+    hint_at(block, index);
     block->predecessors.count--;
     FOR_EACH_PHI(phi, block)
         remove_operand(phi, index);
@@ -47,7 +52,9 @@ static void remove_predecessor(SsaFunction *function, Block *block, const Block 
 static void pass_on_successors(Block *block, Block *heir) {
     for (uint32_t index = 0; index < block->successor_count; index++) {
         Block *successor = heir->successors[index] = block->successors[index];
-        successor->predecessors.items[predecessor_index(successor, block)] = heir;
+        uint32_t place = predecessor_index(successor, block);
+        successor->predecessors.items[place] = heir;
+        hint_at(successor, place);
     }
     heir->successor_count = block->successor_count;
     block->successor_count = 0;
