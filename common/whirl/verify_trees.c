@@ -72,7 +72,9 @@ static void check_references(Verifier *verifier, const Node *node) {
     uint32_t symbol_count = symbol.level == LEVEL_GLOBAL  ? module->symbols.count
                             : symbol.level == LEVEL_LOCAL ? verifier->function->locals.count
                                                           : symbol.level == 0;
-    REQUIRE(symbol.index < symbol_count, "names a symbol that does not exist");
+    // Entry 0 of each table is unused, and the container stores any such reference as none.
+    REQUIRE(symbol.index < symbol_count && (symbol.index || !symbol.level),
+            "names a symbol that does not exist");
     REQUIRE(node->type.index < module->types.count, "names a type that does not exist");
     REQUIRE(node->position.file < module->files.count, "names a source file that does not exist");
     REQUIRE(mtype_name(node->result) && mtype_name(node->descriptor),
