@@ -15,7 +15,7 @@ MEGABYTE_LIMITS = {"ifs": 500}  # At the larger size.
 NVCC_SHAPE, NVCC_SHARE_LIMIT = "ifs", 1 / 50  # At the smaller size.
 
 
-@dataclass
+@dataclass(order=True)
 class Cost:
     seconds: float
     megabytes: float
@@ -37,11 +37,12 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def measure(compiler: Path, source: Path, runs: int) -> Cost:
+def measure(compiler: Path, source: Path, repeats: int) -> Cost:
     """The memory is that of the largest stage. GNU time keeps Python's own out of it."""
     command = [find("time"), "--format=%M", compiler, source, "-o", source.with_suffix(".ptx")]
-    fastest = min((run(command) for _ in range(runs)), key=lambda result: result.cpu_seconds)
-    return Cost(fastest.cpu_seconds, int(fastest.output.split()[-1]) * 1024 / 1e6)
+    results = [run(command) for _ in range(repeats)]
+    return Cost(sum(result.cpu_seconds for result in results) / repeats,
+                int(results[0].output.split()[-1]) * 1024 / 1e6)
 
 
 def count_instructions(compiler: Path, source: Path) -> int:
@@ -77,7 +78,10 @@ def check_shape(name: str, folder: Path, arguments: argparse.Namespace) -> bool:
     sources[0].write_text(write(size))
     sources[1].write_text(write(size * GROWTH))
     compiler = arguments.build / "bin/nvopencc"
-    small, large = (measure(compiler, source, arguments.runs) for source in sources)
+    # The smaller is repeated for as long as the larger runs, so that both meet the same noise.
+    rounds = [(measure(compiler, sources[0], GROWTH), measure(compiler, sources[1], 1))
+              for _ in range(arguments.runs)]
+    small, large = map(min, zip(*rounds))
     time_ratio, memory_ratio = large.seconds / small.seconds, large.megabytes / small.megabytes
     is_met = (max(time_ratio, memory_ratio) <= COST_LIMIT and
               large.megabytes <= MEGABYTE_LIMITS.get(name, large.megabytes))
