@@ -26,6 +26,7 @@ typedef struct {
     bool restrict_parameters; // Every pointer parameter of a kernel is restrict.
     bool verify;              // After every pass. NVOPENCC_VERIFY in the environment sets it.
     int unroll_times_max, unroll_size, unroll_full_size;
+    bool unroll_any_step;
     int if_conversion_limit;
     // What WOPT may test at run time, and how many instructions of a function it may copy for that.
     bool version_overlap, version_alignment, version_wrap, invariant_division;

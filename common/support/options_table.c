@@ -17,6 +17,7 @@ Options options = {
     .unroll_times_max = 8,
     .unroll_size = 100,
     .unroll_full_size = 320,
+    .unroll_any_step = true,
     .if_conversion_limit = 6,
     .version_overlap = true,
     .version_alignment = true,
@@ -230,6 +231,7 @@ const Setting fixed_settings[] = {
     {"INLINE", "dfe", "drop functions that nothing calls", BOOLEAN(inline_drops_dead_functions)},
 
     {"WOPT", "ifconv_limit", "the most instructions that if-conversion runs in vain", NUMBER(if_conversion_limit, 1024)},
+    {"WOPT", "unroll_any_step", "unroll loops that only load, though their step is no constant", BOOLEAN(unroll_any_step)},
     {"WOPT", "version_overlap", "test at run time that pointers do not overlap", BOOLEAN(version_overlap)},
     {"WOPT", "version_alignment", "test at run time that neighbouring accesses can be merged", BOOLEAN(version_alignment)},
     {"WOPT", "version_wrap", "test at run time that a loop's index does not wrap", BOOLEAN(version_wrap)},

@@ -1,5 +1,6 @@
 // RUN: nvopencc %s -o %t.ptx --remarks 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: FileCheck %s < %t.ptx
+// RUN: nvopencc -WOPT:unroll_any_step=off %s -o - | FileCheck %s --check-prefix=ROLLED
 
 // CHECK-LABEL: .entry halving(
 // CHECK-NOT: bra
@@ -137,6 +138,10 @@ __global__ void pragma_has_a_limit(volatile int *out) {
 // CHECK-LABEL: .entry block_stride(
 // CHECK-NOT: div
 // CHECK-COUNT-5: ld.global
+// ROLLED-LABEL: .entry block_stride(
+// ROLLED: ld.global
+// ROLLED-NOT: ld.global
+// ROLLED: ret;
 __global__ void block_stride(float *out, const float *in, int count) {
     float sum = 0;
     // REMARK-DAG: loops.c:[[@LINE+1]]{{.*}}unrolled 4 times

@@ -141,8 +141,9 @@ static bool gains_from_any_step(const Loop *loop) {
 static bool find_counter_to_unroll(const Loop *loop, bool is_asked_for, Counter *counter) {
     if (find_counter(loop, counter))
         return is_asked_for || only_exiting_block(loop);
-    return find_any_counter(loop, counter) && !is_constant(counter->induction.step) &&
-           (counter->relation & UNEQUAL) == LESS && gains_from_any_step(loop);
+    return options.unroll_any_step && find_any_counter(loop, counter) &&
+           !is_constant(counter->induction.step) && (counter->relation & UNEQUAL) == LESS &&
+           gains_from_any_step(loop);
 }
 
 // Returns why not, or null.
