@@ -20,5 +20,5 @@ fuzz-whirl: export ASAN_OPTIONS := detect_leaks=0
 fuzz-whirl: all $(WHIRL_FUZZER) ## fuzz WHIRL's readers for FUZZ_SECONDS (needs clang)
 	@cp $(LIB)/library*.B $(BUILD)/fuzz/whirl
 	@PATH="$(abspath $(BIN)):$$PATH" tests/whirl/Inputs/fuzz_corpus.sh $(BUILD)/fuzz/whirl/corpus
-	@cd $(BUILD)/fuzz/whirl && ./fuzzer -fork=1 -ignore_timeouts=0 -timeout=30 -detect_leaks=0 \
-	    -close_fd_mask=3 -max_len=30000 -max_total_time=$(FUZZ_SECONDS) corpus
+	@cd $(BUILD)/fuzz/whirl && ./fuzzer -fork=1 -ignore_ooms=0 -ignore_timeouts=0 -timeout=30 \
+	    -detect_leaks=0 -close_fd_mask=3 -max_len=30000 -max_total_time=$(FUZZ_SECONDS) corpus

@@ -9,9 +9,12 @@
 #include "ir_tools/ir_a2b/parser.h"
 
 #include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+enum { INPUTS_PER_PROCESS = 10000 };
 
 static jmp_buf refusal;
 static bool may_refuse;
@@ -88,6 +91,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     make_empty(&input);
     if (pwrite(input.descriptor, data, size, 0) < 0)
         abort();
+    // Refused inputs are never freed, so ask libFuzzer for a fresh process before they add up.
+    static unsigned input_count;
+    if (++input_count == INPUTS_PER_PROCESS)
+        raise(SIGUSR1);
     diagnostics.error_count = 0;
     may_refuse = true;
     if (!setjmp(refusal))
