@@ -283,6 +283,8 @@ const Token *peek(void) {
 }
 
 void skip_group(void) {
+    if (!at_group())
+        fail_expected("an opening bracket");
     char opener = spellings[lexer.token.kind][0], closer = spellings[lexer.token.kind + 1][0];
     const char stops[] = {'\n', opener, closer, '"', '\'', '/', 0}, *unroll;
     move_cursor(lexer.token.start);

@@ -87,6 +87,11 @@ static inline bool looking_at(TokenKind kind) {
     return lexer.token.kind == kind;
 }
 
+static inline bool at_group(void) {
+    return looking_at(TOKEN_LEFT_PARENTHESIS) || looking_at(TOKEN_LEFT_BRACKET) ||
+           looking_at(TOKEN_LEFT_BRACE);
+}
+
 static inline bool accept(TokenKind kind) {
     if (!looking_at(kind))
         return false;

@@ -17,11 +17,6 @@ typedef struct {
     bool is_marked_used;
 } Skim;
 
-static bool at_group(void) {
-    return looking_at(TOKEN_LEFT_PARENTHESIS) || looking_at(TOKEN_LEFT_BRACKET) ||
-           looking_at(TOKEN_LEFT_BRACE);
-}
-
 static void skip_token_or_group(void) {
     if (looking_at(TOKEN_END))
         fail_expected("';'");
