@@ -97,6 +97,22 @@ __global__ void rolled(float *out, const float *in, int count) {
     *out = sum;
 }
 
+// CHECK-LABEL: .entry through_tile(
+// CHECK: ld.global.v4.f32
+// CHECK: st.shared.v4.f32
+// CHECK-NOT: {{(ld|st).shared.f32}}
+// CHECK: st.global.v4.f32
+// CHECK-NOT: {{(ld|st).shared.f32}}
+// CHECK: ret;
+__global__ void through_tile(float *out, const float *in) {
+    __shared__ float tile[64][8];
+    for (int k = 0; k < 8; k++)
+        tile[threadIdx.x][k] = in[threadIdx.x * 8 + k];
+    __syncthreads();
+    for (int k = 0; k < 8; k++)
+        out[threadIdx.x * 8 + k] = tile[63 - threadIdx.x][k];
+}
+
 // The array may end with its eleventh element.
 // CHECK-LABEL: .entry ragged(
 // CHECK-DAG: ld.global.v4.f32 {{.*}}+16]

@@ -23,18 +23,48 @@ typedef struct {
     StretchPlans plans;
 } Planner;
 
-Value *first_taking_part(const StretchPlan *plan) {
-    FOR_EACH(step, plan->steps)
-        if (step->takes_part)
-            return step->access;
-    return NULL;
+static bool can_guard_before(const StretchPlan *plan, const Value *place) {
+    bool can = true;
+    FOR_EACH(test, plan->distances)
+        for (unsigned index = 0; index < test->terms.count; index++)
+            can &= can_term_be_before(plan->order, &test->terms.terms[index], place);
+    FOR_EACH(term, plan->multiples)
+        can &= can_term_be_before(plan->order, term, place);
+    return can;
 }
 
-Value *last_taking_part(const StretchPlan *plan) {
-    FOR_EACH_BACKWARD(step, plan->steps)
-        if (step->takes_part)
-            return step->access;
-    return NULL;
+static bool has_neighbour_inside(const StretchPlan *plan, const Value *access) {
+    for (const Value *value = plan->first; value != plan->last->next; value = value->next)
+        if (value->opcode == access->opcode && operand(value, 0) == operand(access, 0))
+            return true;
+    return false;
+}
+
+// The nearest instruction with effects, if it is an access that belongs with one inside; or null.
+static Value *neighbour_beyond(const StretchPlan *plan, bool is_after, const Value *taken) {
+    Value *value = is_after ? plan->last : plan->first;
+    unsigned distance = 0;
+    do
+        value = is_after ? value->next : value->previous;
+    while (value && !value->effects && ++distance < GAP_LIMIT);
+    return value && value != taken && value->effects && is_plain_access(value) &&
+                   !is_testable_access(value) && has_neighbour_inside(plan, value)
+               ? value
+               : NULL;
+}
+
+// A copy to or from shared or local memory is taken whole, since a branch would split its vectors.
+// `taken` ends the stretch before.
+static void find_ends(StretchPlan *plan, const Value *taken) {
+    FOR_EACH(step, plan->steps)
+        if (step->takes_part) {
+            plan->first = plan->first ? plan->first : step->access;
+            plan->last = step->access;
+        }
+    Value *before = plan->first ? neighbour_beyond(plan, false, taken) : NULL;
+    Value *after = plan->first ? neighbour_beyond(plan, true, taken) : NULL;
+    plan->first = before && can_guard_before(plan, before) ? before : plan->first;
+    plan->last = after ? after : plan->last;
 }
 
 static bool is_guard_invariant(const StretchPlan *plan, const Loop *loop) {
@@ -58,8 +88,8 @@ unsigned copying_cost(const StretchPlan *plan) {
     if (plan->loop)
         return loop_cost(plan->loop);
     unsigned cost = 0;
-    const Value *end = last_taking_part(plan)->next;
-    for (const Value *value = first_taking_part(plan); value != end; value = value->next)
+    const Value *end = plan->last->next;
+    for (const Value *value = plan->first; value != end; value = value->next)
         cost += value_cost(value);
     return cost;
 }
@@ -105,6 +135,7 @@ static StretchPlan make_plan(Planner *planner, Values accesses, bool is_whole_lo
         plan_batches(&plan);
     if (aligns)
         plan_alignment(&plan);
+    find_ends(&plan, planner->plans.count ? LAST(planner->plans).last : NULL);
     weigh(&plan);
     return plan;
 }

@@ -29,7 +29,8 @@ typedef struct {
     Origins *origins;
     const Order *order;
     VECTOR(Step) steps;
-    int room; // Registers that loads may take by rising.
+    int room;            // Registers that loads may take by rising.
+    Value *first, *last; // What is copied.
     bool is_whole_loop;
     Loop *loop; // To be versioned in its place.
 
@@ -45,8 +46,6 @@ typedef VECTOR(StretchPlan) StretchPlans;
 
 // Changes nothing. Needs the loops.
 StretchPlans plan_stretches(SsaFunction *function, const Order *order);
-Value *first_taking_part(const StretchPlan *plan);
-Value *last_taking_part(const StretchPlan *plan);
 unsigned copying_cost(const StretchPlan *plan);
 
 // The two parts of a plan, in this order (batches.c and alignment.c).

@@ -72,7 +72,7 @@ static void remark_on(const StretchPlan *plan, Place place) {
 
 static bool version(Order *order, const StretchPlan *plan) {
     SsaFunction *function = plan->function;
-    Value *first = first_taking_part(plan), *last = last_taking_part(plan);
+    Value *first = plan->first, *last = plan->last;
     bool has_tests = plan->distances.count || plan->multiples.count;
     const char *obstacle = has_tests ? obstacle_to_copying(function, copying_cost(plan)) : NULL;
     if (obstacle)
