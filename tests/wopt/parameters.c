@@ -37,7 +37,7 @@ __global__ void copied(int *out, Settings settings) {
 // CHECK: ret;
 __global__ void bytes(int *out, Settings settings) {
     settings.table[1] = -1000;
-    out[threadIdx.x] = ((signed char *)&settings)[threadIdx.x];
+    out[threadIdx.x] = (int)((signed char *)&settings)[threadIdx.x];
 }
 
 APART int entry(const int *table, int index) {

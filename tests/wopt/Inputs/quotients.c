@@ -4,12 +4,16 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifndef REAL
+#define REAL float
+#endif
+
 typedef REAL real;
 typedef unsigned long Bits;
 #define APART static __attribute__((noinline))
 
 enum { IS_FLOAT = sizeof(real) == 4, PRECISION = IS_FLOAT ? 24 : 53, BIAS = IS_FLOAT ? 127 : 1023 };
-enum { COUNT = 8 };
+enum { COUNT = 8, ROUNDS = 1500 };
 static const Bits UNIT = 1ul << (PRECISION - 1), SIGN = 1ul << (8 * sizeof(real) - 1);
 
 static Bits state = 1, sum;
@@ -39,7 +43,7 @@ static real flushed(real value) {
 static void mix(real value) {
     Bits bits = 0;
     memcpy(&bits, &value, sizeof value);
-    sum = (sum ^ sum >> 29 ^ (value != value ? 1 : bits)) * 0x9e3779b97f4a7c15ul + 1;
+    sum = (sum ^ sum >> 29 ^ (isnan(value) ? 1 : bits)) * 0x9e3779b97f4a7c15ul + 1;
 }
 
 #define GROUP(name, count, divisor)                                                                \
