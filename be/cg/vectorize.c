@@ -161,6 +161,10 @@ static OP *merge_stores(CgFunction *cg, const Group *group, int64_t start, unsig
                                  : tn_size(value) == 8   ? REGISTER_B64
                                                          : REGISTER_B32,
                                  value->value);
+        // ptxas refuses a float register beside an integer constant.
+        bool is_float = value->class == REGISTER_F32 || value->class == REGISTER_F64;
+        if (lane_type && !ptx_is_float(lane_type) && is_float)
+            value = emit_as_class(&at, tn_size(value) == 8 ? REGISTER_B64 : REGISTER_B32, value);
         if (lane_type)
             lanes[position / ptx_size(lane_type)] = value;
         else if (access_size(store) == WORD_BYTES)
