@@ -90,6 +90,7 @@ void *find_in_scopes(const Map *map, const Scope *scope, Name name);
 Operand constant_operand(uint64_t value);
 Operand read_row(Decoder *decoder, uint32_t row);
 Operand compute(Decoder *decoder, Handler *run, Operand first, Operand second); // Into a new row.
+TypeKind kind_ahead(Decoder *decoder); // Of the next register or constant. Bits for the rest.
 Operand parse_source(Decoder *decoder, const Type *type, bool may_be_wider);
 Operand parse_result(Decoder *decoder, const Type *type, bool may_be_wider);
 void parse_scalars(Decoder *decoder, const Type *type, bool is_result, bool may_be_wider);

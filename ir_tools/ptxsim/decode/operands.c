@@ -55,6 +55,18 @@ static const Binding *find_selected(Decoder *decoder, Name name, int *element) {
     return (uint32_t)*element < binding->declaration.vector_size ? binding : NULL;
 }
 
+TypeKind kind_ahead(Decoder *decoder) {
+    Lexer ahead = decoder->lexer;
+    if (ahead.kind != TOKEN_WORD) {
+        NumberKind kind = parse_constant(&ahead).kind;
+        return kind == NUMBER_SINGLE || kind == NUMBER_DOUBLE ? KIND_FLOAT : KIND_SIGNED;
+    }
+    int element;
+    const Binding *binding = find_selected(decoder, ahead.text, &element);
+    bool is_register = binding && binding->kind == BINDING_REGISTER;
+    return is_register ? binding->declaration.type->kind : KIND_BITS;
+}
+
 static uint32_t checked_row(const Decoder *decoder, const Binding *binding, int element,
                             const Type *type, bool may_be_wider) {
     const Declaration *declared = &binding->declaration;

@@ -114,6 +114,18 @@ static const Type *item_type(Decoder *decoder, const Expected *expected) {
     return find_type(name);
 }
 
+// As in ptxas, only neighbours are compared, and bits go with anything. Coordinates may be mixed.
+static TypeKind check_neighbour(Decoder *decoder, const Expected *expected, TypeKind previous) {
+    if (expected->shape == SHAPE_LIST && expected->type)
+        return KIND_BITS;
+    TypeKind kind = kind_ahead(decoder);
+    if (kind != KIND_BITS && previous != KIND_BITS &&
+        (kind == KIND_FLOAT) != (previous == KIND_FLOAT))
+        syntax_error(&decoder->lexer, "'%s' has a float beside an integer in one vector",
+                     decoder->instruction.mnemonic);
+    return kind;
+}
+
 static uint32_t parse_list(Decoder *decoder, const Expected *expected) {
     Lexer *lexer = &decoder->lexer;
     const Type *type = item_type(decoder, expected);
@@ -123,7 +135,10 @@ static uint32_t parse_list(Decoder *decoder, const Expected *expected) {
         parse_vector_register(decoder, expected->is_result);
         return count;
     }
+    TypeKind kind = KIND_BITS;
     do {
+        if (has_braces)
+            kind = check_neighbour(decoder, expected, kind);
         parse_scalars(decoder, type, expected->is_result, expected->may_be_wider);
     } while (++count < MAX_LIST && has_braces && consume(lexer, ","));
     if (has_braces)
