@@ -14,6 +14,8 @@ def argument_parser(description):
     parser.add_argument("--levels", default="0,2", type=lambda text: text.split(","))
     parser.add_argument("--jobs", default=os.cpu_count(), type=int)
     parser.add_argument("--ptxas", action="store_true", help="also assemble each result")
+    parser.add_argument("--unassembled", default=[], type=lambda text: text.split(","),
+                        metavar="LEVELS", help="at these, --ptxas only checks syntax and types")
     parser.add_argument("--flags", default=[], type=str.split, help="more flags for nvopencc")
     return parser
 
@@ -40,7 +42,9 @@ def check_program(source, flags, folder, arguments, expected_output=None):
             outcome = REFUSED if result.returncode == 1 and "error" in result.stderr else CRASHED
             return outcome, f"-O{level}: {complaint(result)}"
         if arguments.ptxas:
-            result = run(["ptxas", "-c", "-O0", "-arch=sm_75", ptx, "-o", folder / "program.cubin"])
+            # For a virtual architecture, ptxas makes no code.
+            target = "compute_75" if level in arguments.unassembled else "sm_75"
+            result = run(["ptxas", "-c", "-O0", f"-arch={target}", ptx, "-o", folder / "all.cubin"])
             if result.returncode:
                 return CRASHED, f"-O{level}: {complaint(result)}"
         result = run(["ptxsim", ptx])
