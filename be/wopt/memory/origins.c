@@ -159,25 +159,14 @@ static bool same_origin(Origin a, Origin b) {
            a.is_reached == b.is_reached;
 }
 
-// Returns whether a phi that was visited earlier needs another look.
-static bool propagate(Origins *origins) {
-    bool is_stale = false;
-    FOR_EACH_BLOCK(block, origins->function->blocks)
-        FOR_EACH_INSTRUCTION(value, block) {
-            Origin *known = &origins->by_value[value->id];
-            if (!is_integer(value->type) || same_origin(*known, unknown))
-                continue;
-            Origin origin = merge(*known, derive_origin(origins, value));
-            if (same_origin(origin, *known))
-                continue;
-            *known = origin;
-            FOR_EACH_USE(use, value)
-                if (use->user->opcode == SSA_PHI && use->user->block->index <= block->index) {
-                    Origin phi = origins->by_value[use->user->id];
-                    is_stale |= !same_origin(phi, merge(phi, origin));
-                }
-        }
-    return is_stale;
+// Returns whether the origin changed.
+static bool widen(Origins *origins, const Value *value) {
+    Origin old = origins->by_value[value->id];
+    if (same_origin(old, unknown))
+        return false;
+    Origin origin = merge(old, derive_origin(origins, value));
+    origins->by_value[value->id] = origin;
+    return !same_origin(origin, old);
 }
 
 static bool keeps_origin(Origins *origins, const MemoryObject *object, const Value *user,
@@ -229,27 +218,55 @@ static bool may_make_pointer(const SsaFunction *function, const Value *value) {
     }
 }
 
+// The only walk over the whole function. Returns the instructions that may have an origin.
+static Values find_pointers(Origins *origins) {
+    SsaFunction *function = origins->function;
+    Values pointers = {0};
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            if (origins->are_strangers_global && may_make_pointer(function, value))
+                origins->are_strangers_global = false;
+            if (!is_integer(value->type))
+                continue;
+            origins->by_value[value->id] = derive_origin(origins, value);
+            if (!same_origin(origins->by_value[value->id], unknown))
+                PUSH(function->scratch, pointers, value);
+        }
+    return pointers;
+}
+
+// Only a phi can have been visited before one of its operands.
+static void settle(Origins *origins, Values pointers) {
+    for (;;) {
+        bool is_stale = false;
+        FOR_EACH(pointer, pointers)
+            is_stale |= (*pointer)->opcode == SSA_PHI && widen(origins, *pointer);
+        if (!is_stale)
+            return;
+        FOR_EACH(pointer, pointers)
+            widen(origins, *pointer);
+    }
+}
+
+static void note_uses(Origins *origins, Values pointers) {
+    FOR_EACH(pointer, pointers) {
+        MemoryObject *object = (*pointer)->uses ? known_origin(origins, *pointer).object : NULL;
+        if (object)
+            FOR_EACH_USE(use, *pointer)
+                note_use(origins, object, use->user, use_index(use));
+    }
+}
+
 Origins *find_origins(SsaFunction *function) {
     need_dominators(function);
     Origins *origins = NEW(function->scratch, Origins);
     *origins =
         (Origins){function, VALUE_ARRAY(function, Origin), .value_count = function->value_count};
-    while (propagate(origins)) {
-    }
     origins->are_strangers_global = function->is_kernel && !constant_addresses_escape(function);
-    FOR_EACH_BLOCK(block, function->blocks)
-        FOR_EACH_INSTRUCTION(value, block) {
-            origins->are_strangers_global =
-                origins->are_strangers_global && !may_make_pointer(function, value);
-            for (uint32_t index = 0; index < value->operand_count; index++) {
-                const Value *input = operand(value, index);
-                MemoryObject *object = input->opcode == SSA_ADDRESS
-                                           ? known_origin(origins, input).object
-                                           : origins->by_value[input->id].object;
-                if (object)
-                    note_use(origins, object, value, index);
-            }
-        }
+    Values pointers = find_pointers(origins);
+    settle(origins, pointers);
+    note_uses(origins, pointers);
+    note_uses(origins, function->all_addresses);
     return origins;
 }
 

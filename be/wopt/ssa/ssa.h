@@ -103,6 +103,7 @@ typedef struct SsaFunction {
     Blocks blocks;
     uint32_t value_count, block_count; // Bounds on ids.
     Map constants[FLOAT64 + 1], addresses;
+    Values all_addresses;
     Value *undefined[FLOAT64 + 1];
     Value *spare;                // Made and folded away at once, so its memory can be used again.
     VECTOR(ValueType) variables; // Those that GET and SET name.

@@ -139,6 +139,7 @@ Value *address_of(SsaFunction *function, SymbolRef symbol, Space space) {
             (int64_t)type_of(function->module, symbol_at(function, value)->type)->size;
         value->access.space = space;
         update_facts(function, value);
+        PUSH(function->arena, function->all_addresses, value);
     }
     return slot->pointer;
 }
