@@ -81,8 +81,8 @@ static void print_initializer(FILE *stream, CgModule *output, const Symbol *vari
     unsigned step = element_size(output, variable);
     uint64_t end = initialized_size(initializer, pointer_size);
     uint32_t next = 0;
-    for (uint64_t offset = 0; offset < end; offset += step) {
-        put_text(stream, !offset ? " = {" : offset / step % ELEMENTS_PER_LINE ? ", " : ",\n\t");
+    for (uint64_t offset = 0, count = 0; offset < end; offset += step, count++) {
+        put_text(stream, !count ? " = {" : count % ELEMENTS_PER_LINE ? ", " : ",\n\t");
         const Relocation *relocation =
             next < initializer->relocations.count ? &initializer->relocations.items[next] : NULL;
         if (!relocation || relocation->offset > offset) {

@@ -22,6 +22,11 @@ static uint64_t hash_text(const char *text, size_t length) {
         first = hash_mix(first, words[0]);
         second = hash_mix(second, words[1]);
     }
+    if (length >= sizeof *words) { // These two overlap.
+        memcpy(&words[0], text, sizeof *words);
+        memcpy(&words[1], text + length - sizeof *words, sizeof *words);
+        return hash_mix(hash_mix(hash_mix(first, words[0]), 0), hash_mix(second, words[1]));
+    }
     for (; length; length--)
         first = first * 257 + (unsigned char)*text++;
     return hash_mix(hash_mix(first, 0), second);

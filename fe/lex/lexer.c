@@ -156,19 +156,28 @@ static bool starts_universal_name(const char *text) {
 
 typedef uint8_t Stretch __attribute__((vector_size(16)));
 
-static bool is_inside_word(const char *text) {
+// How many of the first bytes are ASCII letters, digits or underscores. CUDA's hosts are all
+// little-endian.
+static unsigned plain_length(const char *text) {
     Stretch bytes;
     memcpy(&bytes, text, sizeof bytes);
     bytes = (Stretch)(((bytes | 0x20) - 'a' < 26) | (bytes - '0' < 10) | (bytes == '_'));
     uint64_t halves[2];
     memcpy(halves, &bytes, sizeof halves);
-    return (halves[0] & halves[1]) == UINT64_MAX;
+    unsigned first = trailing_zeros(~halves[0]);
+    return (first + (first == 64 ? trailing_zeros(~halves[1]) : 0)) / 8;
 }
 
 // Most of nvcc's text is mangled names, hundreds of bytes long.
 static const char *skip_word(const char *text) {
-    while (lexer.cursor.end - text >= (ptrdiff_t)sizeof(Stretch) && is_inside_word(text))
+    while (lexer.cursor.end - text >= (ptrdiff_t)sizeof(Stretch)) {
+        unsigned length = plain_length(text);
+        if (length < sizeof(Stretch)) {
+            text += length;
+            break;
+        }
         text += sizeof(Stretch);
+    }
     while (is_word_character(*text))
         text++;
     return text;
@@ -226,7 +235,9 @@ static const char *scan_punctuator(Token *token, const char *text) {
 }
 
 static void scan(Token *token) {
-    *token = (Token){0};
+    token->kind = TOKEN_END;
+    token->identifier = NULL;
+    token->unroll = NULL;
     const char *text = skip_space(lexer.cursor.text, &token->unroll), *end = text;
     token->start = (Bookmark){text, lexer.cursor.end, position_of(text), lexer.cursor.packing};
     if (isdigit((unsigned char)text[*text == '.'])) {
