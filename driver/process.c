@@ -26,6 +26,11 @@ void command_add(Command *command, const char *format, ...) {
     free(word);
 }
 
+void command_add_option(Command *command, const char *flag, const char *value) {
+    command_add(command, "%s", flag);
+    command_add(command, "%s", value);
+}
+
 static void print_word(FILE *stream, const char *word) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
@@ -109,6 +114,13 @@ Outcome command_run(const Command *command) {
     if (received)
         raise(received);
     return outcome;
+}
+
+int command_exit_status(const Command *command) {
+    int status = command_run(command).status;
+    if (!WIFEXITED(status))
+        fatal("%s ended with a signal: %s", command->words.items[0], strsignal(WTERMSIG(status)));
+    return WEXITSTATUS(status);
 }
 
 const char *library_folder(void) {

@@ -19,12 +19,16 @@ typedef struct {
 } Outcome;
 
 void command_add(Command *command, const char *format, ...) PRINTF_LIKE(2);
+void command_add_option(Command *command, const char *flag, const char *value);
 
 // Quoted, so that a shell would run it as it stands.
 void command_print(FILE *stream, const Command *command);
 
 // A signal that ends this program ends the command first.
 Outcome command_run(const Command *command);
+
+// Runs the command. It is fatal if a signal ends it.
+int command_exit_status(const Command *command);
 
 // Where the stages, headers and device library are.
 const char *library_folder(void);

@@ -2,6 +2,7 @@
 
 #include "common/support/diagnostics.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // A flag that ends in = takes its value from the same word, and one that ends in a space from the
@@ -92,8 +93,10 @@ Request read_request(Arena *arena, char **arguments) {
             PUSH(arena, request.front_end_flags, *next);
         }
     }
-    if (!request.input_path || !request.output_path)
+    const char *toolkit = getenv(TOOLKIT_CICC_VARIABLE);
+    if (!request.input_path || !request.output_path || !toolkit)
         fatal("this program stands in for cicc, and only nvcc-open should run it");
+    request.toolkit_cicc_path = arena_format(arena, "%s/cicc", toolkit);
     if (!request.lowered_path)
         request.lowered_path = kept_lowered_path(arena, request.input_path);
     return request;

@@ -6,13 +6,13 @@
 
 #include "common/support/files.h"
 #include "driver/nvcc_open/cicc/command_line.h"
+#include "driver/nvcc_open/cicc/compile.h"
 #include "driver/nvcc_open/cicc/losses.h"
 #include "driver/nvcc_open/cicc/scratch.h"
 #include "driver/process.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 
 static Arena arena;
 static Request request;
@@ -28,18 +28,6 @@ static void name_files(void) {
     request.host_c_path = request.host_c_path ? request.host_c_path : scratch_path("host.c");
 }
 
-static int exit_status_of(const Command *command) {
-    int status = command_run(command).status;
-    if (!WIFEXITED(status))
-        fatal("%s ended with a signal: %s", command->words.items[0], strsignal(WTERMSIG(status)));
-    return WEXITSTATUS(status);
-}
-
-static void add_option(Command *command, const char *flag, const char *value) {
-    command_add(command, "%s", flag);
-    command_add(command, "%s", value);
-}
-
 typedef struct {
     const char *stub_path, *host_c_path;
     bool allows_wide_integers;
@@ -52,7 +40,7 @@ static bool run_front_end(const Source *cpp, FrontEndRun settings) {
     Command command = {.standard_error = fopen(messages_path, "w")};
     if (!command.standard_error)
         fatal("cannot write %s: %s", messages_path, strerror(errno));
-    command_add(&command, "%s/cicc", getenv(TOOLKIT_CICC_VARIABLE));
+    command_add(&command, "%s", request.toolkit_cicc_path);
     FOR_EACH(flag, request.front_end_flags)
         if (!settings.for_device_only ||
             (strcmp(*flag, "--gen_module_id_file") != 0 && strcmp(*flag, "-w") != 0))
@@ -63,12 +51,12 @@ static bool run_front_end(const Source *cpp, FrontEndRun settings) {
         command_add(&command, "-w");
     if (!request.syntax_only)
         command_add(&command, "--device-syntax-only");
-    add_option(&command, "--gen_c_file_name", settings.host_c_path);
-    add_option(&command, "--stub_file_name", settings.stub_path);
-    add_option(&command, "--gen_device_file_name", request.lowered_path);
+    command_add_option(&command, "--gen_c_file_name", settings.host_c_path);
+    command_add_option(&command, "--stub_file_name", settings.stub_path);
+    command_add_option(&command, "--gen_device_file_name", request.lowered_path);
     command_add(&command, "%s", edited_path);
-    add_option(&command, "-o", empty_ptx_path);
-    int status = exit_status_of(&command);
+    command_add_option(&command, "-o", empty_ptx_path);
+    int status = command_exit_status(&command);
     fclose(command.standard_error);
     return status == 0;
 }
@@ -136,40 +124,17 @@ static void write_lowered_c(void) {
         source_write(lowered, request.lowered_path);
 }
 
-// Inline PTX may need all that the toolkit has, so its version is ours.
-static const char *ptx_version_flag(const char *empty_ptx) {
-    const char *directive = "\n.version ", *version = strstr(empty_ptx, directive);
-    if (!version)
-        fatal("the toolkit's cicc wrote no PTX version");
-    version += strlen(directive);
-    return arena_format(&arena, "-TARG:ptx=%.*s", (int)strcspn(version, "\n"), version);
-}
-
-static int compile(const char *empty_ptx) {
-    Command command = {0};
-    command_add(&command, "%s", path_beside_program(&arena, "../../../bin/nvopencc"));
-    command_add(&command, "%s", ptx_version_flag(empty_ptx));
-    import_flags(&arena, &request.compiler_flags);
-    FOR_EACH(flag, request.compiler_flags)
-        command_add(&command, "%s", *flag);
-    command_add(&command, "%s", request.lowered_path);
-    add_option(&command, "-o", request.output_path);
-    return exit_status_of(&command);
-}
-
 int main(int count, char **arguments) {
     (void)count;
     program_invocation_short_name = "nvcc-open";
     report_crashes();
     request = read_request(&arena, arguments + 1);
-    if (!getenv(TOOLKIT_CICC_VARIABLE))
-        fatal("this program stands in for cicc, and only nvcc-open should run it");
     make_scratch_folder();
     name_files();
     write_lowered_c();
     const char *empty_ptx = read_file(&arena, empty_ptx_path).bytes;
     if (!request.syntax_only)
-        return compile(empty_ptx);
+        return compile(&arena, &request, empty_ptx);
     Output output = output_open(request.output_path);
     fputs(empty_ptx, output.stream);
     output_commit(&output);
