@@ -1,8 +1,8 @@
 // Launches one kernel from the command line, with no host program.
 
 #include "ir_tools/ptxsim/command.h"
-#include "ir_tools/ptxsim/instructions/formats.h"
-#include "ir_tools/ptxsim/load/program.h"
+#include "ir_tools/ptxsim/ptx/instructions/formats.h"
+#include "ir_tools/ptxsim/ptx/load/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>

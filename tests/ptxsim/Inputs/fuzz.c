@@ -1,6 +1,6 @@
 // libFuzzer's entry: loads the input as PTX and gives its kernel `test` a few turns.
 
-#include "ir_tools/ptxsim/machine/machine.h"
+#include "ir_tools/ptxsim/ptx/warp/warp.h"
 
 #include <setjmp.h>
 

@@ -1,8 +1,0 @@
-// What asynchronous copies do to an mbarrier object.
-#pragma once
-
-#include "ir_tools/ptxsim/machine/machine.h"
-
-// Changes the object's counts by these amounts, and moves to the next phase if both are then zero.
-void advance_mbarrier(Warp *warp, const Address *address, unsigned lane, int32_t pending,
-                      int32_t transactions);

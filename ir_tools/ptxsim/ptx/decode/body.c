@@ -1,0 +1,252 @@
+// Decodes a function's body in one pass over its text, then ties branches to their labels.
+//
+// An instruction that ptxsim does not know becomes a refusal, which ends the process only if it is
+// reached: libraries hold code for other architectures behind tests that are never true.
+
+#include "ir_tools/ptxsim/device/settings.h"
+#include "ir_tools/ptxsim/ptx/decode/decoder.h"
+
+#include <string.h>
+
+static Instruction *append(Decoder *decoder, Instruction instruction) {
+    instruction.source_file = decoder->source_file;
+    instruction.source_line = decoder->source_line;
+    PUSH(&decoder->scratch, decoder->code->instructions, instruction);
+    return &LAST(decoder->code->instructions);
+}
+
+Instruction *add_step(Decoder *decoder, Handler *run, Operand result, Operand first,
+                      Operand second) {
+    static const Form no_form;
+    Operand operands[MIN_OPERANDS] = {result, first, second};
+    return append(decoder,
+                  (Instruction){.run = run,
+                                .form = &no_form,
+                                .operands = arena_copy(&sim_arena, operands, sizeof operands),
+                                .line = decoder->lexer.line});
+}
+
+static void add_branch(Decoder *decoder, LabelUses labels) {
+    PUSH(&decoder->scratch, decoder->branches,
+         (Branch){decoder->code->instructions.count - 1, labels});
+}
+
+static void parse_guard(Decoder *decoder) {
+    if (!consume(&decoder->lexer, "@"))
+        return;
+    decoder->instruction.mnemonic = "@";
+    decoder->instruction.guard_is_negated = consume(&decoder->lexer, "!");
+    decoder->instruction.guard = parse_source(decoder, find_type("pred"), false);
+}
+
+// Blanks may stand between modifiers.
+static Name finish_mnemonic(Decoder *decoder, Name mnemonic) {
+    for (Lexer *lexer = &decoder->lexer; lexer->kind == TOKEN_DIRECTIVE; advance(lexer))
+        mnemonic = intern(arena_format(&decoder->scratch, "%.200s.%s", mnemonic, lexer->text));
+    return mnemonic;
+}
+
+// The operands of mov decide whether it copies, packs or unpacks. The tables name those apart,
+// with a character that no mnemonic has.
+static const Form *choose_form(Decoder *decoder, Name mnemonic) {
+    if (strncmp(mnemonic, "mov.b", 5) != 0)
+        return find_form(mnemonic);
+    Lexer ahead = decoder->lexer;
+    const char *opcode = vector_length(decoder, &ahead) ? "mov/unpack" : "mov";
+    advance(&ahead);
+    if (consume(&ahead, ",") && vector_length(decoder, &ahead))
+        opcode = "mov/pack";
+    return find_form(intern(arena_format(&decoder->scratch, "%s%s", opcode, mnemonic + 3)));
+}
+
+static void finish_instruction(Decoder *decoder) {
+    Instruction *instruction = &decoder->instruction;
+    instruction->run = instruction->form->syntax->run;
+    instruction->flow = (uint8_t)instruction->form->syntax->flow;
+    while (decoder->operands.count < MIN_OPERANDS)
+        PUSH(&decoder->scratch, decoder->operands, constant_operand(0));
+    instruction->operands =
+        arena_copy(&sim_arena, decoder->operands.items, decoder->operands.count * sizeof(Operand));
+    if (decoder->addresses.count) {
+        instruction->addresses = arena_copy(&sim_arena, decoder->addresses.items,
+                                            decoder->addresses.count * sizeof(Address));
+        // A random schedule may switch warps after any access to memory.
+        if (settings()->schedules_randomly && instruction->addresses->space <= SPACE_SHARED)
+            instruction->flow = FLOW_PAUSES;
+    }
+    if (settings()->fuses)
+        fuse_instruction(decoder);
+    decoder->kernel->has_noncoherent_loads |= HAS(instruction->form, NC);
+    if (!instruction->guard)
+        FOR_EACH(row, decoder->written_rows)
+            decoder->rows.items[*row].written_in = decoder->stretch;
+}
+
+static void start_instruction(Decoder *decoder) {
+    decoder->instruction = (Instruction){.line = decoder->lexer.line};
+    decoder->operands.count = decoder->written_rows.count = decoder->addresses.count = 0;
+    decoder->list_count = 0;
+    decoder->targets = (LabelUses){0};
+    decoder->refusal = NULL;
+}
+
+static void decode_instruction(Decoder *decoder, Name word) {
+    Instruction *instruction = &decoder->instruction;
+    instruction->mnemonic = finish_mnemonic(decoder, word);
+    instruction->form = choose_form(decoder, instruction->mnemonic);
+    if (instruction->form) {
+        parse_operands(decoder);
+        expect(&decoder->lexer, ";");
+        finish_instruction(decoder);
+    } else {
+        skip_past(&decoder->lexer, ";");
+        decoder->refusal =
+            arena_format(&sim_arena, "ptxsim cannot run '%s'", instruction->mnemonic);
+    }
+    if (decoder->refusal) {
+        instruction->run = run_refusal;
+        instruction->refusal = decoder->refusal;
+        instruction->flow = FLOW_ONWARD;
+    }
+    append(decoder, *instruction);
+    if (decoder->targets.count && !decoder->refusal)
+        add_branch(decoder, decoder->targets);
+}
+
+static void decode_branch_targets(Decoder *decoder, Name name) {
+    LabelUses *labels = NEW(&decoder->scratch, LabelUses);
+    do
+        PUSH(&decoder->scratch, *labels, parse_label(decoder));
+    while (consume(&decoder->lexer, ","));
+    expect(&decoder->lexer, ";");
+    map_at(&decoder->scratch, &decoder->label_lists, scoped_key(decoder->scope, name))->pointer =
+        labels;
+}
+
+// Lanes meet at labels, so falling into one is a jump as well: it lets the scheduler choose.
+static void decode_label(Decoder *decoder, Name name) {
+    const Code *code = decoder->code;
+    if (consume(&decoder->lexer, ".branchtargets")) {
+        decode_branch_targets(decoder, name);
+        return;
+    }
+    if (consume(&decoder->lexer, ".callprototype") || consume(&decoder->lexer, ".calltargets")) {
+        skip_past(&decoder->lexer, ";");
+        return;
+    }
+    if (code->instructions.count && LAST(code->instructions).flow != FLOW_BRANCHES) {
+        LabelUses self = {0};
+        PUSH(&decoder->scratch, self, (LabelUse){name, decoder->scope, decoder->lexer.line});
+        add_step(decoder, run_jump, 0, 0, 0)->flow = FLOW_BRANCHES;
+        add_branch(decoder, self);
+    }
+    MapValue *entry = map_at(&decoder->scratch, &decoder->labels, scoped_key(decoder->scope, name));
+    if (entry->pointer)
+        syntax_error(&decoder->lexer, "label '%s' is defined twice", name);
+    entry->pointer = arena_copy(&decoder->scratch, &code->instructions.count, sizeof(uint32_t));
+    decoder->stretch++;
+}
+
+// location: .loc file line column [ "," function_name label [+n] "," inlined_at file line column ]
+static void decode_location(Decoder *decoder) {
+    Lexer *lexer = &decoder->lexer;
+    decoder->source_file = (uint32_t)expect_integer(lexer);
+    decoder->source_line = (uint32_t)expect_integer(lexer);
+    expect_integer(lexer);
+    if (consume(lexer, ",")) {
+        skip_past(lexer, "inlined_at");
+        for (int number = 0; number < 3; number++)
+            expect_integer(lexer);
+    }
+}
+
+static void decode_statement(Decoder *decoder) {
+    Lexer *lexer = &decoder->lexer;
+    if (consume(lexer, "{")) {
+        open_scope(decoder);
+    } else if (looking_at(lexer, "}")) {
+        decoder->scope = decoder->scope->parent;
+        if (decoder->scope->parent)
+            advance(lexer);
+    } else if (consume(lexer, ".loc")) {
+        decode_location(decoder);
+    } else if (consume(lexer, ".pragma")) {
+        skip_past(lexer, ";");
+    } else if (lexer->kind == TOKEN_DIRECTIVE) {
+        decode_declaration(decoder);
+    } else if (!consume(lexer, ";")) {
+        start_instruction(decoder);
+        parse_guard(decoder);
+        Name word = expect_word(lexer);
+        if (!decoder->instruction.guard && consume(lexer, ":"))
+            decode_label(decoder, word);
+        else
+            decode_instruction(decoder, word);
+    }
+}
+
+static void resolve_branch(Decoder *decoder, const Branch *branch) {
+    Instruction *instructions = decoder->code->instructions.items;
+    Instruction **targets = NEW_ARRAY(&sim_arena, Instruction *, branch->labels.count + 1);
+    instructions[branch->instruction].targets = targets;
+    FOR_EACH(label, branch->labels) {
+        const uint32_t *index = find_in_scopes(&decoder->labels, label->scope, label->name);
+        if (!index)
+            sim_refuse("%s:%u: label '%s' is not defined", decoder->lexer.file, label->line,
+                       label->name);
+        *targets++ = &instructions[*index];
+    }
+}
+
+static PassedList bind_passed(Decoder *decoder, const Declarations *declarations) {
+    PassedList list = {0};
+    FOR_EACH(declaration, *declarations)
+        PUSH(&sim_arena, list, passed_in(decoder, bind_declaration(decoder, declaration)));
+    return list;
+}
+
+static void bind_kernel_parameters(Decoder *decoder) {
+    const Symbol *function = decoder->code->function;
+    if (function != decoder->kernel->function)
+        syntax_error(&decoder->lexer, "kernel %s cannot be called", function->name);
+    const SimParameter *layout = decoder->kernel->info.parameters;
+    FOR_EACH(parameter, function->parameters) {
+        Binding binding = {BINDING_PARAMETER, *parameter, .place = layout++->offset};
+        map_at(&decoder->scratch, &decoder->bindings, scoped_key(decoder->scope, parameter->name))
+            ->pointer = arena_copy(&decoder->scratch, &binding, sizeof binding);
+    }
+}
+
+static void finish_code(Decoder *decoder) {
+    Code *code = decoder->code;
+    add_step(decoder, run_return, 0, 0, 0)->flow = FLOW_BRANCHES;
+    code->instructions.items = arena_copy(&sim_arena, code->instructions.items,
+                                          code->instructions.count * sizeof(Instruction));
+    FOR_EACH(branch, decoder->branches)
+        resolve_branch(decoder, branch);
+    code->row_count = decoder->rows.count;
+    for (uint32_t row = FIRST_FREE_ROW; row < code->row_count; row++)
+        if (decoder->rows.items[row].is_noisy)
+            PUSH(&sim_arena, code->noisy_rows, row_operand(decoder->kernel, row));
+    rank_instructions(code);
+}
+
+Code *decode_function(SimKernel *kernel, Symbol *function) {
+    Code *code = NEW(&sim_arena, Code);
+    *code = (Code){.function = function, .frame_alignment = 1};
+    Decoder decoder = {.lexer = function->definition, .kernel = kernel, .code = code, .stretch = 1};
+    new_rows(&decoder, FIRST_FREE_ROW);
+    open_scope(&decoder);
+    if (function->is_kernel) {
+        bind_kernel_parameters(&decoder);
+    } else {
+        code->results = bind_passed(&decoder, &function->results);
+        code->parameters = bind_passed(&decoder, &function->parameters);
+    }
+    do
+        decode_statement(&decoder);
+    while (decoder.scope->parent);
+    finish_code(&decoder);
+    arena_release(&decoder.scratch);
+    return code;
+}

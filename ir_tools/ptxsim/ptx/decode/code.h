@@ -1,0 +1,133 @@
+// Functions in the form that runs.
+//
+// A register is a row with a 64-bit value for each lane. Only the low bits of its type mean
+// anything: who reads it drops the rest. Constants are rows too, so no handler tells them apart.
+#pragma once
+
+#include "ir_tools/ptxsim/device/memory.h"
+#include "ir_tools/ptxsim/ptx/decode/forms.h"
+#include "ir_tools/ptxsim/ptx/load/program.h"
+
+// If even, a row's offset in the registers of a call. If odd, one more than a constant's address.
+typedef uintptr_t Operand;
+
+// Every function's first rows: where its .local and .param variables are, the stack's top before
+// it was called, and the place for results that nobody wants.
+enum { ROW_FRAME_ADDRESS, ROW_OLD_STACK_TOP, ROW_SINK, FIRST_FREE_ROW };
+
+typedef struct {
+    Operand base;
+    uint64_t offset, mask; // The mask cuts the sum to the base register's size.
+    Space space;
+    Region *region; // The last that this operand was allowed to use.
+} Address;
+
+// A parameter, an argument or a result: in a row, or at an offset in the frame.
+typedef struct {
+    bool is_row;
+    Operand place;
+    uint32_t size;
+} Passed;
+
+typedef VECTOR(Passed) PassedList;
+
+typedef struct {
+    Symbol *callee; // Null if the first operand holds its address.
+    PassedList results, arguments;
+} Call;
+
+// The `.b1` of `%r.b1`, and any minus sign before the register.
+typedef struct {
+    uint8_t bits; // 8 or 16, or zero for no selector.
+    uint8_t digit_set;
+    uint16_t digits;
+    bool is_negated;
+} VideoSelector;
+
+typedef struct {
+    VideoSelector selectors[4];
+} VideoOperands;
+
+// An instruction has room for at least this many, so that a handler may look at them all.
+enum { MIN_OPERANDS = 5 };
+
+struct Instruction {
+    Handler *run;
+    Operand *operands;
+    const Form *form;
+    Operand guard; // Zero for none.
+    uint64_t issued;
+    bool guard_is_negated;
+    bool has_predicate_source; // For a `T!` operand.
+    uint8_t flow;
+    uint8_t operand_count; // As written, with a list or an address counting once.
+    uint8_t list_sizes[5]; // Those of the `{T*}` operands.
+    union {
+        Address *addresses;
+        Instruction **targets; // Ends with null.
+        Call *call;
+        const char *refusal;
+        const struct SpecialRegister *special;
+        VideoOperands *video;
+    };
+
+    // Of diverged lanes, those at the lowest rank run first. At the head of a loop, lanes that
+    // have gone round wait at `loop_rank` for the rest of the loop's lanes.
+    uint32_t rank, loop_rank;
+
+    Name mnemonic; // Null for a step that the decoder added.
+    uint32_t line, source_file, source_line;
+};
+
+typedef struct {
+    Symbol *function;
+    VECTOR(Instruction) instructions;
+    PassedList results, parameters;
+    uint32_t row_count, frame_size, frame_alignment;
+    VECTOR(bool) is_variable;   // For each byte of the frame, which has gaps.
+    uint32_t local_bytes;       // Those of the .local variables.
+    VECTOR(Operand) noisy_rows; // Those that may be read before they are written.
+    struct Frame *spare_frames;
+} Code;
+
+// Each kernel has its own copy of the code that it calls, with its own shared addresses.
+struct SimKernel {
+    Symbol *function;
+    SimKernelInfo info;
+    uint32_t row_lanes; // 32, or 1 for a `main`, whose registers then take far less cache.
+    VECTOR(Code *) codes;
+    Map code_of_function;
+    Region parameters, dynamic_shared;
+    VECTOR(Region *) shared_regions;
+    Map shared_addresses;
+    uint32_t shared_end;
+    bool has_noncoherent_loads;
+};
+
+static inline Operand row_operand(const SimKernel *kernel, uint32_t row) {
+    return (Operand)row * kernel->row_lanes * sizeof(uint64_t);
+}
+
+SimKernel *make_kernel(Symbol *function, uint32_t row_lanes);
+
+// Null unless the symbol is a kernel.
+SimKernel *kernel_of(Symbol *function);
+
+typedef VECTOR(SimKernel *) Kernels;
+extern Kernels all_kernels;
+
+// Decodes the function if this is its first use, and all that it calls by name.
+Code *code_of(SimKernel *kernel, Symbol *function);
+
+// The variable's offset in the shared memory of the kernel's blocks.
+uint32_t place_shared(SimKernel *kernel, const Symbol *symbol);
+
+Code *decode_function(SimKernel *kernel, Symbol *function);
+void rank_instructions(Code *code);
+
+// The handlers that the decoder knows by name.
+Handler run_jump, run_call, run_return, run_refusal, run_add, run_not, run_xor,
+    run_special_register;
+
+// Null if there is none by that name.
+const struct SpecialRegister *find_special_register(const char *name);

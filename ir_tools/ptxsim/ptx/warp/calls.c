@@ -1,0 +1,213 @@
+// Calls, returns and exits. A call gets fresh registers, and a frame on each lane's stack for its
+// .local and .param variables. Arguments and results are copied between the two frames.
+
+#include "ir_tools/ptxsim/ptx/warp/system_calls.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_KERNEL_STACK = 512 << 10, // The hardware's limit on a thread's local memory.
+    MAX_MAIN_STACK = 256 << 20,
+    MAX_WARP_REGISTER_BYTES = 256 << 20,
+    CALL_BYTES = 16, // What hardware would need at least, for the return address.
+};
+
+static void *resize(void *bytes, size_t size) {
+    void *resized = realloc(bytes, size);
+    if (!resized)
+        sim_refuse("there is no memory for a thread's stack");
+    return resized;
+}
+
+uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment,
+                    const bool *is_variable) {
+    Stack *stack = &warp->stacks[lane];
+    uint32_t limit = warp->block->launch->is_main ? MAX_MAIN_STACK : MAX_KERNEL_STACK;
+    uint32_t start = (uint32_t)align_up(stack->top + CALL_BYTES, alignment);
+    if (size > limit || start + size > limit)
+        fault(warp, lane, SIM_STACK_OVERFLOW, "the stack has grown past %u KiB", limit >> 10);
+    uint32_t top = start + (uint32_t)size;
+    if (top > stack->capacity) {
+        stack->capacity = 2 * top;
+        stack->bytes = resize(stack->bytes, stack->capacity);
+        stack->is_variable = resize(stack->is_variable, stack->capacity);
+    }
+    memset(stack->is_variable + stack->top, false, start - stack->top);
+    if (is_variable)
+        memcpy(stack->is_variable + start, is_variable, size);
+    else
+        memset(stack->is_variable + start, true, size);
+    fill_with_noise(stack->bytes + stack->top, top - stack->top);
+    stack->top = top;
+    return LOCAL_START + start;
+}
+
+static size_t frame_bytes(const Warp *warp, const Code *code) {
+    return sizeof(Frame) + row_operand(warp->block->launch->kernel, code->row_count);
+}
+
+static Frame *take_frame(const Warp *warp, Code *code) {
+    Frame *frame = code->spare_frames;
+    if (frame)
+        code->spare_frames = frame->caller;
+    else
+        frame = allocate_or_refuse(frame_bytes(warp, code));
+    size_t row_bytes = row_operand(warp->block->launch->kernel, 1);
+    FOR_EACH(noisy, code->noisy_rows)
+        fill_with_noise(row_in(frame->registers, *noisy), row_bytes);
+    return frame;
+}
+
+Frame *enter_function(Warp *warp, Code *code, Lanes lanes) {
+    Frame *frame = take_frame(warp, code);
+    *frame = (Frame){.code = code, .lanes = lanes};
+    warp->frame_bytes += frame_bytes(warp, code);
+    if (warp->frame_bytes > MAX_WARP_REGISTER_BYTES)
+        fault(warp, first_lane(lanes), SIM_STACK_OVERFLOW,
+              "calls nest so deep that their registers take over %d MiB",
+              MAX_WARP_REGISTER_BYTES >> 20);
+    uint64_t *address = fixed_row(warp, frame, ROW_FRAME_ADDRESS);
+    uint64_t *old_top = fixed_row(warp, frame, ROW_OLD_STACK_TOP);
+    FOR_EACH_LANE(lane, lanes) {
+        old_top[lane] = warp->stacks[lane].top;
+        if (code->frame_size || !code->function->is_kernel)
+            address[lane] = grow_stack(warp, lane, code->frame_size, code->frame_alignment,
+                                       code->is_variable.items);
+    }
+    return frame;
+}
+
+static void release_frame(Warp *warp, Frame *frame, Lanes lanes) {
+    if ((frame->lanes &= ~lanes))
+        return;
+    warp->frame_bytes -= frame_bytes(warp, frame->code);
+    frame->caller = frame->code->spare_frames;
+    frame->code->spare_frames = frame;
+}
+
+void release_frames(Warp *warp, Frame *frame, Lanes lanes) {
+    for (Frame *caller; frame; frame = caller) {
+        caller = frame->caller;
+        release_frame(warp, frame, lanes);
+    }
+}
+
+void free_spare_frames(SimKernel *kernel) {
+    FOR_EACH(code, kernel->codes)
+        for (Frame *frame; (frame = (*code)->spare_frames); free(frame))
+            (*code)->spare_frames = frame->caller;
+}
+
+uint8_t *passed_bytes(Warp *warp, Frame *frame, const Passed *passed, unsigned lane) {
+    if (passed->is_row)
+        return (uint8_t *)&row_in(frame->registers, passed->place)[lane];
+    uint64_t address = fixed_row(warp, frame, ROW_FRAME_ADDRESS)[lane] + passed->place;
+    return warp->stacks[lane].bytes + (address - LOCAL_START);
+}
+
+static void copy_passed(Warp *warp, Lanes lanes, Frame *to_frame, const PassedList *to,
+                        Frame *from_frame, const PassedList *from) {
+    for (uint32_t index = 0; index < MIN(to->count, from->count); index++)
+        FOR_EACH_LANE(lane, lanes)
+            memcpy(passed_bytes(warp, to_frame, &to->items[index], lane),
+                   passed_bytes(warp, from_frame, &from->items[index], lane),
+                   MIN(to->items[index].size, from->items[index].size));
+}
+
+static bool lists_agree(const PassedList *actual, const PassedList *formal) {
+    if (actual->count != formal->count)
+        return false;
+    for (uint32_t index = 0; index < actual->count; index++) {
+        const Passed *given = &actual->items[index];
+        uint32_t size = formal->items[index].size;
+        bool is_constant = given->is_row && given->place & 1;
+        if (given->size != size && !(is_constant && size < given->size))
+            return false;
+    }
+    return true;
+}
+
+static void call_function(Warp *warp, const Instruction *instruction, Symbol *callee, Lanes lanes) {
+    const Call *call = instruction->call;
+    if (!callee->is_defined) {
+        if (!run_system_call(warp, call, callee->name, lanes))
+            refuse_instruction(warp, "no module defines '%s'", callee->name);
+        return;
+    }
+    Code *code = code_of(warp->block->launch->kernel, callee);
+    if (!lists_agree(&call->arguments, &code->parameters) ||
+        (call->results.count && !lists_agree(&call->results, &code->results)))
+        fault(warp, first_lane(lanes), SIM_INVALID_PC,
+              "the call's arguments or result differ from those of %s", callee->name);
+    Frame *caller = warp->path->frame, *frame = enter_function(warp, code, lanes);
+    frame->caller = caller;
+    frame->call = instruction;
+    frame->depth = caller->depth + 1;
+    copy_passed(warp, lanes, frame, &code->parameters, caller, &call->arguments);
+    Path *path = split_path(warp, warp->path, lanes);
+    path->frame = frame;
+    path->next = code->instructions.items;
+    path->rank = path->next->rank;
+}
+
+void run_call(Warp *warp, const Instruction *instruction, Lanes lanes) {
+    if (instruction->call->callee) {
+        call_function(warp, instruction, instruction->call->callee, lanes);
+        return;
+    }
+    const uint64_t *addresses = row(warp, instruction, 0);
+    while (lanes) {
+        uint64_t address = addresses[first_lane(lanes)];
+        Symbol *callee = function_at(address);
+        if (!callee || callee->is_kernel)
+            fault(warp, first_lane(lanes), SIM_INVALID_PC, "no function is at 0x%lx", address);
+        Lanes callers = 0;
+        FOR_EACH_LANE(lane, lanes)
+            callers |= (Lanes)(addresses[lane] == address) << lane;
+        lanes &= ~callers;
+        call_function(warp, instruction, callee, callers);
+    }
+}
+
+// Lanes that await others try their instruction again, since they may now have all that are left.
+static void wake_awaiting_paths(Warp *warp) {
+    for (Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        if (path->state == PATH_AWAITS_LANES) {
+            path->state = PATH_READY;
+            path->rank = (--path->next)->rank;
+        }
+}
+
+void run_exit(Warp *warp, const Instruction *instruction, Lanes lanes) {
+    (void)instruction;
+    release_frames(warp, warp->path->frame, lanes);
+    warp->path->lanes = 0;
+    warp->live &= ~lanes;
+    if (!warp->live)
+        warp->block->live_warps &= ~lane_bit(warp->index);
+    warp->block->launch->has_stored = true;
+    wake_awaiting_paths(warp);
+    check_barriers_after_exit(warp);
+}
+
+void run_return(Warp *warp, const Instruction *instruction, Lanes lanes) {
+    Path *path = warp->path;
+    Frame *frame = path->frame;
+    const PassedList *results = &frame->code->results;
+    if (!frame->caller) {
+        if (results->count)
+            memcpy(&warp->block->launch->exit_status, passed_bytes(warp, frame, results->items, 0),
+                   MIN(results->items->size, sizeof(int)));
+        run_exit(warp, instruction, lanes);
+        return;
+    }
+    copy_passed(warp, lanes, frame->caller, &frame->call->call->results, frame, results);
+    const uint64_t *old_top = fixed_row(warp, frame, ROW_OLD_STACK_TOP);
+    FOR_EACH_LANE(lane, lanes)
+        warp->stacks[lane].top = (uint32_t)old_top[lane];
+    path->frame = frame->caller;
+    path->next = frame->call + 1;
+    path->rank = path->next->rank;
+    release_frame(warp, frame, lanes);
+}

@@ -1,0 +1,120 @@
+// Device printf. Each conversion goes to the host's printf with an argument from the device's
+// buffer, where every argument is at its natural alignment.
+
+#include "ir_tools/ptxsim/ptx/instructions/formats.h"
+#include "ir_tools/ptxsim/ptx/warp/access.h"
+#include "ir_tools/ptxsim/ptx/warp/system_calls.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What kernels printed since the last flush.
+static FILE *pending;
+static char *pending_text;
+static size_t pending_size;
+
+void sim_flush_output(void) {
+    if (!pending)
+        return;
+    fclose(pending);
+    fwrite(pending_text, 1, pending_size, stdout);
+    free(pending_text);
+    pending = NULL;
+}
+
+typedef struct {
+    Warp *warp;
+    unsigned lane;
+    FILE *stream;
+    const char *format;
+    uint64_t next_argument;
+    int argument_count;
+} Printer;
+
+static uint64_t take_argument(Printer *printer, unsigned size) {
+    uint64_t address = align_up(printer->next_argument, size), value = 0;
+    Request request = {size, size, ACCESS_READ};
+    memcpy(&value, locate(printer->warp, printer->lane, SPACE_GENERIC, address, request), size);
+    printer->next_argument = address + size;
+    printer->argument_count++;
+    return value;
+}
+
+static int take_number(Printer *printer) {
+    if (*printer->format == '*') {
+        printer->format++;
+        return (int)take_argument(printer, sizeof(int));
+    }
+    int number = isdigit((uint8_t)*printer->format) ? atoi(printer->format) : 0;
+    printer->format += strspn(printer->format, "0123456789");
+    return number;
+}
+
+static unsigned take_integer_bits(Printer *printer) {
+    const char *letters = printer->format;
+    size_t length = strspn(letters, "hlLjztq");
+    printer->format += length;
+    return !length ? 32 : *letters != 'h' ? 64 : length == 1 ? 16 : 8;
+}
+
+// conversion: flags [width] ["." precision] [length] letter. Returns how many bytes it wrote.
+static int print_conversion(Printer *printer) {
+    const char *start = printer->format;
+    int flag_count = (int)strspn(start, "-+ #0");
+    printer->format += flag_count;
+    int width = take_number(printer), precision = -1;
+    if (*printer->format == '.') {
+        printer->format++;
+        precision = take_number(printer);
+    }
+    unsigned bits = take_integer_bits(printer);
+    char letter = *printer->format, format[32];
+    printer->format += letter != 0;
+    bool is_integer = letter && strchr("diouxX", letter);
+    snprintf(format, sizeof format, "%%%.*s*.*%s%c", MIN(flag_count, 16), start,
+             is_integer ? "l" : "", letter);
+    FILE *stream = printer->stream;
+    if (is_integer) {
+        uint64_t value = take_argument(printer, MAX(bits, 32) / 8) & low_mask(bits);
+        return fprintf(stream, format, width, precision,
+                       strchr("di", letter) ? (uint64_t)sign_extend(value, bits) : value);
+    }
+    if (letter && strchr("aAeEfFgG", letter))
+        return fprintf(stream, format, width, precision, as_double(take_argument(printer, 8)));
+    if (letter == 'c')
+        return fprintf(stream, format, width, precision, (int)take_argument(printer, 4));
+    if (letter == 'p')
+        return fprintf(stream, format, width, precision, (void *)take_argument(printer, 8));
+    if (letter == 's') {
+        uint64_t address = take_argument(printer, 8);
+        size_t limit = precision < 0 ? SIZE_MAX : (size_t)precision;
+        return fprintf(stream, format, width, precision,
+                       address ? locate_string(printer->warp, printer->lane, address, limit)
+                               : "(null)");
+    }
+    return fprintf(stream, "%%%.*s", letter == '%' ? 0 : (int)(printer->format - start), start);
+}
+
+int device_printf(Warp *warp, unsigned lane, uint64_t format, uint64_t arguments) {
+    if (!format)
+        return -1;
+    bool is_main = warp->block->launch->is_main;
+    if (!is_main && !pending)
+        pending = open_memstream(&pending_text, &pending_size);
+    Printer printer = {warp, lane, is_main ? stdout : pending,
+                       locate_string(warp, lane, format, SIZE_MAX), .next_argument = arguments};
+    int byte_count = 0;
+    while (*printer.format) {
+        size_t length = strcspn(printer.format, "%");
+        byte_count += (int)fwrite(printer.format, 1, length, printer.stream);
+        printer.format += length;
+        if (*printer.format) {
+            printer.format++;
+            byte_count += print_conversion(&printer);
+        }
+    }
+    // CUDA's printf counts arguments, and C's counts bytes.
+    return is_main ? byte_count : printer.argument_count;
+}
