@@ -21,6 +21,7 @@ enum {
     SIM_MAX_GRID_X = 0x7fffffff,
     SIM_MAX_GRID_YZ = 65535,
     SIM_MAX_SHARED_BYTES = 227 * 1024,
+    SIM_MAX_CLUSTER_BLOCKS = 16, // The APIs allow only 8 unless the kernel asks for more.
     SIM_MULTIPROCESSORS = 4, // What %nsmid reads. Every block of a cooperative launch is resident.
 };
 
@@ -71,6 +72,13 @@ typedef struct {
     uint32_t offset, size;
 } SimParameter;
 
+// What a kernel's directives say about clusters.
+typedef struct {
+    SimDimensions required; // From .reqnctapercluster, or else zeros.
+    uint32_t max_blocks;    // From .maxclusterrank, or else zero.
+    bool must_be_explicit, grid_counts_clusters;
+} SimClusterRules;
+
 typedef struct {
     const char *name;
     const SimParameter *parameters;
@@ -81,6 +89,7 @@ typedef struct {
     SimDimensions required_threads; // From .reqntid, or else zeros.
     uint32_t max_registers;         // From .maxnreg, or else zero.
     uint32_t target;                // 90 for `.target sm_90`.
+    SimClusterRules cluster;
 } SimKernelInfo;
 
 const SimKernelInfo *sim_kernel_info(SimKernel *kernel);
@@ -91,7 +100,8 @@ typedef enum {
     SIM_OK,
     SIM_BAD_CONFIGURATION, // Dimensions past the device's limits. Nothing ran, or was printed.
     SIM_BAD_RESOURCES,     // Too much shared memory, or against .maxntid or .reqntid. Likewise.
-    SIM_ILLEGAL_ADDRESS,   // Out of bounds, freed, read-only, or ld.global.nc of written bytes.
+    SIM_BAD_CLUSTER,     // Too large, no divisor of the grid, or against SimClusterRules. Likewise.
+    SIM_ILLEGAL_ADDRESS, // Out of bounds, freed, read-only, or ld.global.nc of written bytes.
     SIM_MISALIGNED_ADDRESS,
     SIM_WRONG_SPACE,
     SIM_STACK_OVERFLOW,
@@ -108,6 +118,7 @@ typedef struct {
     uint32_t dynamic_shared_bytes;
     void *const *arguments; // One pointer for each parameter.
     bool is_cooperative;
+    SimDimensions cluster; // In blocks. Zeros if the launch gives none.
 } SimLaunch;
 
 // Runs the kernel to its end, or to its first fault, which is printed on standard error.

@@ -177,7 +177,8 @@ static bool is_within(SimDimensions size, SimDimensions limit) {
 
 SimFault check_shape(SimKernel *kernel, const SimLaunch *shape) {
     const SimKernelInfo *info = sim_kernel_info(kernel);
-    if (kernel->function->needs_clusters)
+    SimDimensions cluster = shape->cluster.x ? shape->cluster : info->cluster.required;
+    if (cluster.x > 1 || cluster.y > 1 || cluster.z > 1)
         sim_refuse("kernel %s needs clusters, which ptxsim cannot run", info->name);
     SimDimensions max_grid = {SIM_MAX_GRID_X, SIM_MAX_GRID_YZ, SIM_MAX_GRID_YZ};
     SimDimensions max_block = {SIM_MAX_BLOCK_THREADS, SIM_MAX_BLOCK_THREADS, SIM_MAX_BLOCK_Z};

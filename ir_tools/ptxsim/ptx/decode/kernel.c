@@ -105,7 +105,8 @@ SimKernel *make_kernel(Symbol *function, uint32_t row_lanes) {
                                    .required_threads = function->required_threads,
                                    .max_registers = function->max_registers,
                                    .constant_bytes = constant_bytes_of(function->module),
-                                   .target = function->module->target};
+                                   .target = function->module->target,
+                                   .cluster = function->cluster};
     kernel->dynamic_shared = (Region){window_of(SPACE_SHARED) + DYNAMIC_SHARED_START,
                                       .space = SPACE_SHARED, .name = "dynamic shared memory"};
     PUSH(&sim_arena, kernel->shared_regions, &kernel->dynamic_shared);

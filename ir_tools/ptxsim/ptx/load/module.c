@@ -49,17 +49,19 @@ static void parse_tuning(Lexer *lexer, Symbol *function) {
     } else if (consume(lexer, ".maxnreg")) {
         function->max_registers = (uint32_t)expect_integer(lexer);
     } else if (consume(lexer, ".reqnctapercluster")) {
-        SimDimensions blocks = parse_dimensions(lexer);
-        function->needs_clusters |= blocks.x > 1 || blocks.y > 1 || blocks.z > 1;
+        function->cluster.required = parse_dimensions(lexer);
+    } else if (consume(lexer, ".maxclusterrank")) {
+        function->cluster.max_blocks = (uint32_t)expect_integer(lexer);
+    } else if (consume(lexer, ".explicitcluster")) {
+        function->cluster.must_be_explicit = true;
     } else if (consume(lexer, ".minnctapersm") || consume(lexer, ".maxnctapersm") ||
-               consume(lexer, ".maxclusterrank") || consume(lexer, ".abi_preserve") ||
-               consume(lexer, ".abi_preserve_control")) {
+               consume(lexer, ".abi_preserve") || consume(lexer, ".abi_preserve_control")) {
         expect_integer(lexer);
     } else if (consume(lexer, ".pragma")) {
         skip_past(lexer, ";");
     } else if (consume(lexer, ".blocksareclusters")) {
-        function->needs_clusters = true;
-    } else if (!consume(lexer, ".noreturn") && !consume(lexer, ".explicitcluster")) {
+        function->cluster.grid_counts_clusters = true;
+    } else if (!consume(lexer, ".noreturn")) {
         syntax_error(lexer, "ptxsim knows no '.%s' on a function", lexer->text);
     }
 }

@@ -47,7 +47,7 @@ typedef struct Symbol {
     Declarations results, parameters;
     SimDimensions max_threads, required_threads;
     uint32_t max_registers;
-    bool needs_clusters;
+    SimClusterRules cluster;
     struct Symbol *alias;
     SimKernel *kernel;
 } Symbol;
