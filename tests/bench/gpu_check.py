@@ -1,76 +1,260 @@
-"""Runs every self-checking program on this machine's GPU, and times its kernels beside nvcc's."""
+"""Runs the self-checking programs on this machine's GPU, and times their kernels beside nvcc's.
+
+A GPU is seldom at hand for long, so one fault never hides the other results: each step has a time
+limit, and every row is printed as soon as it is known.
+"""
 
 import argparse
 import os
+import re
+import shlex
+import subprocess
 import sys
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import geometric_mean
 
+from gpu_times import HEADING, Row, Times, compare, read_times, summarize, write_table
 from sources import Source, programs, read_source
 from tools import Failure, find, run
 
-Times = dict[str, float]  # Milliseconds, by kernel.
+TIMED_FOLDERS = ("programs", "libraries", "wins")
+UNTIMED_FOLDERS = ("traps", "guards")  # They have one size, which is too small to time.
+BUILD_SECONDS = 180
+MESSAGE_LINES = 6
+MISSING_LIBRARY = re.compile(r"fatal error: (\S+): No such file|cannot find (-l\S+)")
 
 
-def build(compiler: str | Path, source: Source, architecture: str, program: Path) -> Path:
-    run([compiler, f"-arch={architecture}", "-O2", *source.options, source.path, "-o", program])
-    return program
+class OutOfTime(Exception):
+    """The time for the whole check has run out."""
 
 
-def times_of(program: Path) -> Times:
-    """Both sizes check their results. The programs link the real runtime, statically."""
-    run([program])
-    lines = (line.split("\t") for line in run([program, "full"]).output.splitlines())
-    return {fields[1]: float(fields[2]) for fields in lines if fields[0] == "time"}
+@dataclass
+class Build:
+    """One compiler's executable of one program."""
+
+    compiler: Path
+    path: Path
+    failure: str | None = None
+    rounds: list[Times] = field(default_factory=list)
+
+    @property
+    def log(self) -> Path:
+        return self.path.with_name(self.path.name + ".log")
 
 
-def print_times(rows: list[tuple[str, float, float]]) -> None:
-    print(f"{'kernel':60} {'ours, ms':>10} {'nvcc, ms':>10} {'ratio':>6}")
-    for name, ours, theirs in sorted(rows, key=lambda row: row[2] / row[1]):
-        print(f"{name:60} {ours:10.4f} {theirs:10.4f} {ours / theirs:6.2f}")
-    ratios = [ours / theirs for _, ours, theirs in rows]
-    print(f"{len(rows)} kernels: geometric mean {geometric_mean(ratios):.3f} of nvcc's time, "
-          f"at worst {max(ratios):.2f}")
+@dataclass
+class Program:
+    source: Source
+    ours: Build
+    nvcc: Build
+    is_finished: bool = False
+    missing_library: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.path.parent.name}/{self.source.name}"
+
+    @property
+    def is_timed(self) -> bool:
+        return not self.missing_library and self.source.path.parent.name not in UNTIMED_FOLDERS
+
+    def verdict(self) -> str:
+        if self.missing_library:
+            return f"skipped {self.name}: {self.missing_library} is not installed"
+        lines = [f"{'FAILED' if self.ours.failure else 'passed'} {self.name}"]
+        if self.ours.failure:
+            lines.append(f"  ours: {self.ours.failure}")
+        if self.ours.failure or self.nvcc.failure:
+            lines.append(f"  nvcc: {self.nvcc.failure or 'passes'}")
+        return "\n".join(lines)
+
+
+def telling_lines(output: str) -> list[str]:
+    """Those from the first error on, or else the last."""
+    lines = [line[:200] for line in output.splitlines() if line and not line.startswith("time\t")]
+    first_error = next((index for index, line in enumerate(lines) if "error" in line.lower()), None)
+    return lines[-MESSAGE_LINES:] if first_error is None else lines[first_error:][:MESSAGE_LINES]
+
+
+class Check:
+    def __init__(self, arguments: argparse.Namespace):
+        self.arguments = arguments
+        self.deadline = time.monotonic() + 60 * arguments.minutes
+
+    def step(self, build: Build, title: str, command: list[object], seconds: float) -> str:
+        """Returns the command's output. A failure is recorded in `build`."""
+        seconds_left = self.deadline - time.monotonic()
+        if seconds_left <= 0:
+            raise OutOfTime
+        words = list(map(str, command))
+        # A file, unlike a pipe, is complete even if a child of the command outlives the limit.
+        with build.log.open("a+", errors="replace") as log:
+            print("$", shlex.join(words), file=log, flush=True)
+            start = log.tell()
+            try:
+                status = subprocess.run(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
+                                        timeout=min(seconds, seconds_left)).returncode
+                ending = f"signal {-status}" if status < 0 else status and f"status {status}"
+            except subprocess.TimeoutExpired:
+                if seconds_left < seconds:
+                    raise OutOfTime
+                ending = f"stopped after {seconds:g} s"
+            log.seek(start)
+            output = log.read()
+        if ending:
+            build.failure = "\n    ".join([f"{title}: {ending}", *telling_lines(output)])
+        return output
+
+    def build_and_run_small(self, program: Program) -> None:
+        source = program.source
+        for build in program.nvcc, program.ours:
+            build.log.unlink(missing_ok=True)
+            build.path.unlink(missing_ok=True)
+            command = [build.compiler, f"-arch=sm_{self.arguments.arch}", "-O2", *source.options,
+                       source.path, "-o", build.path]
+            missing = MISSING_LIBRARY.search(self.step(build, "build", command, BUILD_SECONDS))
+            if missing and build is program.nvcc:
+                program.missing_library = missing[1] or missing[2]
+                return
+            if not build.failure:
+                self.step(build, "small run", [build.path], self.arguments.seconds)
+
+    def time_in_turns(self, program: Program) -> list[Row]:
+        """Alternating spreads any drift of clock or temperature over both builds."""
+        builds = program.ours, program.nvcc
+        size = "timed" if self.arguments.small else "full"
+        for _ in range(self.arguments.rounds):
+            for build in builds:
+                if not build.failure:
+                    output = self.step(build, f"{size} run", [build.path, size],
+                                       self.arguments.seconds)
+                    build.rounds.append(read_times(output))
+            if any(build.failure for build in builds):
+                return []
+        return compare(program.source.name, program.ours.rounds, program.nvcc.rounds)
+
+    def check_all(self, chosen: list[Program]) -> list[Program]:
+        """Returns the programs that there was time for."""
+        reached = []
+        with ThreadPoolExecutor(self.arguments.jobs) as pool:
+            jobs = {pool.submit(self.build_and_run_small, program): program for program in chosen}
+            for job in as_completed(jobs):
+                if isinstance(job.exception(), OutOfTime):
+                    continue
+                job.result()
+                program = jobs[job]
+                reached.append(program)
+                print(program.verdict())
+                if not program.is_timed:
+                    finish(program)
+        return [program for program in chosen if program in reached]
+
+    def time_all(self, checked: list[Program], table: Path) -> list[Row]:
+        """One at a time: nothing else may run while kernels are timed."""
+        rows: list[Row] = []
+        print(f"\n{HEADING}")
+        for program in filter(lambda program: program.is_timed, checked):
+            verdict = program.verdict()
+            try:
+                new_rows = self.time_in_turns(program)
+            except OutOfTime:
+                break
+            for row in new_rows:
+                print(row)
+            rows += new_rows
+            write_table(table, rows)
+            if program.verdict() != verdict:
+                print(program.verdict())
+            finish(program)
+        return rows
+
+
+def finish(program: Program) -> None:
+    """Only a failure's executables and logs stay."""
+    program.is_finished = True
+    if program.missing_library or not (program.ours.failure or program.nvcc.failure):
+        for build in program.ours, program.nvcc:
+            build.path.unlink(missing_ok=True)
+            build.log.unlink(missing_ok=True)
+
+
+def report(chosen: list[Program], folder: Path) -> int:
+    skipped = [program for program in chosen if program.missing_library]
+    tried = [program for program in chosen if not program.missing_library]
+    failed = [program for program in tried if program.ours.failure]
+    unfinished = [program for program in tried if not program.is_finished and program not in failed]
+    for program in chosen:
+        if program.ours.failure or program.nvcc.failure:
+            print(program.verdict())
+    if unfinished:
+        paths = [os.path.relpath(program.source.path) for program in unfinished]
+        print("Time ran out before:", shlex.join(paths))
+    print(f"{len(tried) - len(failed) - len(unfinished)} programs passed, {len(failed)} failed, "
+          f"{len(skipped)} skipped, {len(unfinished)} unfinished")
+    print(f"The table, and the executables and logs of any failure, are in {folder}")
+    return 1 if failed or unfinished else 0
+
+
+def find_architecture() -> str:
+    try:
+        gpu = run([find("nvidia-smi"), "--id=0", "--query-gpu=name,compute_cap",
+                   "--format=csv,noheader"]).output.strip()
+    except Failure as error:
+        raise SystemExit(f"cannot tell which GPU this is, so give --arch: {error}")
+    print(gpu)
+    return gpu.split(",")[-1].strip().replace(".", "")
+
+
+def read_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0], fromfile_prefix_chars="@")
+    parser.add_argument("programs", nargs="*", help="names, paths, or @FILE (default: all)")
+    parser.add_argument("--build", type=Path, default="build", help="the folder of bin and lib")
+    parser.add_argument("--output", type=Path, help="for results (default: BUILD/gpu-check)")
+    parser.add_argument("--arch", help="such as 90 (default: the first GPU's)")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)),
+                        help="programs built at once (default: one for each core)")
+    parser.add_argument("--rounds", type=int, default=2,
+                        help="timed runs of each executable; 0 times nothing (default: 2)")
+    parser.add_argument("--seconds", type=float, default=30, help="for each run (default: 30)")
+    parser.add_argument("--minutes", type=float, default=9, help="for everything (default: 9)")
+    parser.add_argument("--small", action="store_true",
+                        help="time the small size, to rehearse under ptxsim")
+    arguments = parser.parse_intermixed_args()
+    if arguments.rounds < 0 or arguments.rounds == 1:
+        parser.error("the control needs at least 2 rounds")
+    return arguments
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", nargs="*", help="by name (default: all)")
-    parser.add_argument("--build", type=Path, default="build", help="the build folder")
-    arguments = parser.parse_args()
-    gpu = run([find("nvidia-smi"), "--id=0", "--query-gpu=name,compute_cap",
-               "--format=csv,noheader"])
-    print(gpu.output.strip(), flush=True)
-    architecture = "sm_" + gpu.output.split(",")[-1].strip().replace(".", "")
-    lines = arguments.programs or map(str, programs("programs", "traps", "libraries", "wins"))
-    sources = [read_source(line) for line in lines]
+    sys.stdout.reconfigure(line_buffering=True)
+    arguments = read_arguments()
+    ours, nvcc = arguments.build.resolve() / "bin/nvcc-open", Path(find("nvcc"))
+    if not os.access(ours, os.X_OK):
+        raise SystemExit(f"cannot run {ours}: build it with make")
+    arguments.arch = arguments.arch or find_architecture()
+    folder = (arguments.output or arguments.build / "gpu-check").resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    table = folder / "times.tsv"
+    write_table(table, [])
 
-    rows, failures = [], 0
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
-        def start(compiler: str | Path, source: Source, suffix: str):
-            return pool.submit(build, compiler, source, architecture,
-                               Path(folder, source.name + suffix))
+    chosen = []
+    lines = filter(None, arguments.programs) if arguments.programs else map(
+        str, programs(*TIMED_FOLDERS, *UNTIMED_FOLDERS))
+    for source in {source.path: source for source in map(read_source, lines)}.values():
+        stem = f"{source.path.parent.name}-{source.name}"
+        chosen.append(Program(source, Build(ours, folder / f"{stem}.ours"),
+                              Build(nvcc, folder / f"{stem}.nvcc")))
 
-        # nvcc falls into some of the traps, and they have nothing to time.
-        jobs = [(source, start(arguments.build.resolve() / "bin/nvcc-open", source, ".ours"),
-                 source.path.parent.name != "traps" and start(find("nvcc"), source, ".nvcc"))
-                for source in sources]
-        pool.shutdown()  # Nothing else may run while kernels are timed.
-        for source, ours, theirs in jobs:
-            try:
-                our_times = times_of(ours.result())
-                their_times = times_of(theirs.result()) if theirs else {}
-                rows += [(f"{source.name}:{name}", our_times[name], time)
-                         for name, time in their_times.items()]
-            except Failure as error:
-                print(f"FAILED {source.name}: {error}", flush=True)
-                failures += 1
-    if rows:
-        print_times(rows)
-    print(f"{len(sources) - failures} programs passed, {failures} failed")
-    return failures > 0
+    check = Check(arguments)
+    checked = check.check_all(chosen)
+    if arguments.rounds:
+        print(summarize(check.time_all(checked, table)))
+    else:
+        for program in checked:
+            finish(program)
+    return report(chosen, folder)
 
 
 if __name__ == "__main__":

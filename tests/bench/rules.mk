@@ -11,5 +11,6 @@ scaling: all ## check that compile time and memory follow the input's size (need
 bench-wins: all ## compare plain kernels with their hand-tuned forms (BENCH=--help)
 	@$(PYTHON) -B tests/bench/wins.py --build $(BUILD) $(BENCH)
 
-gpu-check: all ## run the self-checking programs on a GPU, and time them beside nvcc's builds
-	@$(PYTHON) -B tests/bench/gpu_check.py --build $(BUILD)
+# It builds nothing unless asked to: the GPU's machine may have only a copy of bin and lib.
+gpu-check: | $(filter all,$(MAKECMDGOALS)) ## check and time programs on a GPU (GPU_CHECK=--help)
+	@python3 -B tests/bench/gpu_check.py --build $(BUILD) $(GPU_CHECK)

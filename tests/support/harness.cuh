@@ -1,5 +1,6 @@
 // What the self-checking programs share. With no argument a program is small enough for ptxsim.
 // With `full` it fills a large GPU, times each kernel, and checks a sample of each result.
+// With `timed` it times the small size, which rehearses that under ptxsim.
 #pragma once
 
 #include <math.h>
@@ -23,10 +24,9 @@ template <typename T> T max(T a, T b) {
 
 namespace harness {
 
-const int WARM_UPS = 3, TIMED_RUNS = 15;
 const size_t FULL_SIZE_SAMPLES = 2000;
 
-static bool is_full_size;
+static bool is_full_size, is_timed;
 static int checks, failures;
 
 inline void check_status(cudaError_t status, const char *what, const char *file, int line) {
@@ -38,10 +38,12 @@ inline void check_status(cudaError_t status, const char *what, const char *file,
 
 inline void start(int argc, char **argv) {
     is_full_size = argc == 2 && !strcmp(argv[1], "full");
-    if (argc > 1 && !is_full_size) {
-        fprintf(stderr, "usage: %s [full]\n", argv[0]);
+    is_timed = is_full_size || (argc == 2 && !strcmp(argv[1], "timed"));
+    if (argc > 1 && !is_timed) {
+        fprintf(stderr, "usage: %s [full | timed]\n", argv[0]);
         exit(2);
     }
+    setvbuf(stdout, nullptr, _IOLBF, 0); // A run that hangs or crashes shows how far it came.
 }
 
 inline int finish() {
@@ -152,34 +154,52 @@ template <typename T> auto filled_with(T value) {
     return [=](size_t) { return value; };
 }
 
-template <typename Launch> float median_milliseconds(Launch launch) {
+// Overwrites the L2 cache, so that no run finds its input there. It also keeps the GPU busy while
+// the host queues the launch, whose latency thus stays out of the time.
+inline void flush_l2() {
+    static void *filler;
+    static size_t bytes;
+    if (!filler) {
+        int l2_bytes;
+        CUDA_CHECK(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0));
+        bytes = 4 * (size_t)l2_bytes;
+        CUDA_CHECK(cudaMalloc(&filler, bytes));
+    }
+    CUDA_CHECK(cudaMemsetAsync(filler, 0, bytes));
+}
+
+// Prints `time`, the name, and each run's milliseconds, with tabs between.
+template <typename Launch> void print_times(const char *name, Launch launch) {
+    const int warm_ups = sized(0, 3), timed_runs = sized(2, 15);
+    HostArray<float> times(warm_ups + timed_runs);
     cudaEvent_t before, after;
     CUDA_CHECK(cudaEventCreate(&before));
     CUDA_CHECK(cudaEventCreate(&after));
     for (DeviceMemory *memory = DeviceMemory::newest; memory; memory = memory->older)
         memory->save();
-    float times[WARM_UPS + TIMED_RUNS];
-    for (float &time : times) {
+    for (size_t index = 0; index < times.count; index++) {
         for (DeviceMemory *memory = DeviceMemory::newest; memory; memory = memory->older)
             memory->restore();
+        flush_l2();
         CUDA_CHECK(cudaEventRecord(before));
         launch();
+        check_status(cudaGetLastError(), name, __FILE__, __LINE__);
         CUDA_CHECK(cudaEventRecord(after));
-        CUDA_CHECK(cudaEventSynchronize(after));
-        CUDA_CHECK(cudaEventElapsedTime(&time, before, after));
+        check_status(cudaEventSynchronize(after), name, __FILE__, __LINE__);
+        CUDA_CHECK(cudaEventElapsedTime(&times[index], before, after));
     }
     CUDA_CHECK(cudaEventDestroy(before));
     CUDA_CHECK(cudaEventDestroy(after));
-    qsort(times + WARM_UPS, TIMED_RUNS, sizeof(float), [](const void *a, const void *b) {
-        return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-    });
-    return times[WARM_UPS + TIMED_RUNS / 2];
+    printf("time\t%s", name);
+    for (size_t index = warm_ups; index < times.count; index++)
+        printf("\t%.6f", times[index]);
+    printf("\n");
 }
 
 // Leaves every buffer as one call of `launch` would.
 template <typename Launch> void run(const char *name, Launch launch) {
-    if (is_full_size)
-        printf("time\t%s\t%.6f\n", name, median_milliseconds(launch));
+    if (is_timed)
+        print_times(name, launch);
     else
         launch();
     check_status(cudaGetLastError(), name, __FILE__, __LINE__);
