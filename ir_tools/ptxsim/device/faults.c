@@ -1,6 +1,6 @@
-// Messages about a kernel that went wrong, and about what cannot run at all.
+#include "ir_tools/ptxsim/device/faults.h"
 
-#include "ir_tools/ptxsim/ptx/warp/warp.h"
+#include "ir_tools/ptxsim/device/scheduler.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,29 +29,26 @@ void sim_refuse(const char *format, ...) {
     exit_unable();
 }
 
-static void print_place(const char *relation, const Code *code, const Instruction *instruction) {
-    const Symbol *function = code->function;
-    fprintf(stderr, "  %s %s:%u", relation, function->definition.file, instruction->line);
-    if (instruction->mnemonic)
-        fprintf(stderr, ", '%s'", instruction->mnemonic);
-    fprintf(stderr, " in %s", function->name);
-    const char *source = map_get(&function->module->files, instruction->source_file + 1ull).pointer;
-    if (source && instruction->source_line)
-        fprintf(stderr, " (%s:%u)", source, instruction->source_line);
+static void print_place(const char *relation, const Place *place) {
+    fprintf(stderr, "  %s %s:%u", relation, place->file, place->line);
+    if (place->mnemonic)
+        fprintf(stderr, ", '%s'", place->mnemonic);
+    fprintf(stderr, " in %s", place->function);
+    if (place->source_file)
+        fprintf(stderr, " (%s:%u)", place->source_file, place->source_line);
     fputc('\n', stderr);
 }
 
-static void print_call_chain(const Warp *warp) {
+static void print_call_chain(Thread thread) {
     enum { MAX_CALLERS_SHOWN = 8 };
-    if (!warp->path)
-        return;
-    const Frame *frame = warp->path->frame;
-    print_place("at", frame->code, warp->instruction);
-    for (int shown = 0; frame->caller && shown < MAX_CALLERS_SHOWN; shown++, frame = frame->caller)
-        print_place("from", frame->caller->code, frame->call);
+    const void *warp = thread.block->warps[thread.warp];
+    Place place;
+    for (unsigned depth = 0; depth <= MAX_CALLERS_SHOWN; depth++)
+        if (engine_of(thread.block)->describe_place(warp, depth, &place))
+            print_place(depth ? "from" : "at", &place);
 }
 
-void refuse_instruction(const Warp *warp, const char *format, ...) {
+void refuse_thread(Thread thread, const char *format, ...) {
     flush_program_output();
     fputs("ptxsim: error: ", stderr);
     va_list arguments;
@@ -59,16 +56,11 @@ void refuse_instruction(const Warp *warp, const char *format, ...) {
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputc('\n', stderr);
-    print_call_chain(warp);
+    print_call_chain(thread);
     exit_unable();
 }
 
-void run_refusal(Warp *warp, const Instruction *instruction, Lanes lanes) {
-    (void)lanes;
-    refuse_instruction(warp, "%s", instruction->refusal);
-}
-
-void fault(const Warp *warp, unsigned lane, SimFault kind, const char *format, ...) {
+void report_fault(Thread thread, SimFault kind, const char *format, ...) {
     static const char *const titles[] = {
         [SIM_ILLEGAL_ADDRESS] = "illegal address",
         [SIM_MISALIGNED_ADDRESS] = "misaligned address",
@@ -87,10 +79,10 @@ void fault(const Warp *warp, unsigned lane, SimFault kind, const char *format, .
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
-    SimDimensions block = warp->block->index, thread = thread_index(warp, lane);
+    SimDimensions block = thread.block->index, index = index_of_thread(thread);
     fprintf(stderr, "\n  in kernel %s, block (%u,%u,%u), thread (%u,%u,%u)\n",
-            warp->block->launch->kernel->info.name, block.x, block.y, block.z, thread.x, thread.y,
-            thread.z);
-    print_call_chain(warp);
+            thread.block->launch->kernel->info.name, block.x, block.y, block.z, index.x, index.y,
+            index.z);
+    print_call_chain(thread);
     end_launch(kind);
 }

@@ -1,7 +1,5 @@
 #include "ir_tools/ptxsim/device/memory.h"
 
-#include "ir_tools/ptxsim/ptx/load/program.h"
-
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,11 +7,20 @@
 enum { ALLOCATION_ALIGNMENT = 256, HEAP_ALIGNMENT = 16, NOISE_BYTES = 1 << 14 };
 static const uint64_t MAX_ALLOCATION = (uint64_t)16 << 30;
 
+Arena sim_arena;
+
 static void *regions; // A search tree.
 
 // Addresses are never used twice, so a dangling pointer always faults. Linux maps nothing here.
 static uint64_t next_global = 0x200080000000, next_constant = CONST_START;
 static uint64_t heap_used, heap_limit = 8 << 20;
+
+void *allocate_or_refuse(size_t size) {
+    void *bytes = calloc(1, size);
+    if (!bytes)
+        sim_refuse("the host is out of memory");
+    return bytes;
+}
 
 void fill_with_noise(void *bytes, size_t size) {
     static uint64_t noise[2 * NOISE_BYTES / sizeof(uint64_t)], state;

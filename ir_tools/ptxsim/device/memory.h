@@ -1,33 +1,17 @@
 // The device's address space, as regions with unmapped gaps between them.
-//
-// A global address is its own generic address. Each other space has a window in the generic space,
-// and its addresses are 32-bit offsets in that window. No two spaces use the same offsets, so an
-// address that strays into the wrong space means nothing there.
 #pragma once
 
-#include "ir_tools/ptxsim/ptx/load/types.h"
+#include "common/support/arena.h"
+#include "ir_tools/ptxsim/device/spaces.h"
 #include "ir_tools/ptxsim/ptxsim.h"
 
-enum {
-    RESERVED_SHARED_START = 1024, // For the toolkit's own headers.
-    RESERVED_SHARED_BYTES = 1024,
-    DYNAMIC_SHARED_START = 0x20000,
-    CONST_START = 0x01000000,
-    PARAM_START = 0x08000000,
-    LOCAL_START = 0x10000000,
-    FUNCTION_START = 0x40000000,
-    GAP_BYTES = 256, // At least this much follows a region.
-};
+// Holds all that lives as long as the process.
+extern Arena sim_arena;
 
-static inline uint64_t window_of(Space space) {
-    return space <= SPACE_GLOBAL ? 0 : 0x300000000000 + ((uint64_t)space << 36);
-}
+// The host's memory: zeroed, and for `free`.
+void *allocate_or_refuse(size_t size);
 
-static inline Space space_of(uint64_t generic) {
-    uint64_t window = (generic - 0x300000000000) >> 36;
-    bool is_in_window = window >= SPACE_SHARED && window <= SPACE_LOCAL && !(generic >> 32 & 15);
-    return is_in_window ? (Space)window : SPACE_GLOBAL;
-}
+enum { GAP_BYTES = 256 }; // At least this much follows a region.
 
 // A Region outlives its memory, with size zero, because instructions remember the last they used.
 typedef struct {

@@ -8,9 +8,9 @@
 
 #include "ir_tools/ptxsim/device/races.h"
 
-#include <string.h>
+#include "ir_tools/ptxsim/device/faults.h"
 
-enum { MAX_WARPS = SIM_MAX_BLOCK_THREADS / SIM_WARP_SIZE };
+#include <string.h>
 
 typedef struct {
     uint64_t time; // Zero for none.
@@ -44,53 +44,50 @@ static bool is_ordered(const Races *races, Event earlier, uint32_t thread) {
                races->after_lane[warp][thread % SIM_WARP_SIZE][earlier.thread % SIM_WARP_SIZE];
 }
 
-static void check_order(Warp *warp, unsigned lane, const uint8_t *byte, const char *access,
-                        Event earlier, const char *earlier_access) {
-    const Block *block = warp->block;
-    if (is_ordered(block->races, earlier, warp->index * SIM_WARP_SIZE + lane))
+static void check_order(Thread thread, const uint8_t *byte, const char *access, Event earlier,
+                        const char *earlier_access) {
+    const Block *block = thread.block;
+    if (is_ordered(block->races, earlier, thread_number(thread)))
         return;
-    SimDimensions other =
-        thread_index(&block->warps[earlier.thread / SIM_WARP_SIZE], earlier.thread % SIM_WARP_SIZE);
-    fault(warp, lane, SIM_RACE,
-          "no barrier separates this %s of shared address 0x%tx from the %s by thread (%u,%u,%u) "
-          "on line %u",
-          access, byte - block->shared, earlier_access, other.x, other.y, other.z, earlier.line);
+    SimDimensions other = unflatten(earlier.thread, block->launch->shape.block);
+    report_fault(
+        thread, SIM_RACE,
+        "no barrier separates this %s of shared address 0x%tx from the %s by thread (%u,%u,%u) "
+        "on line %u",
+        access, byte - block->shared, earlier_access, other.x, other.y, other.z, earlier.line);
 }
 
-static History *history_of(const Warp *warp, const uint8_t *bytes) {
-    const Block *block = warp->block;
-    const Form *form = warp->instruction->form;
-    bool is_strong =
-        HAS(form, VOLATILE) || HAS(form, RELAXED) || HAS(form, ACQUIRE) || HAS(form, RELEASE);
-    return block->races && !is_strong && is_shared(block, bytes)
-               ? &block->races->bytes[bytes - block->shared]
-               : NULL;
+static History *history_of(Thread thread, const uint8_t *bytes) {
+    const Block *block = thread.block;
+    return block->races && is_shared(block, bytes) ? &block->races->bytes[bytes - block->shared]
+                                                   : NULL;
 }
 
-static Event this_event(const Warp *warp, unsigned lane) {
-    return (Event){warp->block->races->now, warp->index * SIM_WARP_SIZE + lane,
-                   warp->instruction->line};
+static Event this_event(Thread thread) {
+    Place place;
+    engine_of(thread.block)->describe_place(thread.block->warps[thread.warp], 0, &place);
+    return (Event){thread.block->races->now, thread_number(thread), place.line};
 }
 
 // The first read stays until one that is ordered after it comes, and the second is the latest.
-void note_read(Warp *warp, unsigned lane, const uint8_t *bytes, unsigned size) {
-    History *history = history_of(warp, bytes);
+void record_read(Thread thread, const uint8_t *bytes, unsigned size) {
+    History *history = history_of(thread, bytes);
     for (unsigned offset = 0; history && offset < size; offset++, history++) {
-        Event event = this_event(warp, lane);
-        check_order(warp, lane, bytes + offset, "read", history->write, "write");
-        history->reads[!is_ordered(warp->block->races, history->reads[0], event.thread)] = event;
+        Event event = this_event(thread);
+        check_order(thread, bytes + offset, "read", history->write, "write");
+        history->reads[!is_ordered(thread.block->races, history->reads[0], event.thread)] = event;
     }
 }
 
-void note_write(Warp *warp, unsigned lane, const uint8_t *bytes, const void *data, unsigned size) {
-    History *history = history_of(warp, bytes);
+void record_write(Thread thread, const uint8_t *bytes, const void *data, unsigned size) {
+    History *history = history_of(thread, bytes);
     if (!history || !memcmp(bytes, data, size))
         return;
     for (unsigned offset = 0; offset < size; offset++, history++) {
-        check_order(warp, lane, bytes + offset, "write", history->write, "write");
-        check_order(warp, lane, bytes + offset, "write", history->reads[0], "read");
-        check_order(warp, lane, bytes + offset, "write", history->reads[1], "read");
-        history->write = this_event(warp, lane);
+        check_order(thread, bytes + offset, "write", history->write, "write");
+        check_order(thread, bytes + offset, "write", history->reads[0], "read");
+        check_order(thread, bytes + offset, "write", history->reads[1], "read");
+        history->write = this_event(thread);
     }
 }
 
@@ -100,7 +97,7 @@ static void learn(uint64_t *times, const uint64_t *others) {
 }
 
 // A warp that has exited counts as having arrived.
-void note_barrier(Block *block, uint32_t arrived, uint32_t waiting) {
+void record_barrier(Block *block, uint32_t arrived, uint32_t waiting) {
     Races *races = block->races;
     if (!races)
         return;
@@ -114,30 +111,30 @@ void note_barrier(Block *block, uint32_t arrived, uint32_t waiting) {
     races->now++;
 }
 
-void note_warp_barrier(Warp *warp, Lanes lanes) {
-    Races *races = warp->block->races;
+void record_warp_barrier(Block *block, uint32_t warp, Lanes lanes, Lanes exited) {
+    Races *races = block->races;
     if (!races)
         return;
     uint64_t times[SIM_WARP_SIZE] = {0};
-    FOR_EACH_LANE(lane, lanes | ~warp->live) {
-        learn(times, races->after_lane[warp->index][lane]);
+    FOR_EACH_LANE(lane, lanes | exited) {
+        learn(times, races->after_lane[warp][lane]);
         times[lane] = races->now;
     }
     FOR_EACH_LANE(lane, lanes)
-        learn(races->after_lane[warp->index][lane], times);
+        learn(races->after_lane[warp][lane], times);
     races->now++;
 }
 
-void note_release(Warp *warp) {
-    Races *races = warp->block->races;
+void record_release(Block *block, uint32_t warp) {
+    Races *races = block->races;
     if (!races)
         return;
-    learn(races->published, races->after_warp[warp->index]);
-    races->published[warp->index] = races->now++;
+    learn(races->published, races->after_warp[warp]);
+    races->published[warp] = races->now++;
 }
 
-void note_acquire(Warp *warp) {
-    Races *races = warp->block->races;
+void record_acquire(Block *block, uint32_t warp) {
+    Races *races = block->races;
     if (races)
-        learn(races->after_warp[warp->index], races->published);
+        learn(races->after_warp[warp], races->published);
 }

@@ -1,5 +1,6 @@
 // libFuzzer's entry: loads the input as PTX and gives its kernel `test` a few turns.
 
+#include "ir_tools/ptxsim/device/scheduler.h"
 #include "ir_tools/ptxsim/ptx/warp/warp.h"
 
 #include <setjmp.h>
@@ -11,7 +12,7 @@ static bool is_in_input;
 static int turn_count;
 
 _Noreturn void __real__exit(int status);
-bool __real_run_warp(Warp *warp, bool pauses_anywhere);
+bool __real_run_warp(Warp *warp, Turn turn);
 
 void __wrap__exit(int status) {
     if (is_in_input && status == SIM_EXIT_CANNOT_RUN)
@@ -19,10 +20,10 @@ void __wrap__exit(int status) {
     __real__exit(status);
 }
 
-bool __wrap_run_warp(Warp *warp, bool pauses_anywhere) {
+bool __wrap_run_warp(Warp *warp, Turn turn) {
     if (++turn_count > MAX_TURNS)
         end_launch(SIM_TRAP);
-    return __real_run_warp(warp, pauses_anywhere);
+    return __real_run_warp(warp, turn);
 }
 
 static void run(const SimSource *source) {

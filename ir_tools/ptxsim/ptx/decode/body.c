@@ -76,7 +76,7 @@ static void finish_instruction(Decoder *decoder) {
     }
     if (settings()->fuses)
         fuse_instruction(decoder);
-    decoder->kernel->has_noncoherent_loads |= HAS(instruction->form, NC);
+    decoder->kernel->base.has_noncoherent_loads |= HAS(instruction->form, NC);
     if (!instruction->guard)
         FOR_EACH(row, decoder->written_rows)
             decoder->rows.items[*row].written_in = decoder->stretch;
@@ -209,7 +209,7 @@ static void bind_kernel_parameters(Decoder *decoder) {
     const Symbol *function = decoder->code->function;
     if (function != decoder->kernel->function)
         syntax_error(&decoder->lexer, "kernel %s cannot be called", function->name);
-    const SimParameter *layout = decoder->kernel->info.parameters;
+    const SimParameter *layout = decoder->kernel->base.info.parameters;
     FOR_EACH(parameter, function->parameters) {
         Binding binding = {BINDING_PARAMETER, *parameter, .place = layout++->offset};
         map_at(&decoder->scratch, &decoder->bindings, scoped_key(decoder->scope, parameter->name))
@@ -231,7 +231,7 @@ static void finish_code(Decoder *decoder) {
     rank_instructions(code);
 }
 
-Code *decode_function(SimKernel *kernel, Symbol *function) {
+Code *decode_function(PtxKernel *kernel, Symbol *function) {
     Code *code = NEW(&sim_arena, Code);
     *code = (Code){.function = function, .frame_alignment = 1};
     Decoder decoder = {.lexer = function->definition, .kernel = kernel, .code = code, .stretch = 1};

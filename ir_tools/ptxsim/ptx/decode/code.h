@@ -4,7 +4,6 @@
 // anything: who reads it drops the rest. Constants are rows too, so no handler tells them apart.
 #pragma once
 
-#include "ir_tools/ptxsim/device/memory.h"
 #include "ir_tools/ptxsim/ptx/decode/forms.h"
 #include "ir_tools/ptxsim/ptx/load/program.h"
 
@@ -87,42 +86,40 @@ typedef struct {
     VECTOR(bool) is_variable;   // For each byte of the frame, which has gaps.
     uint32_t local_bytes;       // Those of the .local variables.
     VECTOR(Operand) noisy_rows; // Those that may be read before they are written.
-    struct Frame *spare_frames;
+    uint32_t number;            // Among the kernel's codes.
 } Code;
 
 // Each kernel has its own copy of the code that it calls, with its own shared addresses.
-struct SimKernel {
+typedef struct {
+    SimKernel base;
     Symbol *function;
-    SimKernelInfo info;
     uint32_t row_lanes; // 32, or 1 for a `main`, whose registers then take far less cache.
     VECTOR(Code *) codes;
     Map code_of_function;
-    Region parameters, dynamic_shared;
-    VECTOR(Region *) shared_regions;
     Map shared_addresses;
-    uint32_t shared_end;
-    bool has_noncoherent_loads;
-};
+} PtxKernel;
 
-static inline Operand row_operand(const SimKernel *kernel, uint32_t row) {
+extern const Engine ptx_engine;
+
+static inline Operand row_operand(const PtxKernel *kernel, uint32_t row) {
     return (Operand)row * kernel->row_lanes * sizeof(uint64_t);
 }
 
-SimKernel *make_kernel(Symbol *function, uint32_t row_lanes);
+PtxKernel *make_kernel(Symbol *function, uint32_t row_lanes);
 
 // Null unless the symbol is a kernel.
 SimKernel *kernel_of(Symbol *function);
 
-typedef VECTOR(SimKernel *) Kernels;
+typedef VECTOR(PtxKernel *) Kernels;
 extern Kernels all_kernels;
 
 // Decodes the function if this is its first use, and all that it calls by name.
-Code *code_of(SimKernel *kernel, Symbol *function);
+Code *code_of(PtxKernel *kernel, Symbol *function);
 
 // The variable's offset in the shared memory of the kernel's blocks.
-uint32_t place_shared(SimKernel *kernel, const Symbol *symbol);
+uint32_t place_shared(PtxKernel *kernel, const Symbol *symbol);
 
-Code *decode_function(SimKernel *kernel, Symbol *function);
+Code *decode_function(PtxKernel *kernel, Symbol *function);
 void rank_instructions(Code *code);
 
 // The handlers that the decoder knows by name.

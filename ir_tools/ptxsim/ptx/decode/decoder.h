@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     Lexer lexer;
     Arena scratch;
-    SimKernel *kernel;
+    PtxKernel *kernel;
     Code *code;
 
     Scope *scope;

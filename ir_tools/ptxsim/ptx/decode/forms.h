@@ -2,9 +2,9 @@
 #pragma once
 
 #include "common/support/names.h"
+#include "ir_tools/ptxsim/device/device.h"
 #include "ir_tools/ptxsim/ptx/load/types.h"
 
-typedef uint32_t Lanes; // One bit for each thread of a warp.
 typedef struct Warp Warp;
 typedef struct Instruction Instruction;
 

@@ -6,16 +6,16 @@ enum { MAX_PARAMETER_BYTES = 32764, SHARED_GAP_BYTES = 16 };
 
 Kernels all_kernels;
 
-static Region *add_shared_region(SimKernel *kernel, const char *name, uint64_t offset,
+static Region *add_shared_region(PtxKernel *kernel, const char *name, uint64_t offset,
                                  uint64_t size) {
     Region *region = NEW(&sim_arena, Region);
     *region = (Region){window_of(SPACE_SHARED) + offset, size, .space = SPACE_SHARED, .name = name};
-    PUSH(&sim_arena, kernel->shared_regions, region);
-    kernel->shared_end = (uint32_t)(offset + size);
+    PUSH(&sim_arena, kernel->base.shared_regions, region);
+    kernel->base.shared_end = (uint32_t)(offset + size);
     return region;
 }
 
-uint32_t place_shared(SimKernel *kernel, const Symbol *symbol) {
+uint32_t place_shared(PtxKernel *kernel, const Symbol *symbol) {
     const Declaration *variable = &symbol->variable;
     if (!symbol->is_defined)
         return DYNAMIC_SHARED_START;
@@ -23,21 +23,23 @@ uint32_t place_shared(SimKernel *kernel, const Symbol *symbol) {
     if (offset->number)
         return (uint32_t)offset->number;
     uint64_t alignment = variable->alignment;
-    offset->number = align_up(kernel->shared_end + SHARED_GAP_BYTES, 2 * alignment) + alignment;
+    offset->number =
+        align_up(kernel->base.shared_end + SHARED_GAP_BYTES, 2 * alignment) + alignment;
     if (offset->number + variable->size > DYNAMIC_SHARED_START - SHARED_GAP_BYTES)
         syntax_error(&symbol->definition, "with '%s', %s has too much static shared memory",
                      symbol->name, kernel->function->name);
     add_shared_region(kernel, symbol->name, offset->number, variable->size);
-    kernel->info.shared_bytes =
-        (uint32_t)(align_up(kernel->info.shared_bytes, alignment) + variable->size);
+    kernel->base.info.shared_bytes =
+        (uint32_t)(align_up(kernel->base.info.shared_bytes, alignment) + variable->size);
     return (uint32_t)offset->number;
 }
 
-static Code *decode_once(SimKernel *kernel, Symbol *function) {
+static Code *decode_once(PtxKernel *kernel, Symbol *function) {
     Code *code = map_get(&kernel->code_of_function, (uintptr_t)function).pointer;
     if (!code) {
         code = decode_function(kernel, function);
         map_at(&sim_arena, &kernel->code_of_function, (uintptr_t)function)->pointer = code;
+        code->number = kernel->codes.count;
         PUSH(&sim_arena, kernel->codes, code);
     }
     return code;
@@ -47,7 +49,7 @@ static Symbol *direct_callee(const Instruction *instruction) {
     return instruction->run == run_call ? instruction->call->callee : NULL;
 }
 
-Code *code_of(SimKernel *kernel, Symbol *function) {
+Code *code_of(PtxKernel *kernel, Symbol *function) {
     uint32_t next = kernel->codes.count;
     Code *code = decode_once(kernel, function);
     for (; next < kernel->codes.count; next++) {
@@ -61,11 +63,11 @@ Code *code_of(SimKernel *kernel, Symbol *function) {
     return code;
 }
 
-static void lay_out_parameters(SimKernel *kernel) {
+static void lay_out_parameters(PtxKernel *kernel) {
     const Symbol *function = kernel->function;
     SimParameter *parameters = NEW_ARRAY(&sim_arena, SimParameter, function->parameters.count);
     uint64_t size = 0;
-    kernel->info.parameters = parameters;
+    kernel->base.info.parameters = parameters;
     FOR_EACH(parameter, function->parameters) {
         size = align_up(size, parameter->alignment);
         *parameters++ = (SimParameter){(uint32_t)size, (uint32_t)parameter->size};
@@ -74,9 +76,9 @@ static void lay_out_parameters(SimKernel *kernel) {
             syntax_error(&function->definition, "the parameters of %s take more than %d bytes",
                          function->name, MAX_PARAMETER_BYTES);
     }
-    kernel->info.parameter_count = function->parameters.count;
-    kernel->info.parameter_bytes = (uint32_t)size;
-    kernel->parameters =
+    kernel->base.info.parameter_count = function->parameters.count;
+    kernel->base.info.parameter_bytes = (uint32_t)size;
+    kernel->base.parameters =
         (Region){window_of(SPACE_PARAM) + PARAM_START, size, arena_allocate(&sim_arena, size + 1),
                  SPACE_PARAM, .name = "the kernel's parameters"};
 }
@@ -96,20 +98,21 @@ static uint32_t constant_bytes_of(const Module *module) {
     return (uint32_t)bytes;
 }
 
-SimKernel *make_kernel(Symbol *function, uint32_t row_lanes) {
-    SimKernel *kernel = NEW(&sim_arena, SimKernel);
+PtxKernel *make_kernel(Symbol *function, uint32_t row_lanes) {
+    PtxKernel *kernel = NEW(&sim_arena, PtxKernel);
+    kernel->base.engine = &ptx_engine;
     kernel->function = function;
     kernel->row_lanes = row_lanes;
-    kernel->info = (SimKernelInfo){.name = function->name,
-                                   .max_threads = max_threads_of(function),
-                                   .required_threads = function->required_threads,
-                                   .max_registers = function->max_registers,
-                                   .constant_bytes = constant_bytes_of(function->module),
-                                   .target = function->module->target,
-                                   .cluster = function->cluster};
-    kernel->dynamic_shared = (Region){window_of(SPACE_SHARED) + DYNAMIC_SHARED_START,
-                                      .space = SPACE_SHARED, .name = "dynamic shared memory"};
-    PUSH(&sim_arena, kernel->shared_regions, &kernel->dynamic_shared);
+    kernel->base.info = (SimKernelInfo){.name = function->name,
+                                        .max_threads = max_threads_of(function),
+                                        .required_threads = function->required_threads,
+                                        .max_registers = function->max_registers,
+                                        .constant_bytes = constant_bytes_of(function->module),
+                                        .target = function->module->target,
+                                        .cluster = function->cluster};
+    kernel->base.dynamic_shared = (Region){window_of(SPACE_SHARED) + DYNAMIC_SHARED_START,
+                                           .space = SPACE_SHARED, .name = "dynamic shared memory"};
+    PUSH(&sim_arena, kernel->base.shared_regions, &kernel->base.dynamic_shared);
     add_shared_region(kernel, "reserved shared memory", RESERVED_SHARED_START,
                       RESERVED_SHARED_BYTES);
     lay_out_parameters(kernel);
@@ -121,15 +124,10 @@ SimKernel *kernel_of(Symbol *function) {
     if (!function || !function->is_kernel)
         return NULL;
     if (!function->kernel)
-        function->kernel = make_kernel(function, SIM_WARP_SIZE);
+        function->kernel = &make_kernel(function, SIM_WARP_SIZE)->base;
     return function->kernel;
 }
 
 SimKernel *sim_find_kernel(SimProgram *program, const char *name) {
     return kernel_of(find_definition(program, name));
-}
-
-const SimKernelInfo *sim_kernel_info(SimKernel *kernel) {
-    kernel->info.local_bytes = code_of(kernel, kernel->function)->local_bytes;
-    return &kernel->info;
 }

@@ -1,7 +1,6 @@
 // Asynchronous copies. A cp.async reads at once and writes only when its thread waits for it, so
 // code that uses the data too early sees what was there before. A bulk copy ends at once.
 
-#include "ir_tools/ptxsim/device/races.h"
 #include "ir_tools/ptxsim/ptx/instructions/mbarrier.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 

@@ -1,6 +1,5 @@
 // atom and red. The lanes of a warp take effect one after another, lowest first.
 
-#include "ir_tools/ptxsim/device/races.h"
 #include "ir_tools/ptxsim/ptx/instructions/formats.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 

@@ -1,6 +1,7 @@
-// A block's sixteen barriers. A warp arrives when all its live lanes have.
+// bar and barrier. A warp arrives when all its live lanes have.
 
-#include "ir_tools/ptxsim/device/races.h"
+#include "ir_tools/ptxsim/device/barriers.h"
+#include "ir_tools/ptxsim/ptx/warp/warp.h"
 
 typedef enum { SYNC, ARRIVE, REDUCE } Kind;
 
@@ -22,7 +23,7 @@ static uint32_t barrier_operand(const Path *path, unsigned position) {
     return (uint32_t)row_in(path->frame->registers, operand)[first_lane(path->lanes)];
 }
 
-static void release_warp(Warp *warp, const Barrier *barrier) {
+void leave_barrier(Warp *warp, const Barrier *barrier) {
     uint32_t results[] = {barrier->votes == barrier->voters, barrier->votes != 0, barrier->votes};
     warp->at_barrier = 0;
     for (Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
@@ -33,18 +34,6 @@ static void release_warp(Warp *warp, const Barrier *barrier) {
                 row_in(path->frame->registers, instruction->operands[0])[lane] =
                     results[instruction->form->variants[1]];
     }
-}
-
-static void open_if_full(Block *block, Barrier *barrier) {
-    bool is_full = barrier->wanted_warps
-                       ? (uint32_t)__builtin_popcount(barrier->arrived) >= barrier->wanted_warps
-                       : !(block->live_warps & ~barrier->arrived);
-    if (!barrier->arrived || !is_full)
-        return;
-    note_barrier(block, barrier->arrived, barrier->waiting);
-    FOR_EACH_LANE(index, barrier->waiting)
-        release_warp(&block->warps[index], barrier);
-    *barrier = (Barrier){0};
 }
 
 static const Path *first_at_barrier(const Warp *warp) {
@@ -59,18 +48,14 @@ static void arrive_if_whole(Warp *warp) {
         return;
     const Path *path = first_at_barrier(warp);
     Barrier *barrier = &warp->block->barriers[barrier_operand(path, 0)];
-    barrier->arrived |= lane_bit(warp->index);
-    if (kind_of(path->next - 1) == ARRIVE)
-        release_warp(warp, barrier);
-    else
-        barrier->waiting |= lane_bit(warp->index);
-    open_if_full(warp->block, barrier);
+    arrive_at_barrier(warp->block, warp->index, barrier, kind_of(path->next - 1) != ARRIVE);
 }
 
 void check_barriers_after_exit(Warp *warp) {
-    arrive_if_whole(warp);
-    for (unsigned number = 0; !warp->live && number < BARRIER_COUNT; number++)
-        open_if_full(warp->block, &warp->block->barriers[number]);
+    if (warp->live)
+        arrive_if_whole(warp);
+    else
+        retire_warp(warp->block, warp->index);
 }
 
 static _Noreturn void report_divergence(const Warp *warp, const char *who,
@@ -89,15 +74,15 @@ static void check_company(const Warp *warp, const Barrier *barrier, uint32_t wan
             (other != instruction && (is_aligned(other) || is_aligned(instruction))))
             report_divergence(warp, "other lanes of the warp", other);
     }
-    if (!barrier->first)
+    const Instruction *first = barrier->first;
+    if (!first)
         return;
     if (barrier->wanted_warps != wanted_warps)
         fault(warp, first_lane(warp->path->lanes), SIM_ILLEGAL_INSTRUCTION,
-              "line %u gave the barrier a different thread count", barrier->first->line);
+              "line %u gave the barrier a different thread count", first->line);
     // Warps with different jobs meet at barriers that have a thread count.
-    if (!wanted_warps && barrier->first != instruction && is_aligned(instruction) &&
-        is_aligned(barrier->first))
-        report_divergence(warp, "another warp", barrier->first);
+    if (!wanted_warps && first != instruction && is_aligned(instruction) && is_aligned(first))
+        report_divergence(warp, "another warp", first);
 }
 
 static Barrier *come_to_barrier(Warp *warp, Lanes lanes) {

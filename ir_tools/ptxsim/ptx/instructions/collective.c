@@ -128,7 +128,7 @@ static void run_warp_barrier(Warp *warp, const Instruction *instruction, Lanes l
     if (!assemble_team(warp, lanes, row(warp, instruction, 0), &team))
         return;
     for (Lanes rest = team.lanes; rest; rest &= ~team.members[first_lane(rest)])
-        note_warp_barrier(warp, team.members[first_lane(rest)]);
+        record_warp_barrier(warp->block, warp->index, team.members[first_lane(rest)], ~warp->live);
 }
 
 static void run_active_mask(Warp *warp, const Instruction *instruction, Lanes lanes) {

@@ -1,6 +1,5 @@
 // Loads and stores. Every access takes effect at once, which satisfies any ordering or scope.
 
-#include "ir_tools/ptxsim/device/races.h"
 #include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 

@@ -58,7 +58,7 @@ static uint64_t *element_in_line(const Stored *stored, uint64_t *elements, unsig
 }
 
 static void run_load_fragment(Warp *warp, const Instruction *instruction, Lanes lanes) {
-    static uint64_t elements[MAX_ELEMENTS];
+    static _Thread_local uint64_t elements[MAX_ELEMENTS];
     Team team;
     if (!assemble_whole_warp(warp, lanes, &team))
         return;
@@ -79,7 +79,7 @@ static void run_load_fragment(Warp *warp, const Instruction *instruction, Lanes 
 }
 
 static void run_store_fragment(Warp *warp, const Instruction *instruction, Lanes lanes) {
-    static uint64_t elements[MAX_ELEMENTS];
+    static _Thread_local uint64_t elements[MAX_ELEMENTS];
     Team team;
     if (!assemble_whole_warp(warp, lanes, &team))
         return;

@@ -8,7 +8,7 @@
 
 // A double holds every operand exactly, and every integer sum.
 static void read_numbers(const Team *team, const Fragment *fragment, double *numbers) {
-    static uint64_t elements[MAX_ELEMENTS];
+    static _Thread_local uint64_t elements[MAX_ELEMENTS];
     const Type *type = fragment->type;
     unsigned count = fragment->rows * fragment->columns;
     read_fragment(team, fragment, elements);
@@ -34,8 +34,8 @@ static uint64_t element_result(const Form *form, double sum) {
 }
 
 static void multiply(Warp *warp, const Team *team, Layout layout) {
-    static double a[MAX_ELEMENTS], b[MAX_ELEMENTS], c[MAX_ELEMENTS];
-    static uint64_t results[MAX_ELEMENTS];
+    static _Thread_local double a[MAX_ELEMENTS], b[MAX_ELEMENTS], c[MAX_ELEMENTS];
+    static _Thread_local uint64_t results[MAX_ELEMENTS];
     const Form *form = team->instruction->form;
     // With only two types, the multiplicands are halves.
     const Type *types = form->types, *implied = types[2].name ? NULL : find_type("f16");

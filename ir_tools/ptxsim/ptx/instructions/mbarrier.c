@@ -2,7 +2,6 @@
 
 #include "ir_tools/ptxsim/ptx/instructions/mbarrier.h"
 
-#include "ir_tools/ptxsim/device/races.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
 #include <string.h>

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-Arena sim_arena;
-
 // The functions of every program, by address.
 static VECTOR(Symbol *) functions;
 enum { FUNCTION_SPACING = 16 };

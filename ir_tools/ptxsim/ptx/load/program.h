@@ -3,12 +3,10 @@
 
 #include "common/support/map.h"
 #include "common/support/vector.h"
+#include "ir_tools/ptxsim/device/memory.h"
 #include "ir_tools/ptxsim/ptx/load/lexer.h"
 #include "ir_tools/ptxsim/ptx/load/types.h"
 #include "ir_tools/ptxsim/ptxsim.h"
-
-// Holds all that lives as long as the process.
-extern Arena sim_arena;
 
 typedef struct {
     Name name;

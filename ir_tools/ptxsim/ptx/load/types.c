@@ -60,17 +60,10 @@ const Type *find_type(const char *name) {
     return NULL;
 }
 
-static const char *const space_names[] = {"generic", "global", "shared", "const",
-                                          "param",   "local",  "reg"};
-
 Space find_space(const char *name) {
     size_t length = strcspn(name, ":");
     for (Space space = SPACE_GLOBAL; space <= SPACE_REGISTER; space++)
-        if (!strncmp(space_names[space], name, length) && !space_names[space][length])
+        if (!strncmp(space_name(space), name, length) && !space_name(space)[length])
             return space;
     return SPACE_GENERIC;
-}
-
-const char *space_name(Space space) {
-    return space_names[space];
 }

@@ -1,7 +1,7 @@
 // PTX's types and state spaces.
 #pragma once
 
-#include "common/support/basics.h"
+#include "ir_tools/ptxsim/device/spaces.h"
 
 typedef enum { KIND_BITS, KIND_UNSIGNED, KIND_SIGNED, KIND_FLOAT, KIND_PREDICATE } TypeKind;
 
@@ -45,16 +45,5 @@ static inline uint64_t order_key(const Type *type, uint64_t value) {
     return (value & type->mask) ^ type->sign;
 }
 
-typedef enum {
-    SPACE_GENERIC,
-    SPACE_GLOBAL,
-    SPACE_SHARED,
-    SPACE_CONST,
-    SPACE_PARAM,
-    SPACE_LOCAL,
-    SPACE_REGISTER,
-} Space;
-
 // By the name without its dot, which may have a `::` qualifier. SPACE_GENERIC for none.
 Space find_space(const char *name);
-const char *space_name(Space space);

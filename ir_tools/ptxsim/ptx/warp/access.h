@@ -1,14 +1,9 @@
-// From a thread's address to the host's bytes, with every check on the way.
+// A warp's accesses to memory.
 #pragma once
 
+#include "ir_tools/ptxsim/device/access.h"
+#include "ir_tools/ptxsim/device/races.h"
 #include "ir_tools/ptxsim/ptx/warp/warp.h"
-
-typedef enum { ACCESS_READ, ACCESS_NONCOHERENT_READ, ACCESS_WRITE, ACCESS_ATOMIC } Access;
-
-typedef struct {
-    unsigned size, alignment;
-    Access kind;
-} Request;
 
 static inline uint64_t address_in_lane(const Warp *warp, const Address *address, unsigned lane) {
     return (row_in(warp->registers, address->base)[lane] + address->offset) & address->mask;
@@ -25,3 +20,14 @@ void write_bytes(Warp *warp, unsigned lane, uint8_t *bytes, const void *data, un
 
 // A string at a generic address, checked up to its NUL or to `limit` bytes.
 const char *locate_string(Warp *warp, unsigned lane, uint64_t address, size_t limit);
+
+// These tell the race check. `bytes` may be in any memory.
+void note_read(Warp *warp, unsigned lane, const uint8_t *bytes, unsigned size);
+
+static inline void note_release(Warp *warp) {
+    record_release(warp->block, warp->index);
+}
+
+static inline void note_acquire(Warp *warp) {
+    record_acquire(warp->block, warp->index);
+}

@@ -44,16 +44,22 @@ uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment
 }
 
 static size_t frame_bytes(const Warp *warp, const Code *code) {
-    return sizeof(Frame) + row_operand(warp->block->launch->kernel, code->row_count);
+    return sizeof(Frame) + row_operand(warp->kernel, code->row_count);
 }
 
-static Frame *take_frame(const Warp *warp, Code *code) {
-    Frame *frame = code->spare_frames;
+static Frame **spare_frames(Warp *warp, const Code *code) {
+    while (warp->spare_frames.count <= code->number)
+        PUSH(&warp->block->arena, warp->spare_frames, NULL);
+    return &warp->spare_frames.items[code->number];
+}
+
+static Frame *take_frame(Warp *warp, const Code *code) {
+    Frame **spares = spare_frames(warp, code), *frame = *spares;
     if (frame)
-        code->spare_frames = frame->caller;
+        *spares = frame->caller;
     else
         frame = allocate_or_refuse(frame_bytes(warp, code));
-    size_t row_bytes = row_operand(warp->block->launch->kernel, 1);
+    size_t row_bytes = row_operand(warp->kernel, 1);
     FOR_EACH(noisy, code->noisy_rows)
         fill_with_noise(row_in(frame->registers, *noisy), row_bytes);
     return frame;
@@ -82,8 +88,9 @@ static void release_frame(Warp *warp, Frame *frame, Lanes lanes) {
     if ((frame->lanes &= ~lanes))
         return;
     warp->frame_bytes -= frame_bytes(warp, frame->code);
-    frame->caller = frame->code->spare_frames;
-    frame->code->spare_frames = frame;
+    Frame **spares = spare_frames(warp, frame->code);
+    frame->caller = *spares;
+    *spares = frame;
 }
 
 void release_frames(Warp *warp, Frame *frame, Lanes lanes) {
@@ -93,10 +100,10 @@ void release_frames(Warp *warp, Frame *frame, Lanes lanes) {
     }
 }
 
-void free_spare_frames(SimKernel *kernel) {
-    FOR_EACH(code, kernel->codes)
-        for (Frame *frame; (frame = (*code)->spare_frames); free(frame))
-            (*code)->spare_frames = frame->caller;
+void free_spare_frames(Warp *warp) {
+    FOR_EACH(spares, warp->spare_frames)
+        for (Frame *frame; (frame = *spares); free(frame))
+            *spares = frame->caller;
 }
 
 uint8_t *passed_bytes(Warp *warp, Frame *frame, const Passed *passed, unsigned lane) {
@@ -135,7 +142,7 @@ static void call_function(Warp *warp, const Instruction *instruction, Symbol *ca
             refuse_instruction(warp, "no module defines '%s'", callee->name);
         return;
     }
-    Code *code = code_of(warp->block->launch->kernel, callee);
+    Code *code = code_of(warp->kernel, callee);
     if (!lists_agree(&call->arguments, &code->parameters) ||
         (call->results.count && !lists_agree(&call->results, &code->results)))
         fault(warp, first_lane(lanes), SIM_INVALID_PC,
@@ -184,8 +191,6 @@ void run_exit(Warp *warp, const Instruction *instruction, Lanes lanes) {
     release_frames(warp, warp->path->frame, lanes);
     warp->path->lanes = 0;
     warp->live &= ~lanes;
-    if (!warp->live)
-        warp->block->live_warps &= ~lane_bit(warp->index);
     warp->block->launch->has_stored = true;
     wake_awaiting_paths(warp);
     check_barriers_after_exit(warp);

@@ -1,9 +1,6 @@
 // The CUDA runtime that kernels call, to launch other kernels.
-//
-// A grid's children run one at a time after it has ended, each with all of its own descendants, in
-// the order of their launches but with tail launches last. That order satisfies every stream and
-// event, so those need no state. Copies and fills wait their turn in the same way.
 
+#include "ir_tools/ptxsim/device/launch.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 #include "ir_tools/ptxsim/ptx/warp/system_calls.h"
 
@@ -13,15 +10,6 @@
 enum { SUCCESS = 0, NO_MEMORY = 2, BAD_CONFIGURATION = 9, BAD_FUNCTION = 98 };
 enum { TAIL_STREAM = 3, ANY_HANDLE = 16, PARAMETER_ALIGNMENT = 64 };
 
-typedef struct {
-    SimKernel *kernel; // Null for a copy or a fill.
-    SimLaunch shape;
-    uint64_t buffer; // The parameters, or where the bytes go.
-    uint64_t source, size;
-    bool is_copy, is_tail;
-} Work;
-
-static VECTOR(Work) submitted, stack;
 static Map prepared; // By parameter buffer.
 
 // By thread of the running launch. Few threads ever have one.
@@ -62,7 +50,7 @@ static uint64_t describe_error(Warp *warp, unsigned lane, const uint64_t *argume
 
 // The arguments are the kernel, the grid, the block and the dynamic shared memory.
 static uint64_t prepare_launch(Warp *warp, unsigned lane, const uint64_t *arguments) {
-    Work *work = NEW(&sim_arena, Work);
+    ChildWork *work = NEW(&sim_arena, ChildWork);
     if (!(work->kernel = kernel_of(function_at(arguments[0]))))
         fault(warp, lane, SIM_INVALID_PC, "no kernel is at 0x%lx", arguments[0]);
     memcpy(&work->shape.grid, &arguments[1], sizeof(SimDimensions));
@@ -74,7 +62,7 @@ static uint64_t prepare_launch(Warp *warp, unsigned lane, const uint64_t *argume
 }
 
 static uint64_t submit_launch(Warp *warp, unsigned lane, const uint64_t *arguments) {
-    Work *work = map_get(&prepared, arguments[0]).pointer;
+    ChildWork *work = map_get(&prepared, arguments[0]).pointer;
     if (!work)
         fault(warp, lane, SIM_ILLEGAL_ADDRESS, "0x%lx is not a parameter buffer", arguments[0]);
     map_at(&sim_arena, &prepared, work->buffer)->pointer = NULL;
@@ -83,20 +71,20 @@ static uint64_t submit_launch(Warp *warp, unsigned lane, const uint64_t *argumen
         return fail(warp, lane, BAD_CONFIGURATION);
     }
     work->is_tail = arguments[1] == TAIL_STREAM;
-    PUSH(&sim_arena, submitted, *work);
+    submit_child(work);
     return SUCCESS;
 }
 
 static uint64_t submit_bytes(Warp *warp, unsigned lane, const uint64_t *arguments, bool is_copy) {
-    Work work = {.buffer = arguments[0],
-                 .source = arguments[1],
-                 .size = arguments[2],
-                 .is_copy = is_copy,
-                 .is_tail = arguments[3 + is_copy] == TAIL_STREAM};
+    ChildWork work = {.buffer = arguments[0],
+                      .source = arguments[1],
+                      .size = arguments[2],
+                      .is_copy = is_copy,
+                      .is_tail = arguments[3 + is_copy] == TAIL_STREAM};
     if (work.size && (!sim_host_view(work.buffer, work.size) ||
                       (is_copy && !sim_host_view(work.source, work.size))))
         fault(warp, lane, SIM_ILLEGAL_ADDRESS, "no allocation holds those %lu bytes", work.size);
-    PUSH(&sim_arena, submitted, work);
+    submit_child(&work);
     return SUCCESS;
 }
 
@@ -154,35 +142,3 @@ const SystemCall device_runtime_calls[] = {
     {"__cudaCDP2StreamWaitEvent", 3, succeed},
     {0},
 };
-
-static SimFault run_work(const Work *work) {
-    uint8_t *bytes = sim_host_view(work->buffer, work->size);
-    if (!work->kernel) {
-        const void *source = work->is_copy ? sim_host_view(work->source, work->size) : bytes;
-        if (!bytes || !source) // They were freed meanwhile.
-            return work->size ? SIM_ILLEGAL_ADDRESS : SIM_OK;
-        if (work->is_copy)
-            memmove(bytes, source, work->size);
-        else
-            memset(bytes, (int)work->source, work->size);
-        return SIM_OK;
-    }
-    Launch launch = {.kernel = work->kernel, .shape = work->shape};
-    memcpy(work->kernel->parameters.bytes, bytes, work->kernel->parameters.size);
-    sim_free(work->buffer);
-    return run_launch(&launch);
-}
-
-SimFault run_child_grids(SimFault result) {
-    while (result == SIM_OK && stack.count + submitted.count) {
-        for (int takes_tails = 1; takes_tails >= 0; takes_tails--)
-            FOR_EACH_BACKWARD(work, submitted)
-                if (work->is_tail == takes_tails)
-                    PUSH(&sim_arena, stack, *work);
-        submitted.count = 0;
-        Work work = POP(stack);
-        result = run_work(&work);
-    }
-    stack.count = submitted.count = 0;
-    return result;
-}

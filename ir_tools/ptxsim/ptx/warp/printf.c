@@ -1,6 +1,7 @@
 // Device printf. Each conversion goes to the host's printf with an argument from the device's
 // buffer, where every argument is at its natural alignment.
 
+#include "ir_tools/ptxsim/device/output.h"
 #include "ir_tools/ptxsim/ptx/instructions/formats.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 #include "ir_tools/ptxsim/ptx/warp/system_calls.h"
@@ -9,20 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// What kernels printed since the last flush.
-static FILE *pending;
-static char *pending_text;
-static size_t pending_size;
-
-void sim_flush_output(void) {
-    if (!pending)
-        return;
-    fclose(pending);
-    fwrite(pending_text, 1, pending_size, stdout);
-    free(pending_text);
-    pending = NULL;
-}
 
 typedef struct {
     Warp *warp;
@@ -101,9 +88,7 @@ int device_printf(Warp *warp, unsigned lane, uint64_t format, uint64_t arguments
     if (!format)
         return -1;
     bool is_main = warp->block->launch->is_main;
-    if (!is_main && !pending)
-        pending = open_memstream(&pending_text, &pending_size);
-    Printer printer = {warp, lane, is_main ? stdout : pending,
+    Printer printer = {warp, lane, is_main ? stdout : device_output(),
                        locate_string(warp, lane, format, SIZE_MAX), .next_argument = arguments};
     int byte_count = 0;
     while (*printer.format) {

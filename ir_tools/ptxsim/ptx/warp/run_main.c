@@ -1,6 +1,7 @@
 // Runs a C program's `main` on one thread.
 
-#include "ir_tools/ptxsim/ptx/warp/system_calls.h"
+#include "ir_tools/ptxsim/device/launch.h"
+#include "ir_tools/ptxsim/ptx/decode/code.h"
 
 #include <signal.h>
 #include <string.h>
@@ -36,7 +37,7 @@ static Symbol *find_main(const SimProgram *program) {
 int sim_run_main(SimProgram *program, int argument_count, char **arguments) {
     uint64_t values[] = {(uint64_t)argument_count, copy_arguments(argument_count, arguments),
                          copy_arguments(0, NULL)};
-    Launch launch = {.kernel = make_kernel(find_main(program), 1),
+    Launch launch = {.kernel = &make_kernel(find_main(program), 1)->base,
                      .shape = {.grid = {1, 1, 1},
                                .block = {1, 1, 1},
                                .arguments = (void *[]){&values[0], &values[1], &values[2]}},

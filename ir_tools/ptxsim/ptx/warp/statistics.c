@@ -21,7 +21,7 @@ static int compare_tallies(const void *left, const void *right) {
     return order ? order : strcmp(a->mnemonic, b->mnemonic);
 }
 
-static void count_kernel(const SimKernel *kernel, Tallies *tallies, Map *positions) {
+static void count_kernel(const PtxKernel *kernel, Tallies *tallies, Map *positions) {
     Name name = kernel->function->name;
     FOR_EACH(code, kernel->codes)
         FOR_EACH(instruction, (*code)->instructions) {

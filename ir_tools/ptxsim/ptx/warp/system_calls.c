@@ -1,5 +1,6 @@
 #include "ir_tools/ptxsim/ptx/warp/system_calls.h"
 
+#include "ir_tools/ptxsim/device/scheduler.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
 #include <stdio.h>

@@ -20,8 +20,5 @@ enum { MAX_SYSTEM_ARGUMENTS = 12 };
 // device_runtime.c: the functions that a kernel launches kernels with. They end with an empty row.
 extern const SystemCall device_runtime_calls[];
 
-// Runs the grids that the last one launched, and theirs, or drops them if `result` is a fault.
-SimFault run_child_grids(SimFault result);
-
 // printf.c: returns what vprintf does.
 int device_printf(Warp *warp, unsigned lane, uint64_t format, uint64_t arguments);

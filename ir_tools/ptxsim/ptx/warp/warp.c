@@ -44,6 +44,11 @@ void run_jump(Warp *warp, const Instruction *instruction, Lanes lanes) {
     move_path(warp, warp->path, instruction->targets[0]);
 }
 
+void run_refusal(Warp *warp, const Instruction *instruction, Lanes lanes) {
+    (void)lanes;
+    refuse_instruction(warp, "%s", instruction->refusal);
+}
+
 static bool can_merge(const Path *path, const Path *other) {
     return path->next == other->next && path->frame == other->frame && path->state == PATH_READY &&
            other->state == PATH_READY;
@@ -157,9 +162,11 @@ static void check_for_stuck_lanes(Warp *warp) {
     }
 }
 
-bool run_warp(Warp *warp, bool pauses_anywhere) {
+bool run_warp(Warp *warp, Turn turn) {
+    if (turn.is_impatient)
+        warp->patience = 0;
     bool has_run = false;
-    for (; warp->turn > 0; warp->turn -= pauses_anywhere) {
+    for (warp->turn = turn.length; warp->turn > 0; warp->turn -= turn.pauses_anywhere) {
         Path *path = choose_path(warp);
         if (!path) {
             check_for_stuck_lanes(warp);

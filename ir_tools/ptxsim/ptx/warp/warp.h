@@ -1,22 +1,8 @@
-// A running launch: its blocks, their warps, and the paths into which a warp's lanes diverge.
+// A warp of PTX, and the paths into which its lanes diverge.
 #pragma once
 
+#include "ir_tools/ptxsim/device/faults.h"
 #include "ir_tools/ptxsim/ptx/decode/code.h"
-
-#define ALL_LANES (~(Lanes)0)
-
-#define FOR_EACH_LANE(lane, lanes)                                                                 \
-    for (uint32_t lane##_rest = (lanes), lane;                                                     \
-         lane##_rest && (lane = (uint32_t)__builtin_ctz(lane##_rest), true);                       \
-         lane##_rest &= lane##_rest - 1)
-
-static inline Lanes lane_bit(unsigned lane) {
-    return (Lanes)1 << lane;
-}
-
-static inline unsigned first_lane(Lanes lanes) {
-    return (unsigned)__builtin_ctz(lanes);
-}
 
 // One call of a function, by the lanes that made it together.
 typedef struct Frame {
@@ -59,13 +45,12 @@ typedef struct {
     int64_t group; // The one that new copies join.
 } CopyQueue;
 
-typedef struct Block Block;
-
 struct Warp {
     uint64_t *registers;            // The running path's.
     const Instruction *instruction; // The one that runs.
     Path *path;
     Block *block;
+    PtxKernel *kernel;
     uint32_t index;
     Lanes live, at_barrier, carries;
     int32_t turn;     // What is left of its turn.
@@ -73,46 +58,12 @@ struct Warp {
     int32_t loop_cost;
     uint32_t path_count;
     uint64_t frame_bytes;
+    VECTOR(Frame *) spare_frames; // A list for each of the kernel's codes.
     Path paths[SIM_WARP_SIZE + 1];
     Lanes members[SIM_WARP_SIZE]; // Whom each lane awaits.
     Stack stacks[SIM_WARP_SIZE];
     CopyQueue copies[SIM_WARP_SIZE];
 };
-
-enum { BARRIER_COUNT = 16 };
-
-typedef struct {
-    uint32_t arrived, waiting; // A bit for each warp.
-    uint32_t wanted_warps;     // Zero for all.
-    uint32_t votes, voters;
-    const Instruction *first; // Where the first warp arrived.
-} Barrier;
-
-struct Block {
-    struct Launch *launch;
-    SimDimensions index;
-    uint64_t number;
-    uint8_t *shared;
-    struct Races *races;
-    Arena arena;
-    uint32_t live_warps; // A bit for each.
-    Barrier barriers[BARRIER_COUNT];
-    Warp warps[];
-};
-
-typedef struct Launch {
-    SimKernel *kernel;
-    SimLaunch shape;
-    uint64_t number; // Counts the process's launches, from 1.
-    uint32_t thread_count, warp_count;
-    uint64_t grid_workspace;
-
-    // What the scheduler learns from a round of turns.
-    bool has_stored, has_polled;
-
-    bool is_main;
-    int exit_status;
-} Launch;
 
 static inline uint64_t *row_in(uint64_t *registers, Operand operand) {
     return (uint64_t *)(operand & 1 ? operand - 1 : (uintptr_t)registers + operand);
@@ -124,28 +75,24 @@ static inline uint64_t *row(const Warp *warp, const Instruction *instruction, un
 }
 
 static inline uint64_t *fixed_row(const Warp *warp, Frame *frame, uint32_t number) {
-    return row_in(frame->registers, row_operand(warp->block->launch->kernel, number));
+    return row_in(frame->registers, row_operand(warp->kernel, number));
 }
 
-static inline size_t shared_span(const Block *block) {
-    return DYNAMIC_SHARED_START + (size_t)block->launch->shape.dynamic_shared_bytes;
+static inline Thread thread_of(const Warp *warp, unsigned lane) {
+    return (Thread){warp->block, warp->index, lane};
 }
 
-static inline bool is_shared(const Block *block, const uint8_t *bytes) {
-    return (uintptr_t)bytes - (uintptr_t)block->shared < shared_span(block);
+static inline SimDimensions thread_index(const Warp *warp, unsigned lane) {
+    return index_of_thread(thread_of(warp, lane));
 }
 
-// block.c
-
-void *allocate_or_refuse(size_t size); // Zeroed, and for `free`.
-SimDimensions thread_index(const Warp *warp, unsigned lane);
+// These take a kind of fault and a format, and only a format.
+#define fault(warp, lane, ...) report_fault(thread_of(warp, lane), __VA_ARGS__)
+#define refuse_instruction(warp, ...) refuse_thread(thread_of(warp, 0), __VA_ARGS__)
 
 // warp.c
 
-enum { TURN_LENGTH = 1024 };
-
-// Runs the warp for the rest of its turn, or until all its lanes wait. Returns whether any ran.
-bool run_warp(Warp *warp, bool pauses_anywhere);
+bool run_warp(Warp *warp, Turn turn);
 
 // Gives some of a path's lanes, or all, a path of their own, which it returns.
 Path *split_path(Warp *warp, Path *path, Lanes lanes);
@@ -159,7 +106,7 @@ void note_poll(Warp *warp, bool has_failed);
 
 Frame *enter_function(Warp *warp, Code *code, Lanes lanes);
 void release_frames(Warp *warp, Frame *frame, Lanes lanes); // Its callers' too.
-void free_spare_frames(SimKernel *kernel);
+void free_spare_frames(Warp *warp);
 uint8_t *passed_bytes(Warp *warp, Frame *frame, const Passed *passed, unsigned lane);
 Handler run_exit;
 
@@ -167,26 +114,12 @@ Handler run_exit;
 uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment,
                     const bool *is_variable);
 
-// instructions/barrier.c: exited lanes and warps are no longer waited for.
+// instructions/barrier.c
+
+void leave_barrier(Warp *warp, const Barrier *barrier);
+
+// Exited lanes and warps are no longer waited for.
 void check_barriers_after_exit(Warp *warp);
 
 // instructions/load_store.c: for hints, and for waits on what is already done.
 Handler run_nothing;
-
-// launch.c
-
-SimFault check_shape(SimKernel *kernel, const SimLaunch *shape);
-
-// Ends the launch at once.
-_Noreturn void end_launch(SimFault result);
-
-// Runs a launch whose kernel and shape are set. With no `arguments`, the kernel's parameters stay
-// as they are.
-SimFault run_launch(Launch *launch);
-
-// faults.c
-
-// Prints the message with the thread and the running instruction's place, and ends the launch.
-_Noreturn void fault(const Warp *warp, unsigned lane, SimFault kind, const char *format, ...)
-    PRINTF_LIKE(4);
-_Noreturn void refuse_instruction(const Warp *warp, const char *format, ...) PRINTF_LIKE(2);

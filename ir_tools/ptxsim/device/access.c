@@ -1,0 +1,152 @@
+#include "ir_tools/ptxsim/device/access.h"
+
+#include "ir_tools/ptxsim/device/faults.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void refuse_access(const Attempt *attempt, SimFault kind, const char *format, ...) {
+    static const char *const verbs[] = {"read", "read", "write", "atomic update"};
+    va_list arguments;
+    va_start(arguments, format);
+    char reason[4096];
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    report_fault(attempt->thread, kind, "%s of %u byte%s at %s address 0x%lx: %s",
+                 verbs[attempt->request.kind], attempt->request.size,
+                 attempt->request.size == 1 ? "" : "s", space_name(attempt->space),
+                 attempt->address, reason);
+}
+
+static Space space_of_offset(uint64_t offset) {
+    return offset < CONST_START      ? SPACE_SHARED
+           : offset < PARAM_START    ? SPACE_CONST
+           : offset < LOCAL_START    ? SPACE_PARAM
+           : offset < FUNCTION_START ? SPACE_LOCAL
+                                     : SPACE_GLOBAL;
+}
+
+static _Noreturn void refuse_space(const Attempt *attempt, Space actual) {
+    refuse_access(attempt, SIM_WRONG_SPACE, "the address belongs to %s memory", space_name(actual));
+}
+
+static uint64_t generic_address(const Attempt *attempt) {
+    uint64_t address = attempt->address;
+    if (attempt->space <= SPACE_GLOBAL) {
+        Space actual = space_of(address);
+        // The manual has the window of kernel parameters inside the global one.
+        if (attempt->space == SPACE_GLOBAL && actual != SPACE_GLOBAL && actual != SPACE_PARAM)
+            refuse_space(attempt, actual);
+        if (actual != SPACE_GLOBAL && space_of_offset((uint32_t)address) != actual)
+            refuse_access(attempt, SIM_WRONG_SPACE, "cvta was given an address of another space");
+        return address;
+    }
+    // Hardware drops the upper half, where 32-bit arithmetic may have left a carry or a sign.
+    if ((int64_t)address >> 32 > 1 || (int64_t)address >> 32 < -1)
+        refuse_access(attempt, SIM_WRONG_SPACE,
+                      "it is a generic address, or cvta.to was given one of another space");
+    Space actual = space_of_offset((uint32_t)address);
+    // A function's parameters are in its frame.
+    bool is_function_parameter = attempt->space == SPACE_PARAM && actual == SPACE_LOCAL;
+    if (actual != attempt->space && actual != SPACE_GLOBAL && !is_function_parameter)
+        refuse_space(attempt, actual);
+    return window_of(is_function_parameter ? SPACE_LOCAL : attempt->space) + (uint32_t)address;
+}
+
+uint64_t checked_address(const Attempt *attempt) {
+    uint64_t generic = generic_address(attempt);
+    if (generic & (attempt->request.alignment - 1))
+        refuse_access(attempt, SIM_MISALIGNED_ADDRESS, "it needs a multiple of %u",
+                      attempt->request.alignment);
+    return generic;
+}
+
+static uint64_t distance(const Region *region, uint64_t generic) {
+    if (generic < region->start)
+        return region->start - generic;
+    return generic - region->start < region->size ? 0 : generic - region->start - region->size + 1;
+}
+
+// The region that holds the address, or else one nearby, or else null.
+static Region *closest_region(SimKernel *kernel, uint64_t generic) {
+    if (space_of(generic) == SPACE_PARAM)
+        return &kernel->parameters;
+    if (space_of(generic) != SPACE_SHARED) {
+        Region *region = region_at(generic);
+        return region ? region : region_near(generic);
+    }
+    Region *closest = &kernel->dynamic_shared;
+    FOR_EACH(region, kernel->shared_regions)
+        if (distance(*region, generic) < distance(closest, generic))
+            closest = *region;
+    return closest;
+}
+
+static inline bool holds(const Region *region, uint64_t generic, unsigned size) {
+    return generic - region->start < region->size && generic - region->start + size <= region->size;
+}
+
+static Region *checked_region(const Attempt *attempt, uint64_t generic) {
+    Region *region = closest_region(attempt->thread.block->launch->kernel, generic);
+    if (!region)
+        refuse_access(attempt, SIM_ILLEGAL_ADDRESS, "nothing is allocated there");
+    if (!holds(region, generic, attempt->request.size))
+        refuse_access(attempt, SIM_ILLEGAL_ADDRESS,
+                      "out of bounds, at offset %ld of %s (%lu bytes)",
+                      (int64_t)(generic - region->start),
+                      region->name ? region->name : "an allocation", region->size);
+    if (attempt->request.kind >= ACCESS_WRITE && region->space >= SPACE_CONST)
+        refuse_access(attempt, SIM_ILLEGAL_ADDRESS, "that memory is read-only");
+    return region;
+}
+
+// A mark is a launch's epoch, doubled, plus one for a write. Older marks then need no clearing.
+static void start_marking(Region *region, uint64_t launch) {
+    enum { LAST_EPOCH = 127 };
+    if (!region->marks || region->epoch == LAST_EPOCH) {
+        free(region->marks);
+        region->epoch = 0;
+        region->marks = allocate_or_refuse(region->size);
+    }
+    region->epoch++;
+    region->marked_launch = launch;
+}
+
+bool mark_bytes(const Launch *launch, Region *region, uint64_t offset, Request request) {
+    if (region->marked_launch != launch->number)
+        start_marking(region, launch->number);
+    uint8_t mark = (uint8_t)(2 * region->epoch + (request.kind >= ACCESS_WRITE));
+    bool clashes = false;
+    uint8_t *byte = region->marks + offset, *end = byte + request.size;
+    // Most words are marked as a whole, so their first byte speaks for them.
+    for (uint32_t word; end - byte >= 4; byte += 4) {
+        memcpy(&word, byte, sizeof word);
+        if (word != *byte * 0x01010101u)
+            break;
+        clashes |= *byte == (mark ^ 1);
+        if (clashes)
+            return false;
+        memset(byte, mark, sizeof word);
+    }
+    for (; byte < end; byte++) {
+        clashes |= *byte == (mark ^ 1);
+        if (clashes)
+            return false;
+        *byte = mark;
+    }
+    return !clashes;
+}
+
+uint8_t *locate_in_memory(const Attempt *attempt, uint64_t generic, Region **used) {
+    const Block *block = attempt->thread.block;
+    Launch *launch = block->launch;
+    Region *region = *used = checked_region(attempt, generic);
+    launch->has_stored |= attempt->request.kind == ACCESS_WRITE;
+    if (needs_marks(launch, region, attempt->request) &&
+        !mark_bytes(launch, region, generic - region->start, attempt->request))
+        refuse_access(attempt, SIM_ILLEGAL_ADDRESS,
+                      "this launch both writes those bytes and reads them with ld.global.nc");
+    return region_bytes(block, region) + (generic - region->start);
+}

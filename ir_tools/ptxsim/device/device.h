@@ -1,0 +1,161 @@
+// A running launch, and how the device reaches the warps of an engine.
+//
+// The device owns memory, launches, clusters, blocks, barriers and the checks. An engine, such as
+// the one for PTX, owns the code and what a warp holds: its registers, places and local memory.
+#pragma once
+
+#include "common/support/vector.h"
+#include "ir_tools/ptxsim/device/memory.h"
+
+typedef uint32_t Lanes; // One bit for each thread of a warp.
+
+#define ALL_LANES (~(Lanes)0)
+
+#define FOR_EACH_LANE(lane, lanes)                                                                 \
+    for (uint32_t lane##_rest = (lanes), lane;                                                     \
+         lane##_rest && (lane = (uint32_t)__builtin_ctz(lane##_rest), true);                       \
+         lane##_rest &= lane##_rest - 1)
+
+static inline Lanes lane_bit(unsigned lane) {
+    return (Lanes)1 << lane;
+}
+
+static inline unsigned first_lane(Lanes lanes) {
+    return (unsigned)__builtin_ctz(lanes);
+}
+
+enum { MAX_WARPS = SIM_MAX_BLOCK_THREADS / SIM_WARP_SIZE, BARRIER_COUNT = 16 };
+
+typedef struct Block Block;
+typedef struct Cluster Cluster;
+typedef struct Launch Launch;
+
+typedef struct {
+    Block *block;
+    uint32_t warp, lane;
+} Thread;
+
+// An instruction, as messages show it. The strings last as long as the process.
+typedef struct {
+    const char *file, *function;
+    const char *mnemonic;    // Null if there is none.
+    const char *source_file; // Null without line information.
+    uint32_t line, source_line;
+} Place;
+
+typedef struct {
+    uint32_t arrived, waiting; // A bit for each warp.
+    uint32_t wanted_warps;     // Zero for all.
+    uint32_t votes, voters;
+    const void *first; // The engine's instruction at which the first warp arrived.
+} Barrier;
+
+typedef struct {
+    int32_t length;       // In trips round a loop.
+    bool pauses_anywhere; // Every branch and access counts as a trip.
+    bool is_impatient;    // A path that loops yields at once to the warp's others.
+} Turn;
+
+typedef struct {
+    // Makes the kernel ready to run, and completes its `info`.
+    void (*prepare)(SimKernel *kernel);
+
+    // A warp serves one block of the grid after another.
+    void *(*make_warp)(Block *block, uint32_t index);
+    void (*start_warp)(void *warp, Lanes lanes);
+    void (*free_warp)(void *warp);
+
+    // Runs it to the end of its turn, or until all its lanes wait. Returns whether any ran.
+    bool (*run_warp)(void *warp, Turn turn);
+
+    // The barrier at which it waits has opened.
+    void (*release_warp)(void *warp, const Barrier *barrier);
+
+    // Mixes in all that its threads hold privately.
+    uint64_t (*hash_warp)(uint64_t hash, const void *warp);
+
+    // Where its running lanes are, or at a `depth` above zero their callers. False if nowhere.
+    bool (*describe_place)(const void *warp, unsigned depth, Place *place);
+
+    // Between turns: makes some live lanes the running ones, for a message. Returns one of them.
+    unsigned (*select_lane)(void *warp);
+} Engine;
+
+// An engine's own record of a kernel starts with this.
+struct SimKernel {
+    const Engine *engine;
+    SimKernelInfo info;
+    Region parameters, dynamic_shared;
+    VECTOR(Region *) shared_regions;
+    uint32_t shared_end; // Of the static variables.
+    bool has_noncoherent_loads;
+};
+
+struct Block {
+    Launch *launch;
+    Cluster *cluster;
+    uint32_t rank; // In its cluster.
+    SimDimensions index;
+    uint64_t number;
+    uint8_t *shared;
+    struct Races *races;
+    Arena arena;
+    uint32_t live_warps; // A bit for each.
+    Barrier barriers[BARRIER_COUNT];
+    void *warps[MAX_WARPS];
+};
+
+// Blocks that start together on one core, and keep their memory until the last has ended. In a
+// launch without clusters, each block is one.
+struct Cluster {
+    SimDimensions index;
+    uint64_t number;
+    uint32_t block_count;
+    Block *blocks[SIM_MAX_CLUSTER_BLOCKS]; // By rank.
+};
+
+// Each core that takes part in a launch has its own copy of this.
+struct Launch {
+    SimKernel *kernel;
+    SimLaunch shape;
+    uint64_t number; // Counts the process's launches, from 1.
+    uint32_t thread_count, warp_count;
+    SimDimensions cluster_size, cluster_grid; // In blocks, at least 1; and in clusters.
+    uint64_t grid_workspace;
+
+    // What the scheduler learns from a round of turns.
+    bool has_stored, has_polled;
+
+    bool is_main;
+    int exit_status;
+};
+
+static inline const Engine *engine_of(const Block *block) {
+    return block->launch->kernel->engine;
+}
+
+static inline size_t shared_span(const Block *block) {
+    return DYNAMIC_SHARED_START + (size_t)block->launch->shape.dynamic_shared_bytes;
+}
+
+static inline bool is_shared(const Block *block, const uint8_t *bytes) {
+    return (uintptr_t)bytes - (uintptr_t)block->shared < shared_span(block);
+}
+
+static inline uint64_t volume_of(SimDimensions size) {
+    return (uint64_t)size.x * size.y * size.z;
+}
+
+// The index of the element with that number, where x varies fastest.
+static inline SimDimensions unflatten(uint64_t number, SimDimensions size) {
+    return (SimDimensions){(uint32_t)(number % size.x), (uint32_t)(number / size.x % size.y),
+                           (uint32_t)(number / size.x / size.y)};
+}
+
+static inline uint32_t thread_number(Thread thread) {
+    return thread.warp * SIM_WARP_SIZE + thread.lane;
+}
+
+static inline SimDimensions index_of_thread(Thread thread) {
+    return unflatten(thread_number(thread), thread.block->launch->shape.block);
+}

@@ -1,0 +1,42 @@
+// The state spaces, and where each lies in the generic address space.
+//
+// A global address is its own generic address. Each other space has a window in the generic space,
+// and its addresses are 32-bit offsets in that window. No two spaces use the same offsets, so an
+// address that strays into the wrong space means nothing there.
+#pragma once
+
+#include "common/support/basics.h"
+
+typedef enum {
+    SPACE_GENERIC,
+    SPACE_GLOBAL,
+    SPACE_SHARED,
+    SPACE_CONST,
+    SPACE_PARAM,
+    SPACE_LOCAL,
+    SPACE_REGISTER,
+} Space;
+
+static inline const char *space_name(Space space) {
+    return (const char *[]){"generic", "global", "shared", "const", "param", "local", "reg"}[space];
+}
+
+enum {
+    RESERVED_SHARED_START = 1024, // For the toolkit's own headers.
+    RESERVED_SHARED_BYTES = 1024,
+    DYNAMIC_SHARED_START = 0x20000,
+    CONST_START = 0x01000000,
+    PARAM_START = 0x08000000,
+    LOCAL_START = 0x10000000,
+    FUNCTION_START = 0x40000000,
+};
+
+static inline uint64_t window_of(Space space) {
+    return space <= SPACE_GLOBAL ? 0 : 0x300000000000 + ((uint64_t)space << 36);
+}
+
+static inline Space space_of(uint64_t generic) {
+    uint64_t window = (generic - 0x300000000000) >> 36;
+    bool is_in_window = window >= SPACE_SHARED && window <= SPACE_LOCAL && !(generic >> 32 & 15);
+    return is_in_window ? (Space)window : SPACE_GLOBAL;
+}
