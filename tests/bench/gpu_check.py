@@ -21,6 +21,7 @@ from tools import Failure, find, run
 
 TIMED_FOLDERS = ("programs", "libraries", "wins")
 UNTIMED_FOLDERS = ("traps", "guards")  # They have one size, which is too small to time.
+HOST_OPTIONS = ("-O2", "-Xcompiler=-fno-strict-aliasing")  # Some reference code puns types.
 BUILD_SECONDS = 180
 MESSAGE_LINES = 6
 MISSING_LIBRARY = re.compile(r"fatal error: (\S+): No such file|cannot find (-l\S+)")
@@ -112,8 +113,8 @@ class Check:
         for build in program.nvcc, program.ours:
             build.log.unlink(missing_ok=True)
             build.path.unlink(missing_ok=True)
-            command = [build.compiler, f"-arch=sm_{self.arguments.arch}", "-O2", *source.options,
-                       source.path, "-o", build.path]
+            command = [build.compiler, f"-arch=sm_{self.arguments.arch}", *HOST_OPTIONS,
+                       *source.options, source.path, "-o", build.path]
             missing = MISSING_LIBRARY.search(self.step(build, "build", command, BUILD_SECONDS))
             if missing and build is program.nvcc:
                 program.missing_library = missing[1] or missing[2]
