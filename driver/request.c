@@ -1,6 +1,7 @@
 // nvopencc's own flags, and the choice of stages from the input's suffix.
 #include "driver/request.h"
 
+#include "common/support/characters.h"
 #include "common/support/files.h"
 #include "common/support/options_table.h"
 #include "common/support/trace_flags.h"
@@ -258,6 +259,8 @@ static void check_input(void) {
         fatal("cannot read %s: %s", request.input, strerror(errno));
     if (S_ISDIR(status.st_mode))
         fatal("cannot read %s: %s", request.input, strerror(EISDIR));
+    if (request.first_stage <= STAGE_GFEC)
+        refuse_utf16_file(request.input);
 }
 
 static void choose_stages(void) {

@@ -1,5 +1,6 @@
 #include "fe/lex/lexer.h"
 
+#include "common/support/characters.h"
 #include "fe/lex/directives.h"
 #include "fe/lex/literals.h"
 
@@ -234,6 +235,15 @@ static const char *scan_punctuator(Token *token, const char *text) {
     }
 }
 
+// Any character past ASCII is read as part of a word, so a no-break space would join two.
+static void refuse_lookalikes(const char *word, const char *end) {
+    if (is_utf16(word, 2)) // cpp lets a header's byte order mark through.
+        fail(position_of(word), UTF16_MESSAGE);
+    for (const char *next = word; next < end; next += character_length(next))
+        if (lookalike_advice(next))
+            fail(position_of(next), "%s", lookalike_advice(next));
+}
+
 static void scan(Token *token) {
     token->kind = TOKEN_END;
     token->identifier = NULL;
@@ -250,16 +260,18 @@ static void scan(Token *token) {
     } else if (text < lexer.cursor.end) {
         end = scan_punctuator(token, text);
     }
+    if (!front.reads_lowered_code && (token->identifier || token->kind == TOKEN_NUMBER))
+        refuse_lookalikes(text, end);
     token->length = end - text;
     lexer.cursor.text = end;
 }
 
 Bookmark start_of_text(const char *path, const char *text, size_t size) {
     const char *end = text + size;
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
-        text += 3;
-    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0)
-        fatal_at((Place){.file = path}, "the file is in UTF-16; save it as UTF-8");
+    if (is_utf16(text, size))
+        fatal_at((Place){.file = path}, UTF16_MESSAGE);
+    if (strncmp(text, UTF8_BYTE_ORDER_MARK, strlen(UTF8_BYTE_ORDER_MARK)) == 0)
+        text += strlen(UTF8_BYTE_ORDER_MARK);
     const char *first_end = strchr(text, '\n') ? NULL : strchr(text, '\r');
     if (first_end && first_end[1])
         fatal_at((Place){.file = path},
