@@ -1,39 +1,30 @@
 #include "driver/nvcc_open/flags.h"
 
-#include "common/support/diagnostics.h"
-
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void split_flags(Arena *arena, Words *flags, const char *text, const char *separators) {
-    const char *next = text;
-    while (*(next += strspn(next, separators))) {
-        char *flag = arena_allocate(arena, strlen(next) + 1), *end = flag, quote = 0;
-        for (; *next && (quote || !strchr(separators, *next)); next++) {
-            if (*next == '\\' && next[1] && quote != '\'')
-                *end++ = *++next;
-            else if (*next == quote)
-                quote = 0;
-            else if (!quote && (*next == '"' || *next == '\''))
-                quote = *next;
-            else
-                *end++ = *next;
-        }
-        if (quote)
-            fatal("a quote is not closed in the options for nvopencc: %s", text);
-        PUSH(arena, *flags, flag);
+const char *option_for_stand_in(Arena *arena, const char *flag, const char *value) {
+    char *encoded = arena_allocate(arena, 3 * strlen(value) + 1), *end = encoded;
+    for (const unsigned char *next = (const unsigned char *)value; *next; next++) {
+        bool is_plain = isalnum(*next) || strchr("+-./:=_", *next);
+        end += sprintf(end, is_plain ? "%c" : "%%%02X", *next);
     }
+    return arena_format(arena, "-Xcicc=%s%s", flag, encoded);
 }
 
-void export_flags(Arena *arena, Words flags) {
-    const char *text = "";
-    FOR_EACH(flag, flags)
-        text = arena_format(arena, "%s%s" FLAG_END, text, *flag);
-    setenv(FLAGS_VARIABLE, text, true);
-}
-
-void import_flags(Arena *arena, Words *flags) {
-    const char *text = getenv(FLAGS_VARIABLE), *end;
-    for (; text && (end = strstr(text, FLAG_END)); text = end + 1)
-        PUSH(arena, *flags, arena_string(arena, text, end - text));
+const char *value_for_stand_in(Arena *arena, const char *flag, const char *word) {
+    if (strncmp(word, flag, strlen(flag)) != 0)
+        return NULL;
+    char *value = arena_allocate(arena, strlen(word) + 1), *end = value;
+    for (const char *next = word + strlen(flag); *next; next++) {
+        unsigned char byte = *next;
+        if (byte == '%' && isxdigit((unsigned char)next[1]) && isxdigit((unsigned char)next[2])) {
+            byte = strtoul((char[]){next[1], next[2], 0}, NULL, 16);
+            next += 2;
+        }
+        *end++ = (char)byte;
+    }
+    return value;
 }

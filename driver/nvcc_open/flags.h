@@ -1,21 +1,22 @@
 // How nvcc-open hands its settings, through nvcc, to the stand-in for cicc.
+//
+// They travel on cicc's command line and never in the environment. So a compiler cache hashes
+// them, and the commands that `--dryrun` lists can be run as they stand.
 #pragma once
 
 #include "common/support/vector.h"
 
 #include <stdbool.h>
 
-// The folder of the toolkit's own cicc.
-#define TOOLKIT_CICC_VARIABLE "NVOPENCC_TOOLKIT_CICC_PATH"
-// The flags for nvopencc, each followed by FLAG_END.
-#define FLAGS_VARIABLE "NVOPENCC_NVCC_FLAGS"
-#define FLAG_END "\037"
+#define FRONT_END_FLAG "--nvopencc-front-end="     // The toolkit's own cicc.
+#define COMPILER_FLAG "--nvopencc-option="         // One option for nvopencc.
+#define FINGERPRINT_FLAG "--nvopencc-fingerprint=" // Only caches read it: see caches.h.
 
 typedef VECTOR(const char *) Words;
 
-// Splits as nvcc splits a list of options: at any of `separators`, unless it follows a backslash
-// or stands in quotes. Nothing is expanded.
-void split_flags(Arena *arena, Words *flags, const char *text, const char *separators);
+// The option for nvcc that gives the stand-in `flag`. The value is percent-encoded, since nvcc, its
+// shell and any cache each have their own rules for quotes and commas.
+const char *option_for_stand_in(Arena *arena, const char *flag, const char *value);
 
-void export_flags(Arena *arena, Words flags);
-void import_flags(Arena *arena, Words *flags);
+// Null unless `word` is that flag.
+const char *value_for_stand_in(Arena *arena, const char *flag, const char *word);

@@ -2,122 +2,93 @@
 //
 // nvcc finds its device compiler, cicc, through a variable that its profile sets, and the
 // environment cannot override a profile. So we ask nvcc what the profile comes to, put that in the
-// environment with the one variable changed, and become `nvcc --dont-use-profile`. No file is
+// environment with the one variable changed, and run `nvcc --dont-use-profile`. No file is
 // written, so there is nothing to clean up and nothing for parallel builds to share.
 
 #include "common/support/diagnostics.h"
 #include "common/support/files.h"
-#include "driver/nvcc_open/flags.h"
+#include "driver/nvcc_open/arguments.h"
+#include "driver/nvcc_open/caches.h"
+#include "driver/nvcc_open/encodings.h"
+#include "driver/nvcc_open/toolkit.h"
+#include "driver/process.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define NVCC_VARIABLE "NVOPENCC_NVCC"
-#define ASKING_VARIABLE "NVOPENCC_ASKING_NVCC"
-#define SETTING_PREFIX "#$ "
-
 static Arena arena;
 
-static bool is_option(const char *argument, const char *long_name, const char *short_name) {
-    return strcmp(argument, long_name) == 0 || strcmp(argument, short_name) == 0;
-}
-
-// Separates the options for nvopencc from those for nvcc.
-static void read_arguments(char **next, Words *for_nvcc, Words *for_nvopencc) {
-    for (; *next; next++) {
-        char *equals = strchr(*next, '=');
-        const char *name = equals ? arena_string(&arena, *next, equals - *next) : *next;
-        if (!is_option(name, "--opencc-options", "-Xopencc"))
-            PUSH(&arena, *for_nvcc, *next);
-        else if (!equals && !next[1])
-            fatal("%s needs a list of options for nvopencc", name);
-        else
-            split_flags(&arena, for_nvopencc, equals ? equals + 1 : *++next, ", \t\n");
-    }
-}
-
-// The NAME=value lines that open a dry run, and then nvcc's own path: the profile changes PATH, on
-// which another link to nvcc may then come first.
-static Words ask_for_settings(void) {
-    const char *question =
-        "unset NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS; nvcc=$(command -v \"$" NVCC_VARIABLE "\") && "
-        "\"$nvcc\" --dryrun -x cu -E /dev/null 2>&1 && "
-        "printf '" SETTING_PREFIX NVCC_VARIABLE "=%s\\n' \"$nvcc\"";
-    setenv(ASKING_VARIABLE, "1", true);
-    FILE *answer = popen(question, "r");
-    if (!answer)
-        fatal("cannot run nvcc: %s", strerror(errno));
-    Words settings = {0};
-    char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, answer) > 0;) {
-        char *setting = line + strspn(line, SETTING_PREFIX);
-        if (setting > line && setting[strcspn(setting, " =")] == '=')
-            PUSH(&arena, settings, arena_string(&arena, setting, strcspn(setting, "\n")));
-    }
-    free(line);
-    pclose(answer);
-    unsetenv(ASKING_VARIABLE);
-    if (settings.count == 0)
-        fatal("cannot run '%s': put the CUDA toolkit's nvcc on PATH, or its path in " NVCC_VARIABLE,
-              getenv(NVCC_VARIABLE));
-    return settings;
-}
-
-// Before CUDA 12.4, nvcc looks for cicc on PATH instead.
-static void redirect_cicc(void) {
+// Returns the toolkit's own cicc. Before CUDA 12.4, nvcc looks for cicc on PATH instead.
+static const char *redirect_cicc(const Toolkit *toolkit) {
+    unsetenv("CICC_PATH"); // A build that nvcc-open started has ours there.
+    FOR_EACH(setting, toolkit->settings)
+        putenv((char *)*setting);
     const char *ours = path_beside_program(&arena, "../lib/nvopencc/stand-in");
     const char *theirs = getenv("CICC_PATH"), *top = getenv("TOP");
     if (access(arena_format(&arena, "%s/cicc", ours), X_OK) != 0)
         fatal("cannot run %s/cicc: %s", ours, strerror(errno));
     if (!theirs && !top)
-        fatal("cannot tell where the CUDA toolkit of '%s' is", getenv(NVCC_VARIABLE));
-    setenv(TOOLKIT_CICC_VARIABLE, theirs ? theirs : arena_format(&arena, "%s/nvvm/bin", top), true);
+        fatal("cannot tell where the CUDA toolkit of '%s' is", toolkit->nvcc);
+    const char *front_end = theirs ? arena_format(&arena, "%s/cicc", theirs)
+                                   : arena_format(&arena, "%s/nvvm/bin/cicc", top);
     setenv("CICC_PATH", ours, true);
     setenv("PATH", arena_format(&arena, "%s:%s", ours, getenv("PATH")), true);
+    return front_end;
 }
 
-// CMake finds the toolkit by reading the settings in verbose output, where the profile puts them.
-static void show_settings_if_verbose(Words settings, Words arguments) {
-    bool verbose = false;
-    FOR_EACH(argument, arguments)
-        verbose |=
-            is_option(*argument, "--verbose", "-v") || is_option(*argument, "--dryrun", "-dryrun");
-    if (!verbose)
-        return;
-    FOR_EACH(setting, settings) {
+// As the profile would. CMake finds the toolkit by them, and sccache replays a dry run with them.
+static void show_settings(const Toolkit *toolkit) {
+    FOR_EACH(setting, toolkit->settings) {
         const char *name = arena_string(&arena, *setting, strcspn(*setting, "="));
-        fprintf(stderr, SETTING_PREFIX "%s=%s\n", name, getenv(name));
+        fprintf(stderr, "#$ %s=%s\n", name, getenv(name));
     }
 }
 
-int main(int count, char **arguments) {
+static void add_all(Command *command, Words words) {
+    FOR_EACH(word, words)
+        command_add(command, "%s", *word);
+}
+
+static Command nvcc_command(const Toolkit *toolkit, const char *front_end, Words fingerprint,
+                            const Arguments *arguments) {
+    Command command = {0};
+    command_add(&command, "%s", toolkit->nvcc);
+    command_add(&command, "--dont-use-profile");
+    // nvcc insists on this folder, but only cicc would read it. As two words, the option also makes
+    // an sccache that is named nvcc stand aside: it cannot replay a dry run that has no profile.
+    command_add_option(&command, "--libdevice-directory", getenv("CICC_PATH"));
+    command_add(&command, "-D__NVOPENCC__");
+    // CCCL's own uses of 128-bit integers would send every file that includes it the slow way
+    // round.
+    command_add(&command, "-DCCCL_DISABLE_INT128_SUPPORT");
+    command_add(&command, "%s", option_for_stand_in(&arena, FRONT_END_FLAG, front_end));
+    FOR_EACH(flag, arguments->for_nvopencc)
+        command_add(&command, "%s", option_for_stand_in(&arena, COMPILER_FLAG, *flag));
+    add_all(&command, fingerprint);
+    add_all(&command, arguments->for_nvcc);
+    return command;
+}
+
+int main(int count, char **command_line) {
     (void)count;
-    if (getenv(ASKING_VARIABLE))
-        return EXIT_INPUT_ERROR; // `nvcc` is this program again. The first one will say so.
-    setenv(NVCC_VARIABLE, "nvcc", false);
+    program_invocation_short_name = "nvcc-open"; // It may have been run through a link named nvcc.
+    answer_if_asked();
+    Words fingerprint = fingerprint_options(&arena);
+    Arguments arguments = read_arguments(&arena, command_line + 1);
+    refuse_utf16_sources(&arguments);
+    Toolkit toolkit = find_toolkit(&arena);
+    const char *front_end = redirect_cicc(&toolkit);
+    if (arguments.is_verbose)
+        show_settings(&toolkit);
 
-    Words for_nvcc = {0}, for_nvopencc = {0};
-    if (getenv("OPENCC_FLAGS"))
-        split_flags(&arena, &for_nvopencc, getenv("OPENCC_FLAGS"), " \t\n");
-    read_arguments(arguments + 1, &for_nvcc, &for_nvopencc);
-    export_flags(&arena, for_nvopencc);
-
-    Words settings = ask_for_settings();
-    FOR_EACH(setting, settings)
-        putenv((char *)*setting);
-    redirect_cicc();
-    show_settings_if_verbose(settings, for_nvcc);
-
-    // nvcc insists on a folder for libdevice, but only cicc would read it. CCCL's own uses of
-    // 128-bit integers would send every file that includes it the slow way round.
-    const char *ours[] = {getenv(NVCC_VARIABLE), "--dont-use-profile", "--libdevice-directory",
-                          getenv("CICC_PATH"), "-DCCCL_DISABLE_INT128_SUPPORT"};
-    const char **command = NEW_ARRAY(&arena, const char *, COUNT_OF(ours) + for_nvcc.count + 1);
-    const char **end = mempcpy(command, ours, sizeof ours);
-    FOR_EACH(argument, for_nvcc)
-        *end++ = *argument;
-    execvp(command[0], (char **)command);
-    fatal("cannot run '%s': %s", command[0], strerror(errno));
+    Command command = nvcc_command(&toolkit, front_end, fingerprint, &arguments);
+    int status = command_exit_status(&command);
+    if (status)
+        explain_encodings(&arena, &arguments);
+    // Build systems find nvcc's version by the word "release" or the last V, so this has neither.
+    else if (arguments.asks_version)
+        printf("Device code by nvopencc " NVOPENCC_VERSION ", build %s\n", build_id);
+    return status;
 }

@@ -1,7 +1,9 @@
 # nvcc-open, and the program that it has nvcc run in place of cicc.
 
 NVCC_OPEN_SHARED := $(BUILD)/objects/driver/nvcc_open/flags.o $(SUPPORT)
-$(eval $(call program,$(BIN)/nvcc-open,$(BUILD)/objects/driver/nvcc_open/main.o $(NVCC_OPEN_SHARED)))
+BUILD_ID := $(BUILD)/objects/driver/nvcc_open/build_id.o
+NVCC_OPEN_OBJECTS := $(call objects_in,driver/nvcc_open) $(BUILD)/objects/driver/process.o $(BUILD_ID)
+$(eval $(call program,$(BIN)/nvcc-open,$(NVCC_OPEN_OBJECTS) $(SUPPORT)))
 CICC_OBJECTS := $(call objects_in,driver/nvcc_open/cicc) $(BUILD)/objects/driver/process.o
 $(eval $(call program,$(LIB)/stand-in/cicc,$(CICC_OBJECTS) $(NVCC_OPEN_SHARED)))
 
@@ -11,5 +13,22 @@ $(LIB)/stand-in/wide_integer.ii: driver/nvcc_open/cicc/wide_integer.cuh | $(AFTE
 	@echo "  CPP   $@"
 	@cpp -undef -nostdinc -P $< -o $@
 
-# For the test that CMake takes nvcc-open as its CUDA compiler.
-PACKAGES += cmake
+PRODUCTS += $(LIB)/stand-in/fingerprint.h
+$(LIB)/stand-in/fingerprint.h: driver/nvcc_open/fingerprint.h
+	@install -D -m 644 $< $@
+
+# A folder to put first on PATH, for builds that hard-code the name.
+PRODUCTS += $(LIB)/bin/nvcc
+$(LIB)/bin/nvcc: | $(BIN)/nvcc-open
+	@mkdir -p $(@D)
+	@ln -sf ../../../bin/nvcc-open $@
+
+# caches.h says why nvcc-open holds a hash of everything that decides the device code.
+COMPILER_FILES = $(BIN)/nvopencc $(filter-out $(LIB)/bin/% $(LIB)/ptxsim/%,$(filter $(LIB)/%,$(PRODUCTS)))
+$(BUILD_ID): $$(sort $$(COMPILER_FILES))
+	@mkdir -p $(@D)
+	@echo "const char build_id[] = \"$$(cat $^ | sha1sum | cut -c 1-16)\";" \
+	    | $(CC) $(CFLAGS) -x c -c - -o $@
+
+# For the tests of nvcc-open under CMake and ccache.
+PACKAGES += cmake ccache

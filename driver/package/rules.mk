@@ -20,7 +20,8 @@ INSTALLED = $(patsubst $(BUILD)/%,%,$(filter $(BIN)/% $(LIB)/%,$(PRODUCTS)) $(MA
 
 copy_installed = for file in $(INSTALLED); do \
     if [ -x $(BUILD)/$$file ]; then mode=755; else mode=644; fi; \
-    install -D -m $$mode $(BUILD)/$$file $1/$$file || exit; done
+    if [ -L $(BUILD)/$$file ]; then install -d $1/$${file%/*} && cp -Pf $(BUILD)/$$file $1/$$file; \
+    else install -D -m $$mode $(BUILD)/$$file $1/$$file; fi || exit; done
 
 # Through the environment, any character may stand in the path.
 install uninstall: export ROOT = $(DESTDIR)$(PREFIX)

@@ -2,7 +2,6 @@
 
 #include "common/support/diagnostics.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A flag that ends in = takes its value from the same word, and one that ends in a space from the
@@ -21,10 +20,15 @@ static const struct {
     {"-kernel-params-are-restrict", "-OPT:alias=restrict"},
     {"-g", "-g"},
     {"-O0", "-O0"},
+    {"-O1", "-O1"},
+    {"-O2", "-O2"},
+    {"-O3", "-O3"},
+    {"-inline-info", "-INLINE:list"},
     {"-generate-line-info", "-lineinfo"},
     {"-show-src", "-LIST:source"},
     {"--device-c", "-rdc"},
     {"--partial-link", "-rdc"},
+    {"--keep-device-functions", "-rdc"},
     {"-w", "-w"},
     {"--promote_warnings", "-Werror"},
 };
@@ -37,6 +41,29 @@ static const struct {
     {"--emit-lifetime-intrinsics", "OptiX IR (--optix-ir)"},
     {"--emit-optix-ir", "OptiX IR (--optix-ir)"},
 };
+
+// nvcc's options that ask for what nvopencc does not have, where the program is right without it.
+static const struct {
+    const char *flag, *message;
+} ineffective_flags[] = {
+    {"-extra-device-vectorization",
+     "--extra-device-vectorization has no effect: nvopencc always merges the accesses that it can"},
+    {"-jump-table-density=", "--jump-table-density has no effect: nvopencc writes no jump tables"},
+    {"--device-time-trace",
+     "--fdevice-time-trace has no effect on nvopencc itself, which -Xopencc=-showt times"},
+};
+
+// These are notes, so that -Werror stops no build that nvcc would finish.
+static void note_ineffective_flags(Words flags) {
+    FOR_EACH(flag, flags)
+        if (strcmp(*flag, "-w") == 0)
+            return;
+    FOR_EACH(flag, flags)
+        for (size_t row = 0; row < COUNT_OF(ineffective_flags); row++)
+            if (strncmp(*flag, ineffective_flags[row].flag, strlen(ineffective_flags[row].flag)) ==
+                0)
+                note_at((Place){0}, "%s", ineffective_flags[row].message);
+}
 
 static void translate(Arena *arena, Request *request, char **argument) {
     for (size_t row = 0; row < COUNT_OF(refusals); row++)
@@ -77,15 +104,45 @@ static const char *kept_lowered_path(Arena *arena, const char *input_path) {
     return arena_format(arena, "%.*s.cudafe1.gpu", (int)(suffix - input_path), input_path);
 }
 
+// Returns whether the word is from nvcc-open.
+static bool read_our_flag(Arena *arena, Request *request, Words *user_flags, const char *word) {
+    const char *front_end = value_for_stand_in(arena, FRONT_END_FLAG, word);
+    const char *flag = value_for_stand_in(arena, COMPILER_FLAG, word);
+    if (front_end)
+        request->toolkit_cicc_path = front_end;
+    if (flag)
+        PUSH(arena, *user_flags, flag);
+    return front_end || flag || value_for_stand_in(arena, FINGERPRINT_FLAG, word);
+}
+
+// The input is the last word that is not an option, apart from the values of those that follow it.
+static char **find_input(char **arguments) {
+    static const char *const late_flags[] = {"-o", "--device-time-trace", "--use-trace-pid",
+                                             "--trace-env"};
+    char **input = NULL;
+    for (char **next = arguments; *next; next++) {
+        bool has_value = false;
+        for (size_t index = 0; index < COUNT_OF(late_flags); index++)
+            has_value |= strcmp(*next, late_flags[index]) == 0 && next[1];
+        if (has_value)
+            next++;
+        else if (**next != '-')
+            input = next;
+    }
+    return input;
+}
+
 Request read_request(Arena *arena, char **arguments) {
     Request request = {0};
+    Words user_flags = {0};
+    char **input = find_input(arguments);
     for (char **next = arguments; *next; next++) {
         const char **path = path_set_by(&request, *next);
         if (path && next[1]) {
             *path = *++next;
-        } else if (**next != '-' && next[1] && strcmp(next[1], "-o") == 0) {
+        } else if (next == input) {
             request.input_path = *next;
-        } else {
+        } else if (!read_our_flag(arena, &request, &user_flags, *next)) {
             translate(arena, &request, next);
             if (strcmp(*next, "--orig_src_file_name") == 0 && next[1])
                 PUSH(arena, request.compiler_flags, stem_flag(arena, next[1]));
@@ -93,11 +150,12 @@ Request read_request(Arena *arena, char **arguments) {
             PUSH(arena, request.front_end_flags, *next);
         }
     }
-    const char *toolkit = getenv(TOOLKIT_CICC_VARIABLE);
-    if (!request.input_path || !request.output_path || !toolkit)
+    if (!request.input_path || !request.output_path || !request.toolkit_cicc_path)
         fatal("this program stands in for cicc, and only nvcc-open should run it");
-    request.toolkit_cicc_path = arena_format(arena, "%s/cicc", toolkit);
+    FOR_EACH(flag, user_flags) // Last, so that they win.
+        PUSH(arena, request.compiler_flags, *flag);
     if (!request.lowered_path)
         request.lowered_path = kept_lowered_path(arena, request.input_path);
+    note_ineffective_flags(request.front_end_flags);
     return request;
 }
