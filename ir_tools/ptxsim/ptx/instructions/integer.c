@@ -91,12 +91,14 @@ static LANEWISE(run_dot_4, dot_product(form, 4, A, B) + C);
 static LANEWISE(run_dot_2, dot_product(form, 2, A, B) + C);
 
 // add, sub and mad with a carry in, a carry out or both. The first variant is 1 for a carry in.
+// A GPU subtracts as a + ~b + 1, so the flag is set when there is no borrow. That shows only in a
+// chain that mixes the two, as nvcc's 128-bit division does. The manual does not say it.
 static void add_with_carry(Warp *warp, const Instruction *instruction, unsigned lane, uint64_t a,
                            uint64_t b, bool subtracts) {
     const Form *form = instruction->form;
-    __int128 left = a & form->types->mask, right = b & form->types->mask;
-    right += form->variants[0] && warp->carries & lane_bit(lane);
-    __int128 total = subtracts ? left - right : left + right;
+    __int128 left = a & form->types->mask, right = (subtracts ? ~b : b) & form->types->mask;
+    bool carry = form->variants[0] ? warp->carries & lane_bit(lane) : subtracts;
+    __int128 total = left + right + carry;
     row(warp, instruction, 0)[lane] = (uint64_t)total;
     if (HAS(form, CC))
         warp->carries = (warp->carries & ~lane_bit(lane)) | (Lanes)(total >> form->types->bits & 1)
