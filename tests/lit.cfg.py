@@ -20,6 +20,7 @@ config.environment["PATH"] = os.pathsep.join(
     [f"{build}/bin", f"{build}/lib/nvopencc", f"{build}/test-bin", os.environ["PATH"],
      f"{llvm}/bin"])
 config.environment["NVOPENCC_VERIFY"] = "1"
+config.environment["PTXSIM_STRICT"] = "1"
 
 config.substitutions += [
     ("%build", build),

@@ -3,6 +3,7 @@
 #include "common/support/arena.h"
 #include "common/support/vector.h"
 #include "ir_tools/ptxsim/command.h"
+#include "ir_tools/ptxsim/device/settings.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -17,14 +18,21 @@ static const char usage[] =
     "       ptxsim [options] FILE.ptx... [ARGUMENT...]   link the files and run main\n"
     "       ptxsim [options] --kernel NAME FILE.ptx... [VALUE...]   launch one kernel\n"
     "\n"
-    "  --stats FILE       write how often each kernel issued each instruction\n"
-    "  --races            fault on races in shared memory\n"
-    "  --schedule SEED    run warps in a random order\n"
-    "  --approx SEED      let .approx results stray within the PTX manual's bounds\n"
-    "  --fuse             fuse mul and add where they have no rounding modifier\n"
-    "  --grid X[,Y[,Z]]   with --kernel: the number of blocks (default 1)\n"
-    "  --block X[,Y[,Z]]  with --kernel: the threads in each (default 1)\n"
-    "  --shared BYTES     with --kernel: dynamic shared memory\n"
+    "  --error-exitcode N   exit with N in place of 0 after a fault or error (default 1)\n"
+    "  --races              report races in shared memory\n"
+    "  --global-races       report races in global memory too\n"
+    "  --uninitialized      report reads of memory that nothing wrote\n"
+    "  --only NAME,...      look for races and such reads only in those kernels\n"
+    "  --suppressions FILE  do not report what the file lists\n"
+    "  --strict             make every warning and report a fault, which ends its launch\n"
+    "  --stack BYTES        the stack limit until the program sets one (default 1024)\n"
+    "  --stats FILE         write how often each kernel issued each instruction\n"
+    "  --schedule SEED      run warps in a random order\n"
+    "  --approx SEED        let .approx results stray within the PTX manual's bounds\n"
+    "  --fuse               fuse mul and add where they have no rounding modifier\n"
+    "  --grid X[,Y[,Z]]     with --kernel: the number of blocks (default 1)\n"
+    "  --block X[,Y[,Z]]    with --kernel: the threads in each (default 1)\n"
+    "  --shared BYTES       with --kernel: dynamic shared memory\n"
     "\n"
     "A VALUE is a number, or an array that is printed afterwards: u32[8] is eight zeros,\n"
     "f32[8]=1,2,... counts from 1, and s16[4]=7,-1 repeats its list.\n";
@@ -61,23 +69,42 @@ static void set_seed(const char *option, const char *variable, const char *seed)
     setenv(variable, seed, true);
 }
 
-// The path is made absolute, since the program may change its folder before it ends.
+static void set_number(const char *option, const char *variable, const char *text, uint32_t least,
+                       uint32_t most) {
+    const char *rest = text;
+    uint32_t number = parse_count(option, text, &rest);
+    if (rest || number < least || number > most)
+        sim_refuse("--%s takes a number from %u to %u, not '%s'", option, least, most, text);
+    setenv(variable, text, true);
+}
+
+// The path is made absolute, since the program may change its folder.
+static void set_path(const char *variable, const char *path) {
+    char *folder = getcwd(NULL, 0);
+    setenv(variable, *path == '/' ? path : arena_format(&arena, "%s/%s", folder, path), true);
+    free(folder);
+}
+
 static void set_stats_path(const char *path) {
     FILE *file = fopen(path, "w");
     if (!file)
         sim_refuse("cannot write '%s': %s", path, strerror(errno));
     fputs("kernel\tinstruction\tcount\n", file);
     fclose(file);
-    char *folder = getcwd(NULL, 0);
-    setenv(SIM_STATS_VARIABLE, *path == '/' ? path : arena_format(&arena, "%s/%s", folder, path),
-           true);
-    free(folder);
+    set_path(SIM_STATS_VARIABLE, path);
 }
 
 static Options parse_options(int count, char **words) {
     static const struct option known[] = {
         {"stats", required_argument, NULL, 's'},
         {"races", no_argument, NULL, 'r'},
+        {"global-races", no_argument, NULL, 'R'},
+        {"uninitialized", no_argument, NULL, 'u'},
+        {"strict", no_argument, NULL, 'S'},
+        {"only", required_argument, NULL, 'o'},
+        {"suppressions", required_argument, NULL, 'p'},
+        {"error-exitcode", required_argument, NULL, 'e'},
+        {"stack", required_argument, NULL, 't'},
         {"schedule", required_argument, NULL, 'w'},
         {"approx", required_argument, NULL, 'a'},
         {"kernel", required_argument, NULL, 'k'},
@@ -95,6 +122,15 @@ static Options parse_options(int count, char **words) {
         switch (option) {
         case 's': set_stats_path(optarg); break;
         case 'r': setenv(SIM_RACES_VARIABLE, "1", true); break;
+        case 'R': setenv(SIM_GLOBAL_RACES_VARIABLE, "1", true); break;
+        case 'u': setenv(SIM_UNINITIALIZED_VARIABLE, "1", true); break;
+        case 'S': setenv(SIM_STRICT_VARIABLE, "1", true); break;
+        case 'o': setenv(SIM_ONLY_VARIABLE, optarg, true); break;
+        case 'p': set_path(SIM_SUPPRESSIONS_VARIABLE, optarg); break;
+        case 'e':
+            set_number("error-exitcode", SIM_ERROR_STATUS_VARIABLE, optarg, 0, UINT8_MAX);
+            break;
+        case 't': set_number("stack", SIM_STACK_VARIABLE, optarg, 0, SIM_MAX_STACK_BYTES); break;
         case 'f': setenv(SIM_FUSE_VARIABLE, "1", true); break;
         case 'w': set_seed("schedule", SIM_SCHEDULE_VARIABLE, optarg); break;
         case 'a': set_seed("approx", SIM_APPROX_VARIABLE, optarg); break;
@@ -108,6 +144,7 @@ static Options parse_options(int count, char **words) {
     }
     if (has_shape && !options.kernel)
         sim_refuse("--grid, --block and --shared go with --kernel");
+    settings(); // Refuses what is wrong with them before the program starts.
     return options;
 }
 
@@ -147,5 +184,5 @@ int main(int count, char **words) {
                      ? run_kernel(program, options.kernel, options.launch, words + optind)
                      : sim_run_main(program, count - optind + 1, words + optind - 1);
     sim_finish();
-    return status;
+    return sim_exit_status(status);
 }

@@ -22,6 +22,8 @@ enum {
     SIM_MAX_GRID_YZ = 65535,
     SIM_MAX_SHARED_BYTES = 227 * 1024,
     SIM_MAX_CLUSTER_BLOCKS = 16, // The APIs allow only 8 unless the kernel asks for more.
+    SIM_USUAL_STACK_BYTES = 1024,
+    SIM_MAX_STACK_BYTES = 512 * 1024,
     SIM_MULTIPROCESSORS = 4, // What %nsmid reads. Every block of a cooperative launch is resident.
 };
 
@@ -31,7 +33,23 @@ enum {
 #define SIM_SCHEDULE_VARIABLE "PTXSIM_SCHEDULE" // A seed: warps run in random order.
 #define SIM_APPROX_VARIABLE "PTXSIM_APPROX"     // A seed: .approx results stray within bounds.
 #define SIM_FUSE_VARIABLE "PTXSIM_FUSE"         // If set, mul and add fuse where PTX allows it.
-#define SIM_RACES_VARIABLE "PTXSIM_RACES"       // If set, races in shared memory are faults.
+#define SIM_RACES_VARIABLE "PTXSIM_RACES"       // If set, races in shared memory are errors.
+
+// These are on unless they are empty or 0. doc/ptxsim.md describes them and the rest.
+#define SIM_GLOBAL_RACES_VARIABLE "PTXSIM_GLOBAL_RACES"
+#define SIM_UNINITIALIZED_VARIABLE "PTXSIM_UNINITIALIZED"
+#define SIM_STRICT_VARIABLE "PTXSIM_STRICT"
+
+#define SIM_ONLY_VARIABLE "PTXSIM_ONLY"                   // The kernels to check, between commas.
+#define SIM_SUPPRESSIONS_VARIABLE "PTXSIM_SUPPRESSIONS"   // A file of findings not to report.
+#define SIM_ERROR_STATUS_VARIABLE "PTXSIM_ERROR_EXITCODE" // What status 0 becomes after an error.
+#define SIM_STACK_VARIABLE "PTXSIM_STACK"                 // The stack limit to start with.
+
+// The status that a run should end with, given the one that it would have without our checks.
+int sim_exit_status(int status);
+
+// Applies that when the process exits, and explains a crash of the host on device memory.
+void sim_watch_process(void);
 
 // Flushes device output and writes the statistics. Call it once, at exit.
 void sim_finish(void);
@@ -94,6 +112,14 @@ typedef struct {
 
 const SimKernelInfo *sim_kernel_info(SimKernel *kernel);
 
+// The stack that a function takes in the kernel's machine code. Once a kernel has any such size, a
+// function that has none is taken to be inlined. Until then, sizes are estimated from the PTX.
+void sim_set_frame_size(SimKernel *kernel, const char *function, uint32_t bytes);
+
+// What a thread gets if recursion or alloca makes its need unknown.
+void sim_set_stack_limit(size_t bytes);
+size_t sim_stack_limit(void);
+
 // Launches
 
 typedef enum {
@@ -111,6 +137,7 @@ typedef enum {
     SIM_RACE,
     SIM_TRAP,
     SIM_ASSERT,
+    SIM_UNINITIALIZED,
 } SimFault;
 
 typedef struct {
@@ -152,6 +179,12 @@ uint64_t sim_allocate(SimMemoryKind kind, size_t size);
 // Lets kernels use the host's bytes. Fails if they overlap an allocation.
 bool sim_register_host(void *bytes, size_t size);
 
+// Device addresses that nothing else will get. Returns 0 if there are none.
+uint64_t sim_reserve_addresses(size_t size, size_t alignment);
+
+// Makes the caller's bytes device memory at reserved addresses. sim_free leaves the bytes alone.
+void sim_map_memory(uint64_t address, size_t size, void *bytes, bool is_read_only);
+
 // Frees or unregisters. Fails unless an allocation starts at the address.
 bool sim_free(uint64_t address);
 
@@ -160,6 +193,9 @@ bool sim_find_allocation(uint64_t address, SimAllocation *allocation);
 
 // Where the host can read and write those bytes, or null unless one allocation holds them all.
 void *sim_host_view(uint64_t address, size_t size);
+
+// Tells the check for uninitialized reads that the host has written those bytes.
+void sim_note_written(uint64_t address, size_t size);
 
 // The most that device malloc hands out: 8 MiB until set.
 void sim_set_heap_limit(size_t bytes);

@@ -47,7 +47,7 @@ def check_program(source, flags, folder, arguments, expected_output=None):
             result = run(["ptxas", "-c", "-O0", f"-arch={target}", ptx, "-o", folder / "all.cubin"])
             if result.returncode:
                 return CRASHED, f"-O{level}: {complaint(result)}"
-        result = run(["ptxsim", ptx])
+        result = run(["ptxsim", "--strict", ptx])
         if result.returncode or expected_output not in (None, result.stdout):
             return WRONG, f"-O{level}: {complaint(result)}"
     return PASSED, ""

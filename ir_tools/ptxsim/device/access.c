@@ -1,6 +1,7 @@
 #include "ir_tools/ptxsim/device/access.h"
 
 #include "ir_tools/ptxsim/device/faults.h"
+#include "ir_tools/ptxsim/device/uninitialized.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -97,7 +98,8 @@ static Region *checked_region(const Attempt *attempt, uint64_t generic) {
                       "out of bounds, at offset %ld of %s (%lu bytes)",
                       (int64_t)(generic - region->start),
                       region->name ? region->name : "an allocation", region->size);
-    if (attempt->request.kind >= ACCESS_WRITE && region->space >= SPACE_CONST)
+    if (attempt->request.kind >= ACCESS_WRITE &&
+        (region->space >= SPACE_CONST || region->is_read_only))
         refuse_access(attempt, SIM_ILLEGAL_ADDRESS, "that memory is read-only");
     return region;
 }
@@ -139,10 +141,23 @@ bool mark_bytes(const Launch *launch, Region *region, uint64_t offset, Request r
     return !clashes;
 }
 
+static void follow_in_region(const Attempt *attempt, const Block *block, const Region *region,
+                             uint64_t offset) {
+    uint8_t *shadow =
+        region->space == SPACE_SHARED ? block->shadow + (uint32_t)region->start : region->shadow;
+    if (shadow)
+        follow_access(attempt, (Shadowed){region_bytes(block, region), shadow, region->size},
+                      offset, region->name);
+}
+
 uint8_t *locate_in_memory(const Attempt *attempt, uint64_t generic, Region **used) {
     const Block *block = attempt->thread.block;
     Launch *launch = block->launch;
-    Region *region = *used = checked_region(attempt, generic);
+    if (!*used || !holds(*used, generic, attempt->request.size))
+        *used = checked_region(attempt, generic);
+    Region *region = *used;
+    if (launch->has_shadows)
+        follow_in_region(attempt, block, region, generic - region->start);
     launch->has_stored |= attempt->request.kind == ACCESS_WRITE;
     if (needs_marks(launch, region, attempt->request) &&
         !mark_bytes(launch, region, generic - region->start, attempt->request))

@@ -9,6 +9,8 @@ typedef enum { ACCESS_READ, ACCESS_NONCOHERENT_READ, ACCESS_WRITE, ACCESS_ATOMIC
 typedef struct {
     unsigned size, alignment;
     Access kind;
+    uint8_t element_size; // Of a vector's, which must each have been written. Zero for `size`.
+    bool uses_old_value;  // An atomic update does, unless it only replaces the value.
 } Request;
 
 typedef struct {
@@ -25,7 +27,8 @@ _Noreturn void refuse_access(const Attempt *attempt, SimFault kind, const char *
 // The generic address, once its space and its alignment are checked.
 uint64_t checked_address(const Attempt *attempt);
 
-// The bytes at that address, which is not local. Sets `used` to their region.
+// The bytes at that address, which is not local. Sets `used` to their region. Before,
+// it is a region to try first, or null.
 uint8_t *locate_in_memory(const Attempt *attempt, uint64_t generic, Region **used);
 
 static inline uint8_t *region_bytes(const Block *block, const Region *region) {

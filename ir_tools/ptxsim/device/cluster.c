@@ -2,6 +2,7 @@
 
 #include "ir_tools/ptxsim/device/races.h"
 #include "ir_tools/ptxsim/device/settings.h"
+#include "ir_tools/ptxsim/device/uninitialized.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,8 @@ static Block *make_block(Launch *launch, Cluster *cluster, uint32_t rank) {
     Block *block = allocate_or_refuse(sizeof *block);
     *block = (Block){.launch = launch, .cluster = cluster, .rank = rank};
     block->shared = allocate_or_refuse(shared_span(block));
+    if (launch->has_shadows)
+        block->shadow = allocate_or_refuse(shared_span(block));
     for (uint32_t index = 0; index < launch->warp_count; index++)
         block->warps[index] = engine_of(block)->make_warp(block, index);
     return block;
@@ -31,12 +34,18 @@ static void place_block(Block *block) {
     block->number = ((uint64_t)block->index.z * grid.y + block->index.y) * grid.x + block->index.x;
 }
 
+static void leave_unwritten(Block *block, uint32_t start, uint32_t end) {
+    fill_with_noise(block->shared + start, end - start);
+    if (block->shadow)
+        start_shadow(block->shared + start, block->shadow + start, end - start);
+}
+
 static void fill_shared_memory(Block *block) {
-    const Launch *launch = block->launch;
-    fill_with_noise(block->shared, launch->kernel->shared_end);
     // Cooperative groups count on finding the barriers there cleared.
     memset(block->shared + RESERVED_SHARED_START, 0, RESERVED_SHARED_BYTES);
-    fill_with_noise(block->shared + DYNAMIC_SHARED_START, launch->shape.dynamic_shared_bytes);
+    leave_unwritten(block, RESERVED_SHARED_START + RESERVED_SHARED_BYTES,
+                    block->launch->kernel->shared_end);
+    leave_unwritten(block, DYNAMIC_SHARED_START, (uint32_t)shared_span(block));
 }
 
 static void start_block(Block *block) {
@@ -44,8 +53,8 @@ static void start_block(Block *block) {
     place_block(block);
     block->live_warps = (uint32_t)low_mask(launch->warp_count);
     memset(block->barriers, 0, sizeof block->barriers);
-    if (settings()->checks_races)
-        reset_races(block);
+    if (settings()->checks_races && launch->is_checked)
+        start_race_check(block);
     fill_shared_memory(block);
     for (uint32_t index = 0; index < launch->warp_count; index++) {
         Lanes lanes = (Lanes)low_mask(launch->thread_count - index * SIM_WARP_SIZE);
@@ -66,6 +75,7 @@ static void free_block(Block *block) {
     arena_release(&block->arena);
     free(block->races);
     free(block->shared);
+    free(block->shadow);
     free(block);
 }
 

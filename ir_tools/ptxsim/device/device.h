@@ -4,6 +4,7 @@
 // the one for PTX, owns the code and what a warp holds: its registers, places and local memory.
 #pragma once
 
+#include "common/support/map.h"
 #include "common/support/vector.h"
 #include "ir_tools/ptxsim/device/memory.h"
 
@@ -88,6 +89,7 @@ struct SimKernel {
     Region parameters, dynamic_shared;
     VECTOR(Region *) shared_regions;
     uint32_t shared_end; // Of the static variables.
+    Map frame_sizes;     // By the function's Name.
     bool has_noncoherent_loads;
 };
 
@@ -98,6 +100,7 @@ struct Block {
     SimDimensions index;
     uint64_t number;
     uint8_t *shared;
+    uint8_t *shadow; // Of `shared`, when uninitialized reads are checked.
     struct Races *races;
     Arena arena;
     uint32_t live_warps; // A bit for each.
@@ -122,6 +125,8 @@ struct Launch {
     uint32_t thread_count, warp_count;
     SimDimensions cluster_size, cluster_grid; // In blocks, at least 1; and in clusters.
     uint64_t grid_workspace;
+    bool is_checked;  // For races and uninitialized reads, if those checks are on.
+    bool has_shadows; // Every access must take the way of locate_in_memory.
 
     // What the scheduler learns from a round of turns.
     bool has_stored, has_polled;
@@ -132,6 +137,12 @@ struct Launch {
 
 static inline const Engine *engine_of(const Block *block) {
     return block->launch->kernel->engine;
+}
+
+static inline Place place_of(Thread thread) {
+    Place place = {0};
+    engine_of(thread.block)->describe_place(thread.block->warps[thread.warp], 0, &place);
+    return place;
 }
 
 static inline size_t shared_span(const Block *block) {

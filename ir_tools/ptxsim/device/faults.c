@@ -1,8 +1,8 @@
 #include "ir_tools/ptxsim/device/faults.h"
 
+#include "ir_tools/ptxsim/device/process.h"
 #include "ir_tools/ptxsim/device/scheduler.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -29,7 +29,7 @@ void sim_refuse(const char *format, ...) {
     exit_unable();
 }
 
-static void print_place(const char *relation, const Place *place) {
+void print_place(const char *relation, const Place *place) {
     fprintf(stderr, "  %s %s:%u", relation, place->file, place->line);
     if (place->mnemonic)
         fprintf(stderr, ", '%s'", place->mnemonic);
@@ -60,8 +60,9 @@ void refuse_thread(Thread thread, const char *format, ...) {
     exit_unable();
 }
 
-void report_fault(Thread thread, SimFault kind, const char *format, ...) {
+void print_report(Thread thread, SimFault kind, const char *format, va_list arguments) {
     static const char *const titles[] = {
+        [SIM_OK] = "warning",
         [SIM_ILLEGAL_ADDRESS] = "illegal address",
         [SIM_MISALIGNED_ADDRESS] = "misaligned address",
         [SIM_WRONG_SPACE] = "wrong address space",
@@ -72,17 +73,24 @@ void report_fault(Thread thread, SimFault kind, const char *format, ...) {
         [SIM_RACE] = "race",
         [SIM_TRAP] = "trap",
         [SIM_ASSERT] = "assertion",
+        [SIM_UNINITIALIZED] = "uninitialized read",
     };
     flush_program_output();
     fprintf(stderr, "ptxsim: %s: ", titles[kind]);
-    va_list arguments;
-    va_start(arguments, format);
     vfprintf(stderr, format, arguments);
-    va_end(arguments);
     SimDimensions block = thread.block->index, index = index_of_thread(thread);
     fprintf(stderr, "\n  in kernel %s, block (%u,%u,%u), thread (%u,%u,%u)\n",
             thread.block->launch->kernel->info.name, block.x, block.y, block.z, index.x, index.y,
             index.z);
     print_call_chain(thread);
+    if (kind != SIM_OK)
+        note_error();
+}
+
+void report_fault(Thread thread, SimFault kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_report(thread, kind, format, arguments);
+    va_end(arguments);
     end_launch(kind);
 }

@@ -1,5 +1,8 @@
 #include "ir_tools/ptxsim/device/launch.h"
 
+#include "common/support/names.h"
+#include "ir_tools/ptxsim/device/filters.h"
+#include "ir_tools/ptxsim/device/races.h"
 #include "ir_tools/ptxsim/device/scheduler.h"
 #include "ir_tools/ptxsim/device/settings.h"
 
@@ -10,6 +13,22 @@ enum { GRID_WORKSPACE_BYTES = 8 };
 const SimKernelInfo *sim_kernel_info(SimKernel *kernel) {
     kernel->engine->prepare(kernel);
     return &kernel->info;
+}
+
+void sim_set_frame_size(SimKernel *kernel, const char *function, uint32_t bytes) {
+    map_at(&sim_arena, &kernel->frame_sizes, (uintptr_t)intern(function))->number = bytes;
+}
+
+static bool has_own_stack_limit;
+static size_t own_stack_limit;
+
+void sim_set_stack_limit(size_t bytes) {
+    has_own_stack_limit = true;
+    own_stack_limit = bytes;
+}
+
+size_t sim_stack_limit(void) {
+    return has_own_stack_limit ? own_stack_limit : settings()->stack_limit;
 }
 
 static void pass_arguments(const Launch *launch) {
@@ -25,6 +44,8 @@ SimFault run_launch(Launch *launch) {
     launch->number = ++launch_count;
     launch->kernel->engine->prepare(launch->kernel);
     measure_launch(launch);
+    launch->is_checked = is_checked(launch->kernel);
+    launch->has_shadows = settings()->checks_uninitialized;
     launch->kernel->dynamic_shared.size = launch->shape.dynamic_shared_bytes;
     if (launch->shape.arguments)
         pass_arguments(launch);
@@ -33,6 +54,7 @@ SimFault run_launch(Launch *launch) {
                            .random = hash_mix(settings()->schedule_seed, launch->number)};
     run_clusters(&scheduler);
     free_scheduler(&scheduler);
+    end_race_check();
     return scheduler.result;
 }
 

@@ -1,5 +1,10 @@
 #include "ir_tools/ptxsim/device/memory.h"
 
+#include "ir_tools/ptxsim/device/process.h"
+#include "ir_tools/ptxsim/device/races.h"
+#include "ir_tools/ptxsim/device/settings.h"
+#include "ir_tools/ptxsim/device/uninitialized.h"
+
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +17,9 @@ Arena sim_arena;
 static void *regions; // A search tree.
 
 // Addresses are never used twice, so a dangling pointer always faults. Linux maps nothing here.
-static uint64_t next_global = 0x200080000000, next_constant = CONST_START;
+#define GLOBAL_START 0x200080000000
+#define GLOBAL_END 0x300000000000
+static uint64_t next_global = GLOBAL_START, next_constant = CONST_START;
 static uint64_t heap_used, heap_limit = 8 << 20;
 
 void *allocate_or_refuse(size_t size) {
@@ -54,7 +61,32 @@ Region *region_near(uint64_t generic) {
     return before ? before : find_overlap(generic, GAP_BYTES / 2);
 }
 
+typedef struct {
+    const uint8_t *bytes;
+    const Region *region;
+} Search;
+
+static void match_bytes(const void *node, VISIT visit, void *state) {
+    (void)visit;
+    const Region *region = *(Region *const *)node;
+    Search *search = state;
+    if ((uintptr_t)search->bytes - (uintptr_t)region->bytes < region->size)
+        search->region = region;
+}
+
+uint64_t address_of_bytes(const uint8_t *bytes) {
+    Search search = {bytes, NULL};
+    twalk_r(regions, match_bytes, &search);
+    return search.region ? search.region->start + (uint64_t)(bytes - search.region->bytes) : 0;
+}
+
+bool is_device_address(uint64_t address) {
+    return address >= GLOBAL_START && address < next_global;
+}
+
 static Region *add_region(Region contents) {
+    if (contents.kind == SIM_MEMORY_DEVICE)
+        watch_for_host_access();
     Region *region = arena_copy(&sim_arena, &contents, sizeof contents);
     tsearch(region, &regions, compare_regions);
     return region;
@@ -93,17 +125,26 @@ Region *allocate_region(Space space, SimMemoryKind kind, uint64_t size, uint64_t
 
 void free_region(Region *region) {
     tdelete(region, &regions, compare_regions);
-    if (region->kind != SIM_MEMORY_REGISTERED)
+    if (region->kind != SIM_MEMORY_REGISTERED && !region->is_mapped)
         free(region->bytes);
     free(region->marks);
+    free(region->shadow);
     *region = (Region){0};
 }
 
+static void leave_unwritten(Region *region) {
+    fill_with_noise(region->bytes, region->size);
+    if (settings()->checks_uninitialized) {
+        region->shadow = allocate_or_refuse(MAX(region->size, 1));
+        start_shadow(region->bytes, region->shadow, region->size);
+    }
+}
+
 uint64_t sim_allocate(SimMemoryKind kind, size_t size) {
-    const Region *region = allocate_region(SPACE_GLOBAL, kind, size, ALLOCATION_ALIGNMENT);
+    Region *region = allocate_region(SPACE_GLOBAL, kind, size, ALLOCATION_ALIGNMENT);
     if (!region)
         return 0;
-    fill_with_noise(region->bytes, size);
+    leave_unwritten(region);
     return region->start;
 }
 
@@ -111,6 +152,19 @@ bool sim_register_host(void *bytes, size_t size) {
     return !find_overlap((uintptr_t)bytes, size) &&
            add_region((Region){(uintptr_t)bytes, size, bytes, SPACE_GLOBAL,
                                .kind = SIM_MEMORY_REGISTERED});
+}
+
+uint64_t sim_reserve_addresses(size_t size, size_t alignment) {
+    uint64_t room = (GLOBAL_END - next_global) / 2;
+    alignment = MAX(alignment, ALLOCATION_ALIGNMENT);
+    if (size > room || alignment > room / 4 || !is_power_of_two(alignment))
+        return 0;
+    return take_addresses(&next_global, size, alignment);
+}
+
+void sim_map_memory(uint64_t address, size_t size, void *bytes, bool is_read_only) {
+    add_region((Region){address, size, bytes, SPACE_GLOBAL, SIM_MEMORY_DEVICE,
+                        .is_read_only = is_read_only, .is_mapped = true});
 }
 
 bool sim_free(uint64_t address) {
@@ -136,6 +190,12 @@ void *sim_host_view(uint64_t address, size_t size) {
     return region->bytes + (address - region->start);
 }
 
+void sim_note_written(uint64_t address, size_t size) {
+    const Region *region = region_at(address);
+    if (region && region->shadow && sim_host_view(address, size))
+        memset(region->shadow + (address - region->start), 0, size);
+}
+
 void sim_set_heap_limit(size_t bytes) {
     heap_limit = bytes;
 }
@@ -148,7 +208,7 @@ uint64_t heap_allocate(uint64_t size, uint64_t alignment) {
     Region *region = allocate_region(SPACE_GLOBAL, SIM_MEMORY_DEVICE, size, alignment);
     if (!region)
         return 0;
-    fill_with_noise(region->bytes, size);
+    leave_unwritten(region);
     region->is_from_heap = true;
     heap_used += size;
     return region->start;
@@ -159,6 +219,7 @@ bool heap_free(uint64_t address) {
     if (!region || region->start != address || !region->is_from_heap)
         return false;
     heap_used -= region->size;
+    forget_accesses(region->bytes, region->size);
     free_region(region);
     return true;
 }

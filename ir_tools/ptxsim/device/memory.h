@@ -20,7 +20,9 @@ typedef struct {
     Space space;
     SimMemoryKind kind;
     const char *name; // A variable's, or null.
-    bool is_from_heap;
+    bool is_from_heap, is_read_only;
+    bool is_mapped;  // Its bytes are borrowed, and may have other addresses too.
+    uint8_t *shadow; // For the check of uninitialized reads. Null if all bytes count as written.
 
     // For the check of ld.global.nc: a mark for each byte, and the launch that `epoch` stands for.
     uint8_t *marks, epoch;
@@ -36,6 +38,12 @@ Region *region_at(uint64_t generic);
 
 // A region within GAP_BYTES of the address, for messages. Null if there is none.
 Region *region_near(uint64_t generic);
+
+// The address of global memory that the host holds there.
+uint64_t address_of_bytes(const uint8_t *bytes);
+
+// Whether device memory is or was there.
+bool is_device_address(uint64_t address);
 
 // Device malloc and free. The first returns 0 when the heap is full, the second false for an
 // address that the first did not return.

@@ -1,14 +1,18 @@
-// The check for races in shared memory. These do nothing unless it is on.
+// The check for races in shared and global memory. These do nothing unless it is on.
 #pragma once
 
 #include "ir_tools/ptxsim/device/device.h"
 
-void reset_races(Block *block);
+void start_race_check(Block *block);
+void end_race_check(void); // Of the launch.
 
-// For accesses that are neither atomic nor volatile. `bytes` may be in any memory. A write is
-// recorded before it is made.
+// For accesses that are neither atomic nor volatile, to any memory but local. A write is recorded
+// before it is made.
 void record_read(Thread thread, const uint8_t *bytes, unsigned size);
 void record_write(Thread thread, const uint8_t *bytes, const void *data, unsigned size);
+
+// The bytes are freed, and may soon serve another allocation.
+void forget_accesses(const uint8_t *bytes, uint64_t size);
 
 // What the warps in `arrived` did so far comes before what those in `waiting` do next.
 void record_barrier(Block *block, uint32_t arrived, uint32_t waiting);

@@ -1,18 +1,53 @@
 #include "ir_tools/ptxsim/device/settings.h"
 
-#include "ir_tools/ptxsim/ptxsim.h"
+#include "ir_tools/ptxsim/device/filters.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
-static bool read_seed(const char *variable, uint64_t *seed) {
+static const char *read_text(const char *variable) {
     const char *text = getenv(variable);
-    if (!text || !*text)
-        return false;
+    return text && *text ? text : NULL;
+}
+
+static bool read_switch(const char *variable) {
+    const char *text = read_text(variable);
+    return text && strcmp(text, "0") != 0;
+}
+
+static uint64_t read_number(const char *variable, uint64_t usual, uint64_t least, uint64_t most) {
+    const char *text = read_text(variable);
+    if (!text)
+        return usual;
     char *end;
-    *seed = strtoull(text, &end, 10);
-    if (*end)
-        sim_refuse("a seed is a whole number, and %s is '%s'", variable, text);
-    return true;
+    errno = 0;
+    uint64_t number = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || errno || number < least || number > most)
+        sim_refuse("%s is '%s', and must be a whole number from %lu to %lu", variable, text, least,
+                   most);
+    return number;
+}
+
+static Settings read_settings(void) {
+    bool checks_global_races = read_switch(SIM_GLOBAL_RACES_VARIABLE);
+    return (Settings){
+        .stats_path = getenv(SIM_STATS_VARIABLE),
+        .checked_kernels = read_text(SIM_ONLY_VARIABLE),
+        .fuses = getenv(SIM_FUSE_VARIABLE),
+        .checks_races = getenv(SIM_RACES_VARIABLE) || checks_global_races,
+        .checks_global_races = checks_global_races,
+        .checks_uninitialized = read_switch(SIM_UNINITIALIZED_VARIABLE),
+        .is_strict = read_switch(SIM_STRICT_VARIABLE),
+        .schedules_randomly = read_text(SIM_SCHEDULE_VARIABLE),
+        .schedule_seed = read_number(SIM_SCHEDULE_VARIABLE, 0, 0, UINT64_MAX),
+        .perturbs_approximations = read_text(SIM_APPROX_VARIABLE),
+        .approximation_seed = read_number(SIM_APPROX_VARIABLE, 0, 0, UINT64_MAX),
+        .error_status = (int)read_number(SIM_ERROR_STATUS_VARIABLE, EXIT_FAILURE, 0, UINT8_MAX),
+        .stack_limit =
+            read_number(SIM_STACK_VARIABLE, SIM_USUAL_STACK_BYTES, 0, SIM_MAX_STACK_BYTES),
+    };
 }
 
 const Settings *settings(void) {
@@ -20,11 +55,9 @@ const Settings *settings(void) {
     static bool is_read;
     if (!is_read) {
         is_read = true;
-        values.stats_path = getenv(SIM_STATS_VARIABLE);
-        values.fuses = getenv(SIM_FUSE_VARIABLE);
-        values.checks_races = getenv(SIM_RACES_VARIABLE);
-        values.schedules_randomly = read_seed(SIM_SCHEDULE_VARIABLE, &values.schedule_seed);
-        values.perturbs_approximations = read_seed(SIM_APPROX_VARIABLE, &values.approximation_seed);
+        values = read_settings();
+        if (read_text(SIM_SUPPRESSIONS_VARIABLE))
+            read_suppressions(read_text(SIM_SUPPRESSIONS_VARIABLE));
     }
     return &values;
 }

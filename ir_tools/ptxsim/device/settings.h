@@ -4,9 +4,11 @@
 #include "common/support/basics.h"
 
 typedef struct {
-    const char *stats_path;
-    bool schedules_randomly, perturbs_approximations, checks_races, fuses;
-    uint64_t schedule_seed, approximation_seed;
+    const char *stats_path, *checked_kernels;
+    bool schedules_randomly, perturbs_approximations, fuses;
+    bool checks_races, checks_global_races, checks_uninitialized, is_strict;
+    uint64_t schedule_seed, approximation_seed, stack_limit;
+    int error_status;
 } Settings;
 
 const Settings *settings(void);

@@ -89,8 +89,8 @@ def check(lines, builds, seed, folder, settings):
                                  "-o", folder / "kernel.cubin")
             if status:
                 return Failure("ptxas", flags, output)
-    status, output = run("ptxsim", "--races", "--schedule", str(seed), "kernels_host", reference,
-                         *paths)
+    status, output = run("ptxsim", "--strict", "--races", "--schedule", str(seed), "kernels_host",
+                         reference, *paths)
     wrong = re.search(r"build(\d)\.ptx", output)
     if status and not wrong:
         return Failure("reference", [], output or f"status {status}")

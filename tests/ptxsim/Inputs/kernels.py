@@ -7,11 +7,13 @@
     the kernel's body
     => t + 1                    (each thread's final %r0, from t, b and i: thread, block, both)
     !> text                     (or what the launch must fail with)
+    ?> text                     (or the one report of a launch that goes on, and is not --strict)
 
 The body finds %t, %b and %i set, %r0 zero, and in %out the address of the u32 results.
 Usage: kernels.py FILE OUT.ptx [ptxas]. With ptxas, the cases are only assembled.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -29,7 +31,7 @@ TEMPLATE = """.version 9.0
     ret;
 }}
 """
-CASE = r"^== (.*?)\n(?:options: (.*?)\n)?((?:(?!^==).)*?^kernel:\n)?(.*?)^([=!])> (.*?)$"
+CASE = r"^== (.*?)\n(?:options: (.*?)\n)?((?:(?!^==).)*?^kernel:\n)?(.*?)^([=!?])> (.*?)$"
 
 
 def find_cases(text):
@@ -44,12 +46,17 @@ def count(options, name, default):
     return int(options[options.index(name) + 1]) if name in options else default
 
 
-def failure_of(path, options, is_fault, expectation):
+def failure_of(path, options, mark, expectation):
     threads, blocks = count(options, "--block", 32), count(options, "--grid", 1)
     result = subprocess.run(
         ["ptxsim", "--kernel", "test", "--block", "32", *options, path, f"u32[{threads * blocks}]"],
-        capture_output=True, text=True, timeout=60)
-    if is_fault:
+        capture_output=True, text=True, timeout=60,
+        env={**os.environ, "PTXSIM_STRICT": str(int(mark != "?"))})
+    if mark == "?":
+        is_reported = expectation in result.stderr and result.stderr.count("ptxsim: ") == 1
+        status = 0 if expectation.startswith("warning") else 1
+        return None if is_reported and result.stdout and result.returncode == status else result
+    if mark == "!":
         return None if result.returncode == 1 and expectation in result.stderr else result
     expected = [eval(expectation, {"t": i % threads, "b": i // threads, "i": i}) % 2**32
                 for i in range(threads * blocks)]
@@ -69,7 +76,7 @@ def main(source, path, assembler=None):
             assert not subprocess.call([assembler, *arguments]), title
             continue
         for schedule in [], ["--schedule", "1"], ["--schedule", "2"]:
-            failure = failure_of(path, options.split() + schedule, mark == "!", expectation)
+            failure = failure_of(path, options.split() + schedule, mark, expectation)
             assert not failure, f"{title}\n{schedule}\n{failure.stdout}{failure.stderr}"
 
 

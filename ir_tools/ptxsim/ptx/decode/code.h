@@ -87,6 +87,8 @@ typedef struct {
     uint32_t local_bytes;       // Those of the .local variables.
     VECTOR(Operand) noisy_rows; // Those that may be read before they are written.
     uint32_t number;            // Among the kernel's codes.
+    bool is_recursive;          // Every cycle of direct calls has a function that is marked so.
+    bool is_being_searched;
 } Code;
 
 // Each kernel has its own copy of the code that it calls, with its own shared addresses.

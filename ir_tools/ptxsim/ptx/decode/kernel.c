@@ -34,14 +34,17 @@ uint32_t place_shared(PtxKernel *kernel, const Symbol *symbol) {
     return (uint32_t)offset->number;
 }
 
-static Code *decode_once(PtxKernel *kernel, Symbol *function) {
-    Code *code = map_get(&kernel->code_of_function, (uintptr_t)function).pointer;
-    if (!code) {
-        code = decode_function(kernel, function);
-        map_at(&sim_arena, &kernel->code_of_function, (uintptr_t)function)->pointer = code;
-        code->number = kernel->codes.count;
-        PUSH(&sim_arena, kernel->codes, code);
-    }
+typedef struct {
+    Code *code;
+    uint32_t next; // The instruction.
+} OpenCode;
+
+static Code *add_code(PtxKernel *kernel, Symbol *function) {
+    Code *code = decode_function(kernel, function);
+    code->number = kernel->codes.count;
+    code->is_being_searched = true;
+    map_at(&sim_arena, &kernel->code_of_function, (uintptr_t)function)->pointer = code;
+    PUSH(&sim_arena, kernel->codes, code);
     return code;
 }
 
@@ -49,17 +52,31 @@ static Symbol *direct_callee(const Instruction *instruction) {
     return instruction->run == run_call ? instruction->call->callee : NULL;
 }
 
+// A depth-first search of the calls, in which each cycle shows as a call back to an open function.
 Code *code_of(PtxKernel *kernel, Symbol *function) {
-    uint32_t next = kernel->codes.count;
-    Code *code = decode_once(kernel, function);
-    for (; next < kernel->codes.count; next++) {
-        const Code *caller = kernel->codes.items[next];
-        FOR_EACH(instruction, caller->instructions) {
-            Symbol *callee = direct_callee(instruction);
-            if (callee && callee->is_defined)
-                decode_once(kernel, callee);
+    Code *code = map_get(&kernel->code_of_function, (uintptr_t)function).pointer;
+    if (code)
+        return code;
+    Arena scratch = {0};
+    VECTOR(OpenCode) open = {0};
+    code = add_code(kernel, function);
+    PUSH(&scratch, open, (OpenCode){code, 0});
+    while (open.count) {
+        OpenCode *caller = &LAST(open);
+        if (caller->next == caller->code->instructions.count) {
+            POP(open).code->is_being_searched = false;
+            continue;
         }
+        Symbol *callee = direct_callee(&caller->code->instructions.items[caller->next++]);
+        if (!callee || !callee->is_defined)
+            continue;
+        Code *known = map_get(&kernel->code_of_function, (uintptr_t)callee).pointer;
+        if (known)
+            known->is_recursive |= known->is_being_searched;
+        else
+            PUSH(&scratch, open, (OpenCode){add_code(kernel, callee), 0});
     }
+    arena_release(&scratch);
     return code;
 }
 

@@ -1,6 +1,7 @@
 // bar and barrier. A warp arrives when all its live lanes have.
 
 #include "ir_tools/ptxsim/device/barriers.h"
+#include "ir_tools/ptxsim/device/findings.h"
 #include "ir_tools/ptxsim/ptx/warp/warp.h"
 
 typedef enum { SYNC, ARRIVE, REDUCE } Kind;
@@ -58,31 +59,29 @@ void check_barriers_after_exit(Warp *warp) {
         retire_warp(warp->block, warp->index);
 }
 
-static _Noreturn void report_divergence(const Warp *warp, const char *who,
-                                        const Instruction *other) {
-    fault(warp, first_lane(warp->path->lanes), SIM_ILLEGAL_INSTRUCTION,
-          "%s reached a barrier at a different instruction, '%s' on line %u", who, other->mnemonic,
-          other->line);
-}
+#define ELSEWHERE " reached a barrier at a different instruction, '%s' on line %u"
 
 static void check_company(const Warp *warp, const Barrier *barrier, uint32_t wanted_warps) {
     const Instruction *instruction = warp->instruction;
+    unsigned lane = first_lane(warp->path->lanes);
     if (warp->at_barrier) {
         const Path *path = first_at_barrier(warp);
         const Instruction *other = path->next - 1;
         if (barrier_operand(path, 0) != barrier_operand(warp->path, 0) ||
             (other != instruction && (is_aligned(other) || is_aligned(instruction))))
-            report_divergence(warp, "other lanes of the warp", other);
+            fault(warp, lane, SIM_ILLEGAL_INSTRUCTION, "other lanes of the warp" ELSEWHERE,
+                  other->mnemonic, other->line);
     }
     const Instruction *first = barrier->first;
     if (!first)
         return;
     if (barrier->wanted_warps != wanted_warps)
-        fault(warp, first_lane(warp->path->lanes), SIM_ILLEGAL_INSTRUCTION,
+        fault(warp, lane, SIM_ILLEGAL_INSTRUCTION,
               "line %u gave the barrier a different thread count", first->line);
     // Warps with different jobs meet at barriers that have a thread count.
     if (!wanted_warps && first != instruction && is_aligned(instruction) && is_aligned(first))
-        report_divergence(warp, "another warp", first);
+        report_finding(thread_of(warp, lane), FINDING_BARRIER, NULL, "another warp" ELSEWHERE,
+                       first->mnemonic, first->line);
 }
 
 static Barrier *come_to_barrier(Warp *warp, Lanes lanes) {

@@ -34,7 +34,7 @@ static void run_allocate(Warp *warp, const Instruction *instruction, Lanes lanes
         uint32_t alignment = MAX((uint32_t)row(warp, instruction, 2)[lane], LEAST_ALIGNMENT);
         if (!is_power_of_two(alignment) || alignment > MOST_ALIGNMENT)
             refuse_instruction(warp, "%u is not an alignment that alloca takes", alignment);
-        row(warp, instruction, 0)[lane] = grow_stack(warp, lane, size, alignment, NULL);
+        row(warp, instruction, 0)[lane] = allocate_on_stack(warp, lane, size, alignment);
     }
 }
 

@@ -30,6 +30,9 @@ static LANEWISE(run_negate, A ^ sign_bits(type));
 static LANEWISE(run_magnitude, A & ~sign_bits(type));
 static LANEWISE(run_copy_sign, (A & sign_bits(type)) | (B & ~sign_bits(type)));
 
+// The manual has abs.f64 pass a NaN through unchanged.
+static LANEWISE(run_double_magnitude, isnan(as_double(A)) ? A : A & ~sign_bits(type));
+
 // In the order of the opcodes in the patterns below.
 typedef enum { ADD, SUB, MUL, FMA, MAD, DIV, RCP, SQRT, NEG, ABS, MINIMUM, MAXIMUM } Operation;
 
@@ -137,7 +140,8 @@ const Syntax floating_syntax[] = {
     {"div rn f64", "=T T T", divide_doubles},
     {"fma|mad rn f64", "=T T T T", fuse_doubles},
     {"neg f32|f64|" HALF_TYPES, "=T T", run_negate},
-    {"abs f32|f64|" HALF_TYPES, "=T T", run_magnitude},
+    {"abs f64", "=T T", run_double_magnitude},
+    {"abs f32|" HALF_TYPES, "=T T", run_magnitude},
     {"copysign f32|f64", "=T T T", run_copy_sign},
 
     {"=add|sub|mul " ROUNDINGS "? ftz? sat? f32|f32x2", "=T T T", run_basic},

@@ -3,6 +3,8 @@
 
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
+#include "ir_tools/ptxsim/device/findings.h"
+#include "ir_tools/ptxsim/device/uninitialized.h"
 #include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
 
 #include <string.h>
@@ -18,7 +20,11 @@ static uint8_t *locate_on_stack(const Warp *warp, const Attempt *attempt, uint32
         refuse_access(attempt, SIM_ILLEGAL_ADDRESS,
                       "out of bounds: it is in none of the thread's local variables");
     if (attempt->request.kind == ACCESS_ATOMIC)
-        refuse_access(attempt, SIM_WRONG_SPACE, "the address belongs to local memory");
+        report_finding(attempt->thread, FINDING_LOCAL_ATOMIC, NULL,
+                       "an atomic update of an address that belongs to local memory");
+    if (stack->shadow)
+        follow_access(attempt, (Shadowed){stack->bytes, stack->shadow, stack->top}, offset,
+                      "the thread's stack");
     return stack->bytes + offset;
 }
 
@@ -29,20 +35,24 @@ static uint8_t *locate_checked(const Warp *warp, const Attempt *attempt, Region 
     return locate_in_memory(attempt, generic, remembered);
 }
 
-static bool can_race(const Warp *warp) {
+static bool can_race(const Warp *warp, unsigned lane, const uint8_t *bytes) {
+    if (!warp->block->races)
+        return false;
+    const Stack *stack = &warp->stacks[lane];
+    bool is_local = (uintptr_t)bytes - (uintptr_t)stack->bytes < stack->capacity;
     const Form *form = warp->instruction->form;
     bool is_strong =
         HAS(form, VOLATILE) || HAS(form, RELAXED) || HAS(form, ACQUIRE) || HAS(form, RELEASE);
-    return warp->block->races && !is_strong;
+    return !is_local && !is_strong;
 }
 
 void note_read(Warp *warp, unsigned lane, const uint8_t *bytes, unsigned size) {
-    if (can_race(warp))
+    if (can_race(warp, lane, bytes))
         record_read(thread_of(warp, lane), bytes, size);
 }
 
 uint8_t *locate(Warp *warp, unsigned lane, Space space, uint64_t address, Request request) {
-    Region *region;
+    Region *region = NULL;
     Attempt attempt = {thread_of(warp, lane), space, address, request};
     uint8_t *bytes = locate_checked(warp, &attempt, &region);
     if (request.kind == ACCESS_READ)
@@ -51,7 +61,7 @@ uint8_t *locate(Warp *warp, unsigned lane, Space space, uint64_t address, Reques
 }
 
 void write_bytes(Warp *warp, unsigned lane, uint8_t *bytes, const void *data, unsigned size) {
-    if (can_race(warp))
+    if (can_race(warp, lane, bytes))
         record_write(thread_of(warp, lane), bytes, data, size);
     memmove(bytes, data, size);
 }
@@ -116,10 +126,12 @@ static Lanes locate_in_region(Warp *warp, const Address *address, Lanes lanes, R
 void locate_lanes(Warp *warp, Address *address, Lanes lanes, Request request, uint8_t **bytes) {
     bool may_be_local = address->space == SPACE_LOCAL ||
                         (address->space == SPACE_GENERIC && request.kind != ACCESS_ATOMIC);
-    for (;;) {
-        if (may_be_local && !(lanes = locate_on_stacks(warp, address, lanes, request, bytes)))
+    bool may_go_straight = !warp->block->launch->has_shadows;
+    while (lanes) {
+        if (may_go_straight && may_be_local &&
+            !(lanes = locate_on_stacks(warp, address, lanes, request, bytes)))
             return;
-        if (!(lanes = locate_in_region(warp, address, lanes, request, bytes)))
+        if (may_go_straight && !(lanes = locate_in_region(warp, address, lanes, request, bytes)))
             return;
         unsigned lane = first_lane(lanes);
         Attempt attempt = {thread_of(warp, lane), address->space,

@@ -6,42 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_KERNEL_STACK = 512 << 10, // The hardware's limit on a thread's local memory.
-    MAX_MAIN_STACK = 256 << 20,
-    MAX_WARP_REGISTER_BYTES = 256 << 20,
-    CALL_BYTES = 16, // What hardware would need at least, for the return address.
-};
-
-static void *resize(void *bytes, size_t size) {
-    void *resized = realloc(bytes, size);
-    if (!resized)
-        sim_refuse("there is no memory for a thread's stack");
-    return resized;
-}
-
-uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment,
-                    const bool *is_variable) {
-    Stack *stack = &warp->stacks[lane];
-    uint32_t limit = warp->block->launch->is_main ? MAX_MAIN_STACK : MAX_KERNEL_STACK;
-    uint32_t start = (uint32_t)align_up(stack->top + CALL_BYTES, alignment);
-    if (size > limit || start + size > limit)
-        fault(warp, lane, SIM_STACK_OVERFLOW, "the stack has grown past %u KiB", limit >> 10);
-    uint32_t top = start + (uint32_t)size;
-    if (top > stack->capacity) {
-        stack->capacity = 2 * top;
-        stack->bytes = resize(stack->bytes, stack->capacity);
-        stack->is_variable = resize(stack->is_variable, stack->capacity);
-    }
-    memset(stack->is_variable + stack->top, false, start - stack->top);
-    if (is_variable)
-        memcpy(stack->is_variable + start, is_variable, size);
-    else
-        memset(stack->is_variable + start, true, size);
-    fill_with_noise(stack->bytes + stack->top, top - stack->top);
-    stack->top = top;
-    return LOCAL_START + start;
-}
+enum { MAX_WARP_REGISTER_BYTES = 256 << 20 };
 
 static size_t frame_bytes(const Warp *warp, const Code *code) {
     return sizeof(Frame) + row_operand(warp->kernel, code->row_count);
@@ -68,6 +33,12 @@ static Frame *take_frame(Warp *warp, const Code *code) {
 Frame *enter_function(Warp *warp, Code *code, Lanes lanes) {
     Frame *frame = take_frame(warp, code);
     *frame = (Frame){.code = code, .lanes = lanes};
+    if (warp->path) {
+        frame->caller = warp->path->frame;
+        frame->call = warp->instruction;
+        frame->depth = frame->caller->depth + 1;
+    }
+    count_frame(warp, frame);
     warp->frame_bytes += frame_bytes(warp, code);
     if (warp->frame_bytes > MAX_WARP_REGISTER_BYTES)
         fault(warp, first_lane(lanes), SIM_STACK_OVERFLOW,
@@ -113,13 +84,22 @@ uint8_t *passed_bytes(Warp *warp, Frame *frame, const Passed *passed, unsigned l
     return warp->stacks[lane].bytes + (address - LOCAL_START);
 }
 
+static void mark_written(Warp *warp, Frame *frame, const Passed *passed, unsigned lane) {
+    const Stack *stack = &warp->stacks[lane];
+    if (stack->shadow && !passed->is_row)
+        memset(stack->shadow + (passed_bytes(warp, frame, passed, lane) - stack->bytes), 0,
+               passed->size);
+}
+
 static void copy_passed(Warp *warp, Lanes lanes, Frame *to_frame, const PassedList *to,
                         Frame *from_frame, const PassedList *from) {
     for (uint32_t index = 0; index < MIN(to->count, from->count); index++)
-        FOR_EACH_LANE(lane, lanes)
+        FOR_EACH_LANE(lane, lanes) {
             memcpy(passed_bytes(warp, to_frame, &to->items[index], lane),
                    passed_bytes(warp, from_frame, &from->items[index], lane),
                    MIN(to->items[index].size, from->items[index].size));
+            mark_written(warp, to_frame, &to->items[index], lane);
+        }
 }
 
 static bool lists_agree(const PassedList *actual, const PassedList *formal) {
@@ -148,9 +128,6 @@ static void call_function(Warp *warp, const Instruction *instruction, Symbol *ca
         fault(warp, first_lane(lanes), SIM_INVALID_PC,
               "the call's arguments or result differ from those of %s", callee->name);
     Frame *caller = warp->path->frame, *frame = enter_function(warp, code, lanes);
-    frame->caller = caller;
-    frame->call = instruction;
-    frame->depth = caller->depth + 1;
     copy_passed(warp, lanes, frame, &code->parameters, caller, &call->arguments);
     Path *path = split_path(warp, warp->path, lanes);
     path->frame = frame;

@@ -41,10 +41,8 @@ static void free_warp(void *state) {
         if (path->lanes)
             release_frames(warp, path->frame, path->lanes);
     free_spare_frames(warp);
-    for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++) {
-        free(warp->stacks[lane].bytes);
-        free(warp->stacks[lane].is_variable);
-    }
+    for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++)
+        free_stack(&warp->stacks[lane]);
     free(warp);
 }
 

@@ -11,6 +11,8 @@ typedef struct Frame {
     const Instruction *call;
     Lanes lanes; // Those that have not returned.
     uint32_t depth;
+    uint32_t stack_bytes; // What this call and its callers would take on a GPU.
+    bool is_recursive;    // It is, or one of its callers.
     uint64_t registers[];
 } Frame;
 
@@ -26,11 +28,18 @@ typedef struct {
     bool has_yielded;
 } Path;
 
+typedef struct {
+    uint32_t top;   // The stack's, after it.
+    uint32_t total; // Its bytes on a GPU, and those of the ones before it.
+} Alloca;
+
 // A thread's local memory. It grows upward from LOCAL_START.
 typedef struct {
     uint8_t *bytes;
     bool *is_variable; // For each byte.
+    uint8_t *shadow;   // Null unless uninitialized reads are checked.
     uint32_t top, capacity;
+    VECTOR(Alloca) allocas;
 } Stack;
 
 // A cp.async that has read its data but not yet written it.
@@ -104,15 +113,23 @@ void note_poll(Warp *warp, bool has_failed);
 
 // calls.c
 
+// Called by the running instruction, if the warp has a path.
 Frame *enter_function(Warp *warp, Code *code, Lanes lanes);
 void release_frames(Warp *warp, Frame *frame, Lanes lanes); // Its callers' too.
 void free_spare_frames(Warp *warp);
 uint8_t *passed_bytes(Warp *warp, Frame *frame, const Passed *passed, unsigned lane);
 Handler run_exit;
 
+// stack.c
+
 // Returns the local address of the new bytes. With no `is_variable`, all of them may be used.
 uint32_t grow_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment,
                     const bool *is_variable);
+uint32_t allocate_on_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t alignment);
+void free_stack(Stack *stack);
+
+// Counts a new frame against the stack limit.
+void count_frame(Warp *warp, Frame *frame);
 
 // instructions/barrier.c
 
