@@ -2,6 +2,7 @@
 #include "be/cg/output.h"
 #include "be/cg/passes.h"
 #include "be/cg/print.h"
+#include "be/debug/compile_unit.h"
 
 static const Pass passes[] = {
     {"expand", expand_function, "exp", PASS_REQUIRED, "turn WHIRL into instructions"},
@@ -30,6 +31,11 @@ static const Pass passes[] = {
     {"emit", emit_function, "emt", PASS_REQUIRED, "print PTX"},
 };
 
+static void end_module(Compilation *compilation, FILE *ptx) {
+    end_output(compilation, ptx);
+    print_compile_unit(compilation->module, ptx);
+}
+
 const Phase cg_phase = {
     .group = "CG",
     .passes = passes,
@@ -38,5 +44,5 @@ const Phase cg_phase = {
     .print_registers = print_registers,
     .verify = verify_ops,
     .begin_module = begin_output,
-    .end_module = end_output,
+    .end_module = end_module,
 };
