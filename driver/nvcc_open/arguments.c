@@ -68,7 +68,14 @@ static bool takes_options_as_value(const char *name) {
            (name[0] == '-' && strcmp(last_part, "-options") == 0);
 }
 
-static bool read_words(Reader *reader, Words words, Words *for_nvcc);
+// nvcc's variables keep their quotes, but `-Xopencc "-O0 -w"` there means what it would to a shell.
+static const char *without_outer_quotes(Arena *arena, const char *list) {
+    const char *last_quote = *list == '"' ? strchr(list + 1, '"') : NULL;
+    return last_quote && !last_quote[1] ? arena_string(arena, list + 1, last_quote - list - 1)
+                                        : list;
+}
+
+static bool read_words(Reader *reader, Words words, bool kept_quotes, Words *for_nvcc);
 
 // Returns whether the files' words, now in `for_nvcc`, must take the place of their names.
 static bool read_options_files(Reader *reader, const char *list, Words *for_nvcc) {
@@ -84,7 +91,7 @@ static bool read_options_files(Reader *reader, const char *list, Words *for_nvcc
         }
         const char *text = read_file(reader->arena, *path).bytes;
         must_replace |=
-            read_words(reader, split(reader->arena, text, file_syntax, *path), for_nvcc);
+            read_words(reader, split(reader->arena, text, file_syntax, *path), false, for_nvcc);
         must_replace |= !S_ISREG(status.st_mode); // A pipe can be read only once.
     }
     return must_replace;
@@ -105,7 +112,7 @@ static void note_word(Reader *reader, const char *word, const char *following) {
 }
 
 // Returns whether `for_nvcc` got anything but the words as they were.
-static bool read_words(Reader *reader, Words words, Words *for_nvcc) {
+static bool read_words(Reader *reader, Words words, bool kept_quotes, Words *for_nvcc) {
     Arena *arena = reader->arena;
     bool has_changed = false;
     for (uint32_t index = 0; index < words.count; index++) {
@@ -122,6 +129,8 @@ static bool read_words(Reader *reader, Words words, Words *for_nvcc) {
         if (is_option(name, "--opencc-options", "-Xopencc")) {
             if (!value)
                 fatal("%s needs a list of options for nvopencc", name);
+            if (kept_quotes)
+                value = without_outer_quotes(arena, value);
             append(arena, &reader->arguments.for_nvopencc,
                    split(arena, value, opencc_list_syntax, "the options for nvopencc"));
             has_changed = true;
@@ -145,7 +154,8 @@ static Words words_of_variable(Arena *arena, const char *name, Syntax syntax) {
 
 static void read_nvcc_variable(Reader *reader, const char *name) {
     Words for_nvcc = {0};
-    if (!read_words(reader, words_of_variable(reader->arena, name, variable_syntax), &for_nvcc))
+    if (!read_words(reader, words_of_variable(reader->arena, name, variable_syntax), true,
+                    &for_nvcc))
         return;
     append(reader->arena, &reader->arguments.for_nvcc, for_nvcc);
     unsetenv(name);
@@ -159,7 +169,7 @@ Arguments read_arguments(Arena *arena, char **command_line) {
     for (; *command_line; command_line++)
         PUSH(arena, words, *command_line);
     read_nvcc_variable(&reader, "NVCC_PREPEND_FLAGS");
-    read_words(&reader, words, &reader.arguments.for_nvcc);
+    read_words(&reader, words, false, &reader.arguments.for_nvcc);
     read_nvcc_variable(&reader, "NVCC_APPEND_FLAGS");
     return reader.arguments;
 }
