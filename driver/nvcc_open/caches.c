@@ -1,7 +1,5 @@
 #include "driver/nvcc_open/caches.h"
 
-#include "common/support/files.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,23 +21,24 @@ static bool steers_compiler(const char *setting) {
 }
 
 // A sum, since the order of the environment means nothing.
-static uint64_t fingerprint(void) {
+const char *take_fingerprint(Arena *arena) {
     uint64_t sum = hash_text(build_id);
     for (char **setting = environ; *setting; setting++)
         if (steers_compiler(*setting))
             sum += hash_text(*setting);
-    return sum;
+    return arena_format(arena, "%016" PRIx64, sum);
 }
 
-Words fingerprint_options(Arena *arena) {
-    Words options = {0};
-    const char *digits = arena_format(arena, "%016" PRIx64, fingerprint());
-    PUSH(arena, options, option_for_stand_in(arena, FINGERPRINT_FLAG, digits));
+void include_fingerprint_for_ccache(Arena *arena, const char *fingerprint) {
     // ccache sets this for the compiler that it runs. Other builds need not depend on the header.
-    if (getenv("CCACHE_DISABLE")) {
-        const char *header = path_beside_program(arena, "../lib/nvopencc/stand-in/fingerprint.h");
-        PUSH(arena, options, arena_format(arena, "--pre-include=\"%s\"", header));
-        PUSH(arena, options, arena_format(arena, "-D__NVOPENCC_FINGERPRINT__=nvopencc_%s", digits));
-    }
-    return options;
+    if (!getenv("CCACHE_DISABLE"))
+        return;
+    // nvcc pastes INCLUDES into shell commands. Its own -include would garble a path with quotes.
+    const char *includes = getenv("INCLUDES");
+    setenv("INCLUDES",
+           arena_format(
+               arena,
+               "%s -include \"$CICC_PATH/fingerprint.h\" -D__NVOPENCC_FINGERPRINT__=nvopencc_%s",
+               includes ? includes : "", fingerprint),
+           true);
 }

@@ -14,5 +14,8 @@
 // file therefore changes with any of them.
 extern const char build_id[];
 
-// The options for nvcc. Call it before the environment changes.
-Words fingerprint_options(Arena *arena);
+// Call it before the environment changes.
+const char *take_fingerprint(Arena *arena);
+
+// Call it once the environment is that of nvcc's profile.
+void include_fingerprint_for_ccache(Arena *arena, const char *fingerprint);

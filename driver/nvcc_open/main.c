@@ -46,12 +46,7 @@ static void show_settings(const Toolkit *toolkit) {
     }
 }
 
-static void add_all(Command *command, Words words) {
-    FOR_EACH(word, words)
-        command_add(command, "%s", *word);
-}
-
-static Command nvcc_command(const Toolkit *toolkit, const char *front_end, Words fingerprint,
+static Command nvcc_command(const Toolkit *toolkit, const char *front_end, const char *fingerprint,
                             const Arguments *arguments) {
     Command command = {0};
     command_add(&command, "%s", toolkit->nvcc);
@@ -66,8 +61,9 @@ static Command nvcc_command(const Toolkit *toolkit, const char *front_end, Words
     command_add(&command, "%s", option_for_stand_in(&arena, FRONT_END_FLAG, front_end));
     FOR_EACH(flag, arguments->for_nvopencc)
         command_add(&command, "%s", option_for_stand_in(&arena, COMPILER_FLAG, *flag));
-    add_all(&command, fingerprint);
-    add_all(&command, arguments->for_nvcc);
+    command_add(&command, "%s", option_for_stand_in(&arena, FINGERPRINT_FLAG, fingerprint));
+    FOR_EACH(word, arguments->for_nvcc)
+        command_add(&command, "%s", *word);
     return command;
 }
 
@@ -75,13 +71,14 @@ int main(int count, char **command_line) {
     (void)count;
     program_invocation_short_name = "nvcc-open"; // It may have been run through a link named nvcc.
     answer_if_asked();
-    Words fingerprint = fingerprint_options(&arena);
+    const char *fingerprint = take_fingerprint(&arena);
     Arguments arguments = read_arguments(&arena, command_line + 1);
     refuse_utf16_sources(&arguments);
     Toolkit toolkit = find_toolkit(&arena);
     const char *front_end = redirect_cicc(&toolkit);
     if (arguments.is_verbose)
         show_settings(&toolkit);
+    include_fingerprint_for_ccache(&arena, fingerprint);
 
     Command command = nvcc_command(&toolkit, front_end, fingerprint, &arguments);
     int status = command_exit_status(&command);
