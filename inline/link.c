@@ -58,6 +58,8 @@ static SymbolRef find_in_library(Program *program, Name name) {
         program->library =
             container_open(path_beside_program(&program->arena, file), program->module);
     }
+    if (strncmp(name, LIBRARY_PREFIX, strlen(LIBRARY_PREFIX)) == 0)
+        name = intern(name + strlen(LIBRARY_PREFIX));
     SymbolRef found = container_import(program->library, name);
     enter_symbols(program);
     if (found.index)

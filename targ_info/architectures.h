@@ -16,6 +16,7 @@ enum {
     HAS_WARP_REDUCTION = 1 << 9,
     HAS_CLUSTERS = 1 << 10,
     HAS_GENERIC_PARAMETERS = 1 << 11, // A kernel's parameters have generic addresses.
+    HAS_PRAGMAS = 1 << 12,
 };
 
 enum { PTX_WITH_GENERIC_PARAMETERS = 77 };

@@ -4,6 +4,7 @@
 #include "be/cg/signature.h"
 #include "common/support/options.h"
 #include "common/whirl/source_lines.h"
+#include "targ_info/architectures.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -157,7 +158,7 @@ bool emit_function(Compilation *compilation) {
     FOR_EACH_BB(bb, cg) {
         if (needs_label(bb))
             fprintf(stream, "$L%u:\n", bb->id);
-        if (bb->never_unroll)
+        if (bb->never_unroll && target_has(HAS_PRAGMAS))
             fputs("\t.pragma \"nounroll\";\n", stream);
         FOR_EACH_OP(op, bb)
             print_op(&emitter, op);

@@ -62,6 +62,8 @@ void declare_formals(Expander *expander);
 TN *global_symbol_tn(Expander *expander, SymbolRef symbol);
 Location locate_variable(Expander *expander, const Node *access);
 Location locate_address(Expander *expander, const Node *address, int64_t offset, Access access);
+// With no generic addresses, makes a difference or comparison use the space that its sides share.
+const Node *relate_without_generic(Expander *expander, const Node *node);
 TN *emit_load(Cursor *at, Location from, MachineType type);
 void emit_store(Cursor *at, Location to, MachineType type, TN *value);
 TN *expand_address(Expander *expander, const Node *node);

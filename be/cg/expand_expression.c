@@ -39,7 +39,9 @@ static TN *with_rounding(TN *result, Rounding rounding) {
     op->rounding = rounding;
     bool reads_single = op->source_type ? op->source_type == PTX_F32 : op->type == PTX_F32;
     bool narrows_to_single = op->type == PTX_F32 && op->source_type == PTX_F64;
-    if (options.flush_to_zero && (reads_single || narrows_to_single))
+    // Before PTX 2.0, a conversion to 64 bits has no .ftz.
+    bool widens_in_old_ptx = ptx_size(op->type) == 8 && !target_has(HAS_IEEE_FLOAT);
+    if (options.flush_to_zero && (reads_single || narrows_to_single) && !widens_in_old_ptx)
         op->flags |= OP_FLUSHES;
     return result;
 }
@@ -224,8 +226,9 @@ static TN *expand_load(Expander *expander, const Node *load) {
 // A test may come back as a predicate, whatever its result type.
 static TN *expand_loosely(Expander *expander, const Node *node) {
     if (operator_is_comparison(node->opr))
-        return expand_comparison(expander, node);
+        return expand_comparison(expander, relate_without_generic(expander, node));
     switch (node->opr) {
+    case OPR_SUB: return expand_arithmetic(expander, relate_without_generic(expander, node));
     case OPR_INTCONST:
     case OPR_CONST: return expand_constant(expander, node->result, node->value);
     case OPR_UNDEFINED: return expand_constant(expander, node->result, 0);

@@ -230,13 +230,37 @@ static bool is_variable_address(const Expander *expander, const Node *address) {
            variable_of(expander, address->symbol)->class == CLASS_VARIABLE;
 }
 
+static Node *root_of_address(Node *address) {
+    while (address->opr == OPR_ADD && address->flags & NODE_POINTER_STEP)
+        address = kid(address, 0);
+    return address;
+}
+
+// The space of the variable that a generic address starts from, if its tree shows one.
+static Space shown_space(const Expander *expander, Node *address) {
+    const Node *root = root_of_address(address);
+    return is_variable_address(expander, root) && root->access.space == SPACE_GENERIC
+               ? variable_of(expander, root->symbol)->space
+               : SPACE_GENERIC;
+}
+
+const Node *relate_without_generic(Expander *expander, const Node *node) {
+    if (target_has(HAS_GENERIC_ADDRESSES))
+        return node;
+    Space space = shown_space(expander, kid(node, 0));
+    if (!is_window(space) || space != shown_space(expander, kid(node, 1)))
+        return node;
+    Node *tree = node_copy(expander->scratch, node);
+    FOR_EACH(side, tree->kids)
+        root_of_address(*side)->access.space = space;
+    return tree;
+}
+
 // The oldest targets need every access's space. That of an array element shows in its tree even
 // without WOPT; any other is taken to be global.
 static Location locate_without_generic(Expander *expander, const Node *address, int64_t offset,
                                        Access access) {
-    Node *tree = node_copy(expander->scratch, address), *root = tree;
-    while (root->opr == OPR_ADD && root->flags & NODE_POINTER_STEP)
-        root = kid(root, 0);
+    Node *tree = node_copy(expander->scratch, address), *root = root_of_address(tree);
     if (is_variable_address(expander, root)) {
         access.space = root->access.space = variable_of(expander, root->symbol)->space;
     } else {

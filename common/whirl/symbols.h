@@ -99,6 +99,10 @@ typedef struct {
     struct Function *function; // A function's body, or null.
 } Symbol;
 
+// An undefined function with this before its name is the device library's, whatever the module
+// defines under the rest of that name.
+#define LIBRARY_PREFIX "__builtin_"
+
 static inline bool symbol_has_address(const Symbol *symbol) {
     return symbol->class == CLASS_VARIABLE || symbol->class == CLASS_FUNCTION;
 }

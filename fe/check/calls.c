@@ -189,16 +189,20 @@ static Entity *declare_implicitly(Identifier *name, Position position) {
     return name->linked;
 }
 
+static const char *without_builtin_prefix(const char *name) {
+    static const char prefix[] = "__builtin_";
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+}
+
 // `__builtin_X` is the library's X, or failing that the user's; nvcc drops the prefix.
 static Entity *find_builtin_function(Identifier *name, Position position) {
-    static const char prefix[] = "__builtin_";
-    if (strncmp(name->name, prefix, strlen(prefix)) != 0) {
+    if (without_builtin_prefix(name->name) == name->name) {
         if (!front.reads_lowered_code)
             return NULL;
         return find_library_function(
-            identifier_named(arena_format(&front.arena, "%s%s", prefix, name->name)));
+            identifier_named(arena_format(&front.arena, "__builtin_%s", name->name)));
     }
-    Identifier *bare = identifier_named(name->name + strlen(prefix));
+    Identifier *bare = identifier_named(without_builtin_prefix(name->name));
     Entity *function = find_library_function(bare);
     function = function ? function : find_global(bare, ORIGIN_USER);
     if (!function || function->kind != ENTITY_FUNCTION)
@@ -207,18 +211,21 @@ static Entity *find_builtin_function(Identifier *name, Position position) {
 }
 
 // The old dialect, which declares threadIdx for itself, brings its own math library, and builds
-// it on the hardware's approximations under these names.
+// it on single instructions under these names. Each becomes a `__ptx_` row, since the file defines
+// the names of CUDA's manual, such as __sinf and rintf, by calling these.
 static Identifier *old_primitive(Identifier *name) {
-    static const char *const primitives[][2] = {{"sinf", "__sinf"},
-                                                {"cosf", "__cosf"},
-                                                {"exp2f", "__ptx_ex2_approx_f32"},
-                                                {"log2f", "__log2f"}};
+    static const char *const primitives[][2] = {
+        {"sinf", "__ptx_sin_approx_f32"},  {"cosf", "__ptx_cos_approx_f32"},
+        {"exp2f", "__ptx_ex2_approx_f32"}, {"log2f", "__ptx_lg2_approx_f32"},
+        {"roundf", "__ptx_rint_f32"},      {"round", "__ptx_rint_f64"},
+    };
     enum { LAST_OLD_TARGET = 30 };
     if (options.architecture > LAST_OLD_TARGET || scopes.origin != ORIGIN_USER ||
         name->global[ORIGIN_USER])
         return name;
+    const char *bare = without_builtin_prefix(name->name);
     for (size_t index = 0; index < COUNT_OF(primitives); index++)
-        if (strcmp(name->name, primitives[index][0]) == 0 &&
+        if (strcmp(bare, primitives[index][0]) == 0 &&
             identifier_named("threadIdx")->global[ORIGIN_USER])
             return identifier_named(primitives[index][1]);
     return name;

@@ -5,16 +5,30 @@
 #include "fe/lower/lower.h"
 #include "targ_info/intrinsics.h"
 
+// The user may define a function of the library's name by a builtin or an overload that leads to
+// that name. It then means the library's, or else the function would only call itself.
+static Entity *definition_for_call(Entity *function) {
+    Entity *definition = find_definition(function);
+    bool leads_back = lowering.entity->origin == ORIGIN_PRELUDE || definition == lowering.entity;
+    if (definition == function || function->origin != ORIGIN_PRELUDE || !leads_back ||
+        driver_provides(function->name->name))
+        return definition;
+    if (function == function->name->row)
+        return function;
+    Entity *library = arena_copy(&front.arena, function, sizeof *function);
+    library->attributes.link_name =
+        intern(arena_format(&front.arena, LIBRARY_PREFIX "%s", function->name->name));
+    library->symbol = (SymbolRef){0};
+    return library;
+}
+
 static Entity *direct_callee(const Expression *call) {
     const Expression *callee = call->left;
     while (callee->kind == EXPRESSION_ADDRESS && callee->left->kind == EXPRESSION_DEREFERENCE)
         callee = callee->left->left;
     if (callee->kind != EXPRESSION_ADDRESS || callee->left->kind != EXPRESSION_ENTITY)
         return NULL;
-    Entity *function = callee->left->entity;
-    return function == function->name->row && lowering.entity->origin == ORIGIN_PRELUDE
-               ? function
-               : find_definition(function);
+    return definition_for_call(callee->left->entity);
 }
 
 static Node *finish(Expression *value, bool wants_value) {

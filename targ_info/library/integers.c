@@ -1,7 +1,7 @@
 // Integer and bit functions that take a few instructions. In C, they fold.
 
 long labs(long x) {
-    return sizeof x == sizeof(int) ? abs(x) : llabs(x);
+    return sizeof x == sizeof(int) ? __ptx_abs_s32(x) : llabs(x);
 }
 
 // The sum is twice the bits in common plus the bits that differ, so no average overflows.

@@ -32,7 +32,8 @@ static Origin variable_origin(Origins *origins, const Value *address) {
     uint64_t key = is_dynamic ? 0 : pair_key(address->symbol.index, address->symbol.level);
     Space space = symbol->flags & SYMBOL_GRID_CONSTANT ? SPACE_PARAMETER : symbol->space;
     return (Origin){object_at(origins, key, (MemoryObject){.variable = symbol}),
-                    address->access.space ? address->access.space : space, .is_reached = true};
+                    address->access.space ? address->access.space : space,
+                    .is_within_space = address->access.space != SPACE_GENERIC, .is_reached = true};
 }
 
 // The host has no other pointers to give a kernel than global ones.
@@ -61,6 +62,7 @@ static Origin merge(Origin a, Origin b) {
         merged.space = a.space == b.space ? a.space : SPACE_GENERIC;
     }
     merged.may_be_null = a.may_be_null || b.may_be_null;
+    merged.is_within_space = a.is_within_space || b.is_within_space;
     return merged;
 }
 
@@ -124,7 +126,7 @@ static Origin derive_origin(Origins *origins, const Value *value) {
         if (!origin.is_reached && !origin.may_be_null)
             return origin;
         return (Origin){origin.may_be_null ? NULL : origin.object, value->immediate,
-                        .is_reached = true};
+                        .is_within_space = value->opcode == SSA_FROM_GENERIC, .is_reached = true};
     case SSA_LOAD:
         return value->access.space == SPACE_PARAMETER &&
                        value->type == pointer_type(origins->function)
@@ -156,7 +158,7 @@ Origin origin_of(Origins *origins, const Value *pointer) {
 
 static bool same_origin(Origin a, Origin b) {
     return a.object == b.object && a.space == b.space && a.may_be_null == b.may_be_null &&
-           a.is_reached == b.is_reached;
+           a.is_within_space == b.is_within_space && a.is_reached == b.is_reached;
 }
 
 // Returns whether the origin changed.

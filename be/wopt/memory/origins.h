@@ -19,7 +19,8 @@ typedef struct {
     MemoryObject *object; // Null if unknown.
     Space space;          // SPACE_GENERIC if unknown.
     bool may_be_null;
-    bool is_reached; // False if the value is only ever null or undefined.
+    bool is_within_space; // It is no generic address, though with -m32 it has the type of one.
+    bool is_reached;      // False if the value is only ever null or undefined.
 } Origin;
 
 typedef struct {

@@ -142,8 +142,9 @@ static bool rewrite_asm(Rewriter *rewriter, Value *statement) {
 
 // The space of a pointer that is certainly not null, if the space has addresses of its own.
 static Space space_of_nonnull(Rewriter *rewriter, const Value *pointer) {
-    if (pointer->id >= rewriter->origins->value_count || pointer->opcode == SSA_FROM_GENERIC ||
-        pointer->type != pointer_type(rewriter->function))
+    if (pointer->id >= rewriter->origins->value_count ||
+        pointer->type != pointer_type(rewriter->function) ||
+        origin_of(rewriter->origins, pointer).is_within_space)
         return SPACE_GENERIC;
     Space space = space_of(rewriter, pointer);
     return has_own_addresses(space) && !origin_of(rewriter->origins, pointer).may_be_null
@@ -154,8 +155,7 @@ static Space space_of_nonnull(Rewriter *rewriter, const Value *pointer) {
 // Signed, so that a pointer just before an array at address 0 still compares below it.
 static Value *relate_pointers(Rewriter *rewriter, Value *value) {
     Space space = space_of_nonnull(rewriter, operand(value, 0));
-    if (!space || space != space_of_nonnull(rewriter, operand(value, 1)) ||
-        operand(value, 0)->type == INT32)
+    if (!space || space != space_of_nonnull(rewriter, operand(value, 1)))
         return NULL;
     Value *left = specific(rewriter, operand(value, 0), space);
     Value *right = specific(rewriter, operand(value, 1), space);

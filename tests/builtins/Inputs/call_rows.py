@@ -1,4 +1,7 @@
-"""Writes a kernel that calls each row of the table, as `cpp` expands it, and prints it."""
+"""Writes a kernel that calls each row of the table, as `cpp` expands it, and prints it.
+
+Takes the repository's root and, to leave out the rows that it lacks, an architecture's number.
+"""
 
 import re
 import subprocess
@@ -9,12 +12,16 @@ TYPES = {"v": "void", "i": "int", "u": "unsigned", "l": "long long", "m": "unsig
          "a": "void *"}
 
 table = subprocess.run(
-    ["cpp", "-P", f"-I{sys.argv[1]}", "-DINTRINSIC(name,c,signature,...)=@c,signature@",
-     "-DOPERATOR_BUILTIN(c,signature,...)=@c,signature@",
+    ["cpp", "-P", f"-I{sys.argv[1]}",
+     "-DINTRINSIC(name,c,signature,effects,first,...)=@c,signature,first@",
+     "-DOPERATOR_BUILTIN(c,signature,...)=@c,signature,10@",
      f"{sys.argv[1]}/targ_info/intrinsics.def"],
     check=True, capture_output=True, text=True).stdout
 rows = [re.sub(r'["\s]', "", row).split(",") for row in re.findall("@(.*?)@", table)]
 assert len(rows) > 300
+target = int(sys.argv[2]) if sys.argv[2:] else 1000
+rows = [(name, signature) for name, signature, first in rows
+        if int(first) <= target and (target >= 20 or not re.search("generic|smem_pointer", name))]
 
 print("#define AT(T, index) (*(T volatile *)(memory + index))")
 print("__global__ void rows(double *memory) {")
