@@ -8,10 +8,18 @@ $(ENGINE_TEST): $(BUILD)/objects/tests/ptxsim/Inputs/engine.o $$(PTXSIM_ENGINE) 
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
+STENCIL := $(BUILD)/test-bin/ptxsim-stencil
+
+$(STENCIL): $(BUILD)/objects/tests/ptxsim/Inputs/stencil.o $$(PTXSIM_ENGINE) $(SUPPORT)
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+
 .PHONY: ptxsim-speed ptxsim-csmith fuzz-ptx
 
-ptxsim-speed: $(BIN)/ptxsim ## measure ptxsim's speed on a matrix product
+ptxsim-speed: $(BIN)/ptxsim $(STENCIL) ## measure ptxsim's speed on a matrix product and a stencil
 	@$(PYTHON) tests/ptxsim/Inputs/speed.py $(BIN)/ptxsim $(BUILD)/speed.stats
+	@$(STENCIL) tests/ptxsim/Inputs/stencil.ptx
 
 CSMITH_COUNT ?= 200
 ptxsim-csmith: $(BIN)/ptxsim ## compare clang's PTX on ptxsim with gcc, on CSMITH_COUNT programs

@@ -4,14 +4,14 @@
 
 static const uint64_t NOT_FOUND = 0xffffffff;
 
-static LANEWISE(run_and, (A & B));
-static LANEWISE(run_or, A | B);
-LANEWISE(run_xor, A ^ B);
-LANEWISE(run_not, ~A);
+static VECTORIZED(run_and, (A & B));
+static VECTORIZED(run_or, A | B);
+VECTORIZED(run_xor, A ^ B);
+VECTORIZED(run_not, ~A);
 static LANEWISE(run_logical_not, !(A & type->mask));
 
 // A shift by the width or more shifts everything out.
-static LANEWISE(run_shift_left, (uint32_t)B < 64 ? A << (B & 63) : 0);
+static VECTORIZED(run_shift_left, (uint32_t)B < 64 ? A << (B & 63) : 0);
 static LANEWISE(run_shift_right, (uint32_t)B < 64 ? (A & type->mask) >> (B & 63) : 0);
 static LANEWISE(run_shift_signed, (uint64_t)((int64_t)extend(type, A) >> MIN((uint32_t)B, 63)));
 

@@ -42,7 +42,9 @@ static bool combine(const Form *form, bool value, uint64_t predicate) {
         uint64_t *first = row(warp, instruction, 0), *second = row(warp, instruction, 1);          \
         const uint64_t *a = row(warp, instruction, 2), *b = row(warp, instruction, 3);             \
         (void)type;                                                                                \
-        IN_EACH_LANE(lane, lanes, second[lane] = ~(first[lane] = (comparison)));                   \
+        SET_EACH_LANE(first, lane, lanes, comparison);                                             \
+        if (instruction->operands[1] != row_operand(warp->kernel, ROW_SINK))                       \
+            IN_EACH_LANE(lane, lanes, second[lane] = ~first[lane]);                                \
     }
 
 SET_PREDICATES(compare_integers,
@@ -75,7 +77,7 @@ static uint64_t set_value(const Form *form, uint64_t a, uint64_t b, uint64_t oth
 }
 
 static LANEWISE(run_set, set_value(form, A, B, C));
-static LANEWISE(run_select, B ^ ((A ^ B) & -(C & 1)));
+static VECTORIZED(run_select, B ^ ((A ^ B) & -(C & 1)));
 static LANEWISE(run_select_by_integer, (int32_t)C >= 0 ? A : B);
 static LANEWISE(run_select_by_float, float_operand(form, type + 1, C, 0) >= 0 ? A : B);
 

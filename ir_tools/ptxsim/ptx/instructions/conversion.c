@@ -14,7 +14,7 @@ static inline uint64_t clamp_to(const Type *type, __int128 value) {
     return (uint64_t)MAX(MIN(value, most), least);
 }
 
-static LANEWISE(run_resize, extend(type, extend(type + 1, A)));
+static VECTORIZED(run_resize, extend(type, extend(type + 1, A)));
 static LANEWISE(run_saturate, clamp_to(type, integer_value(type + 1, A)));
 
 static uint64_t pack_saturated(const Type *type, uint64_t a, uint64_t b, uint64_t rest) {

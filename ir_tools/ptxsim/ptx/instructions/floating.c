@@ -9,21 +9,23 @@
 
 #include <math.h>
 
-#define SINGLES(name, expression) static LANEWISE(name, single_result(expression))
-#define DOUBLES(name, expression) static LANEWISE(name, double_bits(expression))
+#define SINGLES(name, expression) static VECTORIZED(name, single_result(expression))
+#define DOUBLES(name, expression) static VECTORIZED(name, double_bits(expression))
 
 // The common forms, with no modifier but .rn, straight on the host.
 SINGLES(add_singles, as_single(A) + as_single(B));
 SINGLES(subtract_singles, as_single(A) - as_single(B));
 SINGLES(multiply_singles, as_single(A) * as_single(B));
 SINGLES(divide_singles, as_single(A) / as_single(B));
-ALSO_FOR("fma") SINGLES(fuse_singles, fmaf(as_single(A), as_single(B), as_single(C)));
+static VECTORIZED_FOR("fma", fuse_singles,
+                      single_result(fmaf(as_single(A), as_single(B), as_single(C))));
 SINGLES(root_singles, sqrtf(as_single(A)));
 DOUBLES(add_doubles, as_double(A) + as_double(B));
 DOUBLES(subtract_doubles, as_double(A) - as_double(B));
 DOUBLES(multiply_doubles, as_double(A) * as_double(B));
 DOUBLES(divide_doubles, as_double(A) / as_double(B));
-ALSO_FOR("fma") DOUBLES(fuse_doubles, fma(as_double(A), as_double(B), as_double(C)));
+static VECTORIZED_FOR("fma", fuse_doubles,
+                      double_bits(fma(as_double(A), as_double(B), as_double(C))));
 
 // These change nothing but the sign, even of a NaN.
 static LANEWISE(run_negate, A ^ sign_bits(type));

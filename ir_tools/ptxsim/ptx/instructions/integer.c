@@ -2,14 +2,14 @@
 
 #include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
 
-LANEWISE(run_add, A + B);
-static LANEWISE(run_subtract, A - B);
+VECTORIZED(run_add, A + B);
+static VECTORIZED(run_subtract, A - B);
 static LANEWISE(run_negate, -A);
-static LANEWISE(run_multiply, (A * B));
-static LANEWISE(run_multiply_add, (A * B) + C);
+static VECTORIZED(run_multiply, (A * B));
+static VECTORIZED(run_multiply_add, (A * B) + C);
 
 // The multiplications also serve for mul, whose missing addend reads as zero.
-static LANEWISE(run_wide_product, extend(type, A) * extend(type, B) + C);
+static VECTORIZED(run_wide_product, extend(type, A) * extend(type, B) + C);
 
 static inline __int128 value_of(const Type *type, uint64_t bits) {
     return type->sign ? (__int128)(int64_t)extend(type, bits) : (__int128)(bits & type->mask);
@@ -55,8 +55,8 @@ static inline uint64_t remainder_of(const Type *type, uint64_t a, uint64_t b) {
 static LANEWISE(run_divide, divide(type, extend(type, A), extend(type, B)));
 static LANEWISE(run_remainder, remainder_of(type, extend(type, A), extend(type, B)));
 static LANEWISE(run_absolute, (A & type->sign) ? -A : A);
-static LANEWISE(run_minimum, order_key(type, A) < order_key(type, B) ? A : B);
-static LANEWISE(run_maximum, order_key(type, A) > order_key(type, B) ? A : B);
+static VECTORIZED(run_minimum, order_key(type, A) < order_key(type, B) ? A : B);
+static VECTORIZED(run_maximum, order_key(type, A) > order_key(type, B) ? A : B);
 static LANEWISE(run_difference, C + (order_key(type, A) < order_key(type, B) ? B - A : A - B));
 
 static uint64_t combine_elements(const Form *form, uint64_t first, uint64_t second) {
