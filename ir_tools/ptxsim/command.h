@@ -3,7 +3,7 @@
 
 #include "ir_tools/ptxsim/ptxsim.h"
 
-// Replaces this process with the program, on the stand-in runtime.
+// Runs the program on the stand-ins for CUDA, and ends as it does.
 _Noreturn void run_program(char **words);
 
 // Launches the kernel on arguments that the words describe, and prints the arrays among them.

@@ -82,6 +82,9 @@ typedef struct {
 SimKernel *sim_find_kernel(SimProgram *program, const char *name);
 bool sim_find_variable(SimProgram *program, const char *name, SimVariable *variable);
 
+// Returns how many kernels there are, and stores the names of those that fit.
+size_t sim_list_kernels(SimProgram *program, const char **names, size_t capacity);
+
 typedef struct {
     uint32_t x, y, z;
 } SimDimensions;

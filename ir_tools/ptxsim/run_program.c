@@ -1,55 +1,24 @@
-// Starts a CUDA program with the stand-in runtime in place of NVIDIA's.
+// Runs a CUDA program, and whatever that starts, with the stand-ins in place of NVIDIA's libraries.
 
 #include "common/support/files.h"
 #include "ir_tools/ptxsim/command.h"
+#include "ir_tools/ptxsim/device/refusal_log.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <gelf.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-typedef struct {
-    bool has_kernels, uses_stand_in;
-    const char *other_runtime; // A shared runtime of another major version.
-} Linking;
+// With an auditing library, the loader sizes thread-local storage before it has seen the program's
+// libraries. This leaves room for those that need it fixed, such as jemalloc.
+#define SPARE_THREAD_STORAGE "glibc.rtld.optional_static_tls=16384"
 
 static Arena arena;
-
-static void read_needed_libraries(Elf *elf, Elf_Scn *section, size_t names, Linking *linking) {
-    Elf_Data *data = elf_getdata(section, NULL);
-    GElf_Dyn entry;
-    for (int index = 0; data && gelf_getdyn(data, index, &entry); index++) {
-        const char *name =
-            entry.d_tag == DT_NEEDED ? elf_strptr(elf, names, entry.d_un.d_val) : NULL;
-        if (name && (!strcmp(name, "libcudart.so.13") || !strcmp(name, "libcudart.so.12")))
-            linking->uses_stand_in = true;
-        else if (name && !strncmp(name, "libcudart.so", 12))
-            linking->other_runtime = arena_format(&arena, "%s", name);
-    }
-}
-
-// A script, or a program whose kernels are in its libraries, has no kernels as far as this sees.
-static Linking read_linking(const char *path) {
-    Linking linking = {0};
-    int file = open(path, O_RDONLY);
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
-    size_t section_names = 0;
-    elf_getshdrstrndx(elf, &section_names);
-    GElf_Shdr header;
-    for (Elf_Scn *section = NULL;
-         (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
-        const char *name = elf_strptr(elf, section_names, header.sh_name);
-        linking.has_kernels |= name && !strcmp(name, ".nvFatBinSegment");
-        if (header.sh_type == SHT_DYNAMIC)
-            read_needed_libraries(elf, section, header.sh_link, &linking);
-    }
-    elf_end(elf);
-    close(file);
-    return linking;
-}
 
 // A bare name means the file in this folder if there is one, or else a search of PATH.
 static const char *find_program(const char *name) {
@@ -59,25 +28,88 @@ static const char *find_program(const char *name) {
     for (const char *folder = folders; *folder; folder += *folder == ':') {
         size_t length = strcspn(folder, ":");
         const char *path = arena_format(&arena, "%.*s/%s", (int)length, folder, name);
-        if (!access(path, X_OK))
+        struct stat file;
+        if (!stat(path, &file) && S_ISREG(file.st_mode) && !access(path, X_OK))
             return path;
         folder += length;
     }
     return name;
 }
 
-void run_program(char **words) {
-    const char *path = find_program(words[0]);
-    Linking linking = read_linking(path);
-    if (linking.other_runtime)
-        sim_refuse("'%s' uses %s, and ptxsim stands in only for that of CUDA 12 or 13", path,
-                   linking.other_runtime);
-    if (linking.has_kernels && !linking.uses_stand_in)
-        sim_refuse("'%s' has the static CUDA runtime; link it with '-cudart shared'", path);
+static void prepend(const char *variable, const char *item) {
+    const char *others = getenv(variable);
+    if (others && !strncmp(others, item, strlen(item)))
+        return;
+    setenv(variable, others && *others ? arena_format(&arena, "%s:%s", item, others) : item, true);
+}
+
+static _Noreturn void become_program(char **words) {
     const char *folder = path_beside_program(&arena, "../lib/nvopencc/ptxsim");
-    const char *others = getenv("LD_LIBRARY_PATH");
-    setenv("LD_LIBRARY_PATH",
-           others && *others ? arena_format(&arena, "%s:%s", folder, others) : folder, true);
+    if (strpbrk(folder, ":;"))
+        sim_refuse("the loader cannot take a path with ':' or ';'. Move '%s'", folder);
+    prepend("LD_LIBRARY_PATH", folder);
+    prepend("LD_AUDIT", arena_format(&arena, "%s/redirect.so", folder));
+    prepend("GLIBC_TUNABLES", SPARE_THREAD_STORAGE);
+    const char *path = find_program(words[0]);
     execv(path, words);
     sim_refuse("cannot run '%s': %s", path, strerror(errno));
+}
+
+// Waits for the program, and passes on the signals that another process sends. Those from the
+// terminal have reached it already.
+static int supervise(pid_t program, const sigset_t *signals) {
+    for (;;) {
+        siginfo_t signal;
+        int status;
+        if (sigwaitinfo(signals, &signal) < 0)
+            continue;
+        if (signal.si_signo != SIGCHLD && signal.si_code != SI_KERNEL)
+            kill(program, signal.si_signo);
+        if (waitpid(program, &status, WNOHANG) == program)
+            return status;
+    }
+}
+
+static _Noreturn void end_as(int status) {
+    if (WIFEXITED(status))
+        exit(WEXITSTATUS(status));
+    sigset_t fatal;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, WTERMSIG(status));
+    prctl(PR_SET_DUMPABLE, 0); // The program's core is the one that matters.
+    signal(WTERMSIG(status), SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+    raise(WTERMSIG(status));
+    abort();
+}
+
+void run_program(char **words) {
+    static const int watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    sigset_t signals, usual_mask;
+    sigemptyset(&signals);
+    for (size_t index = 0; index < COUNT_OF(watched); index++)
+        sigaddset(&signals, watched[index]);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &signals, &usual_mask);
+
+    // The log has a path, as runners close what they inherit, yet nothing is left to remove.
+    pid_t supervisor = getpid();
+    const char *log =
+        arena_format(&arena, "/proc/%d/fd/%d", supervisor, memfd_create("refusals", MFD_CLOEXEC));
+    setenv(REFUSAL_LOG_VARIABLE, log, true);
+
+    pid_t program = fork();
+    if (program < 0)
+        sim_refuse("cannot start a process: %s", strerror(errno));
+    if (!program) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != supervisor)
+            _exit(EXIT_FAILURE);
+        sigprocmask(SIG_SETMASK, &usual_mask, NULL);
+        become_program(words);
+    }
+    int status = supervise(program, &signals);
+    if (repeat_refusals(log))
+        exit(SIM_EXIT_CANNOT_RUN);
+    end_as(status);
 }

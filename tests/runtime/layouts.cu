@@ -4,7 +4,7 @@
 // RUN: ptxsim %t
 // RUN: cpp -P -I'%toolkit/include' '%toolkit/include/cuda_runtime_api.h' | grep -oP '(cudaError_t|char\*) +\Kcuda\w+' | sort -u > %t.declared
 // RUN: grep -q cudaMalloc %t.declared
-// RUN: nm -D %build/lib/nvopencc/ptxsim/libcudart.so.13 | grep -oP ' T \K\w+' | sort > %t.exported
+// RUN: nm -D %build/lib/nvopencc/ptxsim/libcudart.so.13 | grep -oP ' [Ti] \K\w+' | sort > %t.exported
 // RUN: comm -23 %t.declared %t.exported | count 0
 #include "Inputs/host.h"
 #include "ir_tools/ptxsim/runtime/abi.h"
@@ -19,6 +19,8 @@ SAME_VALUE(INFER_DIRECTION, cudaMemcpyDefault)
 SAME_VALUE(MANAGED_MEMORY, cudaMemoryTypeManaged)
 SAME_VALUE(MAX_DYNAMIC_SHARED_ATTRIBUTE, cudaFuncAttributeMaxDynamicSharedMemorySize)
 SAME_VALUE(SHARED_CARVEOUT_ATTRIBUTE, cudaFuncAttributePreferredSharedMemoryCarveout)
+SAME_VALUE(CLUSTER_POLICY_ATTRIBUTE, cudaFuncAttributeClusterSchedulingPolicyPreference)
+SAME_VALUE(MOST_USED_BYTES, cudaMemPoolAttrUsedMemHigh)
 SAME_VALUE(COOPERATIVE_LAUNCH_ATTRIBUTE, cudaLaunchAttributeCooperative)
 SAME_VALUE(CLUSTER_LAUNCH_ATTRIBUTE, cudaLaunchAttributeClusterDimension)
 SAME_VALUE(PROGRAMMATIC_EVENT_LAUNCH_ATTRIBUTE, cudaLaunchAttributeProgrammaticEvent)
@@ -40,6 +42,10 @@ SAME_SIZE(UpdateResult, cudaGraphExecUpdateResultInfo);
 SAME_PLACE(PointerAttributes, host_pointer, cudaPointerAttributes, hostPointer);
 SAME_SIZE(FunctionAttributes, cudaFuncAttributes);
 SAME_PLACE(FunctionAttributes, shared_carveout, cudaFuncAttributes, preferredShmemCarveout);
+SAME_PLACE(FunctionAttributes, allows_large_clusters, cudaFuncAttributes,
+           nonPortableClusterSizeAllowed);
+SAME_PLACE(MemoryProperties, limit, cudaMemPoolProps, maxSize);
+SAME_SIZE(AccessRight, cudaMemAccessDesc);
 SAME_SIZE(LaunchAttribute, cudaLaunchAttribute);
 SAME_PLACE(LaunchAttribute, cluster, cudaLaunchAttribute, val.clusterDim);
 SAME_SIZE(LaunchConfiguration, cudaLaunchConfig_t);
@@ -71,5 +77,5 @@ int main() {
     assert(device.sharedMemPerBlockOptin == attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
     assert(device.reservedSharedMemPerBlock == attribute(cudaDevAttrReservedSharedMemoryPerBlock));
     assert(device.managedMemory && device.cooperativeLaunch && device.memoryPoolsSupported);
-    assert(!device.integrated && !device.pageableMemoryAccess && !device.clusterLaunch);
+    assert(!device.integrated && !device.pageableMemoryAccess && device.clusterLaunch);
 }

@@ -1,6 +1,7 @@
 #include "ir_tools/ptxsim/device/faults.h"
 
 #include "ir_tools/ptxsim/device/process.h"
+#include "ir_tools/ptxsim/device/refusal_log.h"
 #include "ir_tools/ptxsim/device/scheduler.h"
 
 #include <stdio.h>
@@ -18,14 +19,17 @@ static void flush_program_output(void) {
     fflush(stdout);
 }
 
-void sim_refuse(const char *format, ...) {
+static void say_why(const char *format, va_list arguments) {
     flush_program_output();
-    fputs("ptxsim: error: ", stderr);
+    char *message;
+    print_refusal(vasprintf(&message, format, arguments) < 0 ? format : message);
+}
+
+void sim_refuse(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    say_why(format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
     exit_unable();
 }
 
@@ -49,13 +53,10 @@ static void print_call_chain(Thread thread) {
 }
 
 void refuse_thread(Thread thread, const char *format, ...) {
-    flush_program_output();
-    fputs("ptxsim: error: ", stderr);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    say_why(format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
     print_call_chain(thread);
     exit_unable();
 }

@@ -10,6 +10,7 @@
     X(SUCCESS, cudaSuccess, 0, "no error")                                                         \
     X(INVALID_VALUE, cudaErrorInvalidValue, 1, "invalid argument")                                 \
     X(OUT_OF_MEMORY, cudaErrorMemoryAllocation, 2, "out of memory")                                \
+    X(NOT_INITIALIZED, cudaErrorInitializationError, 3, "the driver is not initialized")           \
     X(INVALID_CONFIGURATION, cudaErrorInvalidConfiguration, 9, "invalid launch configuration")     \
     X(INVALID_PITCH, cudaErrorInvalidPitchValue, 12, "invalid pitch")                              \
     X(INVALID_SYMBOL, cudaErrorInvalidSymbol, 13, "invalid device symbol")                         \
@@ -20,14 +21,18 @@
     X(MISSING_CONFIGURATION, cudaErrorMissingConfiguration, 52, "no launch was configured")        \
     X(INVALID_FUNCTION, cudaErrorInvalidDeviceFunction, 98, "invalid device function")             \
     X(INVALID_DEVICE, cudaErrorInvalidDevice, 101, "invalid device ordinal")                       \
+    X(INVALID_CONTEXT, cudaErrorDeviceUninitialized, 201, "no valid context")                      \
     X(UNSUPPORTED_LIMIT, cudaErrorUnsupportedLimit, 215, "no such limit")                          \
     X(FILE_NOT_FOUND, cudaErrorFileNotFound, 301, "file not found")                                \
     X(INVALID_HANDLE, cudaErrorInvalidResourceHandle, 400, "invalid resource handle")              \
     X(ILLEGAL_STATE, cudaErrorIllegalState, 401, "not possible in the present state")              \
     X(SYMBOL_NOT_FOUND, cudaErrorSymbolNotFound, 500, "named symbol not found")                    \
+    X(NOT_READY, cudaErrorNotReady, 600, "the work has not finished")                              \
     X(ILLEGAL_ADDRESS, cudaErrorIllegalAddress, 700, "a kernel made an illegal memory access")     \
     X(OUT_OF_RESOURCES, cudaErrorLaunchOutOfResources, 701, "the launch needs too many resources") \
     X(LAUNCH_TIMEOUT, cudaErrorLaunchTimeout, 702, "a kernel can never finish")                    \
+    X(PEER_NOT_ENABLED, cudaErrorPeerAccessNotEnabled, 705, "peer access is not enabled")          \
+    X(CONTEXT_DESTROYED, cudaErrorContextIsDestroyed, 709, "the context was destroyed")            \
     X(ASSERTION_FAILED, cudaErrorAssert, 710, "an assertion failed in a kernel")                   \
     X(ALREADY_REGISTERED, cudaErrorHostMemoryAlreadyRegistered, 712, "memory already registered")  \
     X(NOT_REGISTERED, cudaErrorHostMemoryNotRegistered, 713, "memory not registered")              \
@@ -38,9 +43,12 @@
     X(INVALID_PC, cudaErrorInvalidPc, 718, "invalid program counter")                              \
     X(LAUNCH_FAILURE, cudaErrorLaunchFailure, 719, "unspecified launch failure")                   \
     X(GRID_TOO_LARGE, cudaErrorCooperativeLaunchTooLarge, 720, "too many cooperative blocks")      \
+    X(NOT_PERMITTED, cudaErrorNotPermitted, 800, "operation not permitted")                        \
+    X(NOT_SUPPORTED, cudaErrorNotSupported, 801, "operation not supported")                        \
     X(CAPTURE_UNSUPPORTED, cudaErrorStreamCaptureUnsupported, 900, "not allowed during capture")   \
     X(CAPTURE_UNMATCHED, cudaErrorStreamCaptureUnmatched, 903, "capture began in another stream")  \
-    X(UPDATE_FAILED, cudaErrorGraphExecUpdateFailure, 910, "the graph could not be updated")
+    X(UPDATE_FAILED, cudaErrorGraphExecUpdateFailure, 910, "the graph could not be updated")       \
+    X(INVALID_CLUSTER, cudaErrorInvalidClusterSize, 912, "invalid cluster size")
 
 #define ENUMERATE_STATUS(ours, theirs, number, description) ours = (number),
 typedef enum { STATUSES(ENUMERATE_STATUS) } Status;
@@ -64,12 +72,14 @@ typedef struct {
 
 // Programs see these only as pointers.
 typedef struct Array Array;
+typedef struct Context Context;
 typedef struct Event Event;
 typedef struct Graph Graph;
 typedef struct GraphNode GraphNode;
 typedef struct Kernel Kernel;
 typedef struct MipmappedArray MipmappedArray;
 typedef struct Module Module;
+typedef struct Pool Pool;
 typedef struct Stream Stream;
 
 typedef enum {
@@ -124,10 +134,65 @@ typedef struct {
     size_t shared_bytes, constant_bytes, local_bytes;
     int max_threads, registers, ptx_version, binary_version, caches_globals;
     int max_dynamic_shared_bytes, shared_carveout;
-    int cluster[6], reserved[16];
+    int needs_cluster;
+    Dim3 required_cluster;
+    int cluster_policy, allows_large_clusters, reserved[16];
 } FunctionAttributes;
 
-enum { MAX_DYNAMIC_SHARED_ATTRIBUTE = 8, SHARED_CARVEOUT_ATTRIBUTE = 9 };
+typedef enum {
+    MAX_THREADS_ATTRIBUTE,
+    SHARED_BYTES_ATTRIBUTE,
+    CONSTANT_BYTES_ATTRIBUTE,
+    LOCAL_BYTES_ATTRIBUTE,
+    REGISTERS_ATTRIBUTE,
+    PTX_VERSION_ATTRIBUTE,
+    BINARY_VERSION_ATTRIBUTE,
+    CACHES_GLOBALS_ATTRIBUTE,
+    MAX_DYNAMIC_SHARED_ATTRIBUTE,
+    SHARED_CARVEOUT_ATTRIBUTE,
+    NEEDS_CLUSTER_ATTRIBUTE,
+    CLUSTER_WIDTH_ATTRIBUTE,
+    CLUSTER_HEIGHT_ATTRIBUTE,
+    CLUSTER_DEPTH_ATTRIBUTE,
+    LARGE_CLUSTERS_ATTRIBUTE,
+    CLUSTER_POLICY_ATTRIBUTE,
+} FunctionAttribute;
+
+// The keys of a launch's `extra` list.
+enum { END_OF_EXTRAS, ARGUMENT_BUFFER_EXTRA, ARGUMENT_SIZE_EXTRA };
+
+typedef enum { DEVICE_LOCATION = 1, HOST_LOCATION } LocationType;
+
+typedef struct {
+    LocationType type;
+    int id;
+} Location;
+
+typedef enum { NO_ACCESS, READ_ACCESS, READ_WRITE_ACCESS = 3 } Protection;
+
+typedef struct {
+    Location location;
+    Protection protection;
+} AccessRight;
+
+enum { PINNED_ALLOCATION = 1 };
+
+// How the properties of a pool, and those of cuMemCreate's memory, begin.
+typedef struct {
+    int type, shareable_handles;
+    Location location;
+    void *windows_security;
+    uint64_t limit; // A pool's size. For cuMemCreate, flags that change only speed.
+} MemoryProperties;
+
+typedef enum {
+    LAST_REUSE_POLICY = 3,
+    RELEASE_THRESHOLD,
+    RESERVED_BYTES,
+    MOST_RESERVED_BYTES,
+    USED_BYTES,
+    MOST_USED_BYTES,
+} PoolAttribute;
 
 enum {
     COOPERATIVE_LAUNCH_ATTRIBUTE = 2,

@@ -43,7 +43,7 @@ ENTRY(cudaMalloc3DArray, Array **array, const ChannelFormat *format, Extent exte
     if (status)
         return status;
     image.address = (uintptr_t)texels;
-    *array = handle_create(ARRAY_HANDLE, sizeof(Array));
+    *array = context_handle_create(ARRAY_HANDLE, sizeof(Array));
     **array = (Array){*format, extent, flags, image};
     return SUCCESS;
 }
@@ -95,7 +95,7 @@ ENTRY(cudaMallocMipmappedArray, MipmappedArray **result, const ChannelFormat *fo
     bool has_layers = flags & (LAYERED_ARRAY | CUBEMAP_ARRAY);
     size_t longest = MAX(MAX(extent.width, extent.height), has_layers ? 0 : extent.depth);
     levels = MAX(1, MIN(levels, MIN(bit_length(longest), SIM_MAX_LEVELS)));
-    MipmappedArray *mipmap = handle_create(MIPMAP_HANDLE, sizeof(MipmappedArray));
+    MipmappedArray *mipmap = context_handle_create(MIPMAP_HANDLE, sizeof(MipmappedArray));
     for (; mipmap->level_count < levels; mipmap->level_count++) {
         Status status =
             cudaMalloc3DArray(&mipmap->levels[mipmap->level_count], format, extent, flags);

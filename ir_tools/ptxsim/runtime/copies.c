@@ -1,4 +1,4 @@
-// Copying and filling memory. Every form becomes a box of bytes in one or two regions.
+// Copying and filling memory. Every form becomes a box of bytes in one or two sets of rows.
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
 #include <string.h>
@@ -7,21 +7,21 @@ static bool is_empty(Extent extent) {
     return !extent.width || !extent.height || !extent.depth;
 }
 
-// The host's view of the box, or null if it does not lie within the region's allocation.
-static char *view(const Region *region, Extent extent) {
-    unsigned __int128 span = (unsigned __int128)region->slice_pitch * (extent.depth - 1) +
-                             (unsigned __int128)region->pitch * (extent.height - 1) + extent.width;
+// The host's view of the box, or null if it does not lie within one allocation.
+static char *view(const Rows *rows, Extent extent) {
+    unsigned __int128 span = (unsigned __int128)rows->slice_pitch * (extent.depth - 1) +
+                             (unsigned __int128)rows->pitch * (extent.height - 1) + extent.width;
     if (span > SIZE_MAX / 2)
         return NULL;
     SimAllocation allocation;
-    bool is_allocated = sim_find_allocation(region->address, &allocation);
-    if (region->must_be_allocated || (is_allocated && allocation.kind != SIM_MEMORY_REGISTERED))
-        return sim_host_view(region->address, span);
-    return (char *)region->address;
+    bool is_allocated = sim_find_allocation(rows->address, &allocation);
+    if (rows->must_be_allocated || (is_allocated && allocation.kind != SIM_MEMORY_REGISTERED))
+        return sim_host_view(rows->address, span);
+    return (char *)rows->address;
 }
 
-static char *row(char *box, const Region *region, size_t y, size_t z) {
-    return box + z * region->slice_pitch + y * region->pitch;
+static char *row(char *box, const Rows *rows, size_t y, size_t z) {
+    return box + z * rows->slice_pitch + y * rows->pitch;
 }
 
 Status perform_copy(const Work *work) {
@@ -56,22 +56,22 @@ static bool fits(size_t start, size_t count, size_t limit) {
 }
 
 // The position and the extent count bytes along x.
-static Status locate(Region *region, const CopyEnd *end, Extent extent, bool is_on_device) {
+static Status locate(Rows *rows, const CopyEnd *end, Extent extent, bool is_on_device) {
     Position at = end->position;
     if (end->array) {
         const SimImage *image = &end->array->image;
         if (!fits(at.x, extent.width, image->pitch) || !fits(at.y, extent.height, image->height) ||
             !fits(at.z, extent.depth, image->slices))
             return INVALID_VALUE;
-        *region = (Region){image->address, image->pitch, image->pitch * image->height, true};
+        *rows = (Rows){image->address, image->pitch, image->pitch * image->height, true};
     } else {
         const PitchedPointer *memory = &end->memory;
         if (extent.width > memory->pitch && (extent.height > 1 || extent.depth > 1))
             return INVALID_PITCH;
-        *region = (Region){(uintptr_t)memory->pointer, memory->pitch,
-                           memory->pitch * memory->height, is_on_device};
+        *rows = (Rows){(uintptr_t)memory->pointer, memory->pitch, memory->pitch * memory->height,
+                       is_on_device};
     }
-    region->address += at.z * region->slice_pitch + at.y * region->pitch + at.x;
+    rows->address += at.z * rows->slice_pitch + at.y * rows->pitch + at.x;
     return SUCCESS;
 }
 
@@ -79,7 +79,7 @@ static bool is_valid(const CopyEnd *end) {
     return !end->array || handle_is(ARRAY_HANDLE, end->array);
 }
 
-static Status prepare_byte_copy(Work *work, const CopyParameters *copy) {
+Status prepare_byte_copy(Work *work, const CopyParameters *copy) {
     Direction direction = copy->direction;
     *work = (Work){.kind = is_empty(copy->extent) ? NO_WORK : COPY_WORK, .extent = copy->extent};
     if ((unsigned)direction > INFER_DIRECTION)
@@ -253,6 +253,16 @@ static void *array_bytes(const Array *array, size_t x, size_t y) {
 ENTRY(cudaMemcpyToArray, const Array *to, size_t x, size_t y, const void *from, size_t size,
       Direction direction) {
     return cudaMemcpy(array_bytes(to, x, y), from, size, direction);
+}
+
+ENTRY(cudaMemcpyToArrayAsync, const Array *to, size_t x, size_t y, const void *from, size_t size,
+      Direction direction, Stream *stream) {
+    return cudaMemcpyAsync(array_bytes(to, x, y), from, size, direction, stream);
+}
+
+ENTRY(cudaMemcpyFromArrayAsync, void *to, const Array *from, size_t x, size_t y, size_t size,
+      Direction direction, Stream *stream) {
+    return cudaMemcpyAsync(to, array_bytes(from, x, y), size, direction, stream);
 }
 
 ENTRY(cudaMemcpyFromArray, void *to, const Array *from, size_t x, size_t y, size_t size,

@@ -1,25 +1,29 @@
 // Choosing, limiting and resetting the one device.
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
-enum { HEAP_LIMIT = 2 };
+#include <stdio.h>
+#include <string.h>
+
+enum { HEAP_LIMIT = 2, FOUR_BYTE_BANKS = 1 };
 
 // By cudaLimit: stack, printf buffer, heap, two for device-side launches, and two for the cache.
 static size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
-static unsigned device_flags;
 static int cache_preference;
 
 static Status check_device(int device) {
+    LOCK();
+    is_driver_initialized = true;
     return report(device ? INVALID_DEVICE : SUCCESS);
 }
 
 ENTRY(cudaGetDeviceCount, int *count) {
     *count = 1;
-    return SUCCESS;
+    return check_device(0);
 }
 
 ENTRY(cudaGetDevice, int *device) {
     *device = 0;
-    return SUCCESS;
+    return check_device(0);
 }
 
 ENTRY(cudaChooseDevice, int *device) {
@@ -27,11 +31,62 @@ ENTRY(cudaChooseDevice, int *device) {
 }
 
 ENTRY(cudaSetDevice, int device) {
+    LOCK();
+    if (!device) {
+        pop_context();
+        ensure_context();
+    }
     return check_device(device);
 }
 
 ENTRY(cudaInitDevice, int device) {
+    SERIALIZE();
     return check_device(device);
+}
+
+ENTRY(cudaSetValidDevices, const int *devices, int count) {
+    for (int index = 0; index < count; index++)
+        if (devices[index])
+            return report(INVALID_DEVICE);
+    return SUCCESS;
+}
+
+ENTRY(cudaDeviceGetPCIBusId, char *text, int size, int device) {
+    if (!text || size <= 0)
+        return report(INVALID_VALUE);
+    snprintf(text, size, "0000:00:00.0");
+    return check_device(device);
+}
+
+// The forms are domain:bus:device.function, domain:bus:device and bus:device.function. Every
+// number of ours is zero.
+ENTRY(cudaDeviceGetByPCIBusId, int *device, const char *text) {
+    if (!device || !text || !strchr(text, ':') || text[strspn(text, "0123456789abcdefABCDEF:.")])
+        return report(INVALID_VALUE);
+    *device = 0;
+    return check_device(text[strspn(text, "0:.")] != 0);
+}
+
+ENTRY(cudaDeviceGetTexture1DLinearMaxWidth, size_t *texels, const ChannelFormat *format,
+      int device) {
+    if (!texels || !format || !texel_bytes(format))
+        return report(INVALID_VALUE);
+    *texels = MAX_LINEAR_TEXELS;
+    return check_device(device);
+}
+
+// The one device has no peer.
+
+ENTRY(cudaDeviceEnablePeerAccess, void) {
+    return report(INVALID_DEVICE);
+}
+
+ENTRY(cudaDeviceDisablePeerAccess, int peer) {
+    return report(peer ? INVALID_DEVICE : PEER_NOT_ENABLED);
+}
+
+ENTRY(cudaDeviceGetP2PAttribute, void) {
+    return report(INVALID_DEVICE);
 }
 
 ENTRY(cudaDeviceCanAccessPeer, int *can_access, int device, int peer) {
@@ -44,21 +99,14 @@ ENTRY(cudaDeviceSynchronize, void) {
 }
 
 ENTRY(cudaDeviceReset, void) {
-    SERIALIZE();
-    sim_flush_output();
-    release_all_memory();
-    reset_modules();
-    device_fault = SUCCESS;
-    return SUCCESS;
-}
-
-ENTRY(cudaRuntimeGetVersion, int *version) {
-    *version = runtime_major_version * 1000;
+    LOCK();
+    clear_context(&primary_context);
     return SUCCESS;
 }
 
 ENTRY(cudaDriverGetVersion, int *version) {
-    return cudaRuntimeGetVersion(version);
+    *version = DRIVER_VERSION;
+    return SUCCESS;
 }
 
 ENTRY(cudaDeviceSetLimit, unsigned limit, size_t value) {
@@ -83,13 +131,13 @@ ENTRY(cudaDeviceGetLimit, size_t *value, unsigned limit) {
 
 ENTRY(cudaSetDeviceFlags, unsigned flags) {
     SERIALIZE();
-    device_flags = flags;
+    current_context()->flags = flags;
     return SUCCESS;
 }
 
 ENTRY(cudaGetDeviceFlags, unsigned *flags) {
     SERIALIZE();
-    *flags = device_flags;
+    *flags = current_context()->flags;
     return SUCCESS;
 }
 
@@ -106,6 +154,11 @@ ENTRY(cudaDeviceGetCacheConfig, int *preference) {
 }
 
 ENTRY(cudaDeviceSetSharedMemConfig, void) {
+    return SUCCESS;
+}
+
+ENTRY(cudaDeviceGetSharedMemConfig, int *bank_size) {
+    *bank_size = FOUR_BYTE_BANKS;
     return SUCCESS;
 }
 

@@ -24,13 +24,13 @@ typedef struct {
 
 _Static_assert(sizeof(Header) == FATBIN_HEADER_BYTES && sizeof(Entry) == 64, "fixed by the format");
 
-enum { PTX_KIND = 1, LZ4_FLAG = 0x2000, ZSTD_FLAG = 0x8000, MAX_PTX_BYTES = 1 << 30 };
+enum { LZ4_FLAG = 0x2000, ZSTD_FLAG = 0x8000, MAX_PART_BYTES = 1 << 30 };
 
 // A byte lengthens LZ4's match by at most 255, and zstd's block of 128 KiB takes at least 4.
 enum { BEST_LZ4_RATIO = 255, BEST_ZSTD_RATIO = 32 << 10 };
 
-static FatbinPtx damaged(const char *how) {
-    return (FatbinPtx){.damage = how};
+static FatbinPart damaged(const char *how) {
+    return (FatbinPart){.damage = how};
 }
 
 size_t fatbin_size(const void *bytes) {
@@ -45,24 +45,25 @@ static bool is_better(unsigned candidate, unsigned best, unsigned architecture) 
     return best > architecture ? candidate < best : candidate > best && candidate <= architecture;
 }
 
-static FatbinPtx decompress(Arena *arena, const Entry *entry, const char *payload) {
+static FatbinPart decompress(Arena *arena, const Entry *entry, const char *payload) {
     if (!(entry->flags & (ZSTD_FLAG | LZ4_FLAG)))
-        return (FatbinPtx){.text = payload, .size = entry->payload_size};
+        return (FatbinPart){.bytes = payload, .size = entry->payload_size};
     size_t packed = entry->compressed_size, plain = entry->plain_size;
     size_t best_ratio = entry->flags & ZSTD_FLAG ? BEST_ZSTD_RATIO : BEST_LZ4_RATIO;
-    if (packed > entry->payload_size || packed > MAX_PTX_BYTES ||
-        plain > MIN(packed * best_ratio, MAX_PTX_BYTES))
-        return damaged("its compressed PTX has an impossible size");
-    char *text = arena_allocate(arena, plain + 1);
+    if (packed > entry->payload_size || packed > MAX_PART_BYTES ||
+        plain > MIN(packed * best_ratio, MAX_PART_BYTES))
+        return damaged("a compressed entry has an impossible size");
+    char *bytes = arena_allocate(arena, plain + 1);
     size_t got = entry->flags & ZSTD_FLAG
-                     ? ZSTD_decompress(text, plain, payload, packed)
-                     : (size_t)LZ4_decompress_safe(payload, text, (int)packed, (int)plain);
+                     ? ZSTD_decompress(bytes, plain, payload, packed)
+                     : (size_t)LZ4_decompress_safe(payload, bytes, (int)packed, (int)plain);
     if (got != plain)
-        return damaged("its PTX cannot be decompressed");
-    return (FatbinPtx){.text = text, .size = plain};
+        return damaged("an entry cannot be decompressed");
+    return (FatbinPart){.bytes = bytes, .size = plain};
 }
 
-FatbinPtx fatbin_extract_ptx(Arena *arena, const void *bytes, size_t size, unsigned architecture) {
+FatbinPart fatbin_extract(Arena *arena, const void *bytes, size_t size, FatbinKind kind,
+                          unsigned architecture) {
     Header header;
     if (size < sizeof header || !fatbin_size(bytes))
         return damaged("it has no header");
@@ -79,7 +80,7 @@ FatbinPtx fatbin_extract_ptx(Arena *arena, const void *bytes, size_t size, unsig
         if (entry.header_size < sizeof entry || entry.header_size > left ||
             entry.payload_size > left - entry.header_size)
             return damaged("an entry has an impossible size");
-        if (entry.kind == PTX_KIND &&
+        if (entry.kind == kind &&
             (!best_payload || is_better(entry.architecture, best.architecture, architecture))) {
             best = entry;
             best_payload = next + entry.header_size;
@@ -87,5 +88,7 @@ FatbinPtx fatbin_extract_ptx(Arena *arena, const void *bytes, size_t size, unsig
         next += entry.header_size + entry.payload_size;
         left -= entry.header_size + entry.payload_size;
     }
-    return best_payload ? decompress(arena, &best, best_payload) : (FatbinPtx){0};
+    FatbinPart part = best_payload ? decompress(arena, &best, best_payload) : (FatbinPart){0};
+    part.architecture = best.architecture;
+    return part;
 }

@@ -1,8 +1,5 @@
-// What a program can ask and set about a kernel, and how many of its blocks fit a multiprocessor.
+// What a program can ask and set about a kernel.
 #include "ir_tools/ptxsim/runtime/runtime.h"
-
-// Only ptxas knows a kernel's registers. At this count they never limit occupancy.
-enum { NOMINAL_REGISTERS = MULTIPROCESSOR_REGISTERS / MULTIPROCESSOR_THREADS };
 
 ENTRY(cudaGetKernel, Kernel **handle, const void *function) {
     *handle = find_kernel(function);
@@ -13,42 +10,75 @@ ENTRY(__cudaGetKernel, Kernel **handle, const void *function) {
     return cudaGetKernel(handle, function);
 }
 
+ENTRY(cudaGetFuncBySymbol, Kernel **handle, const void *function) {
+    return cudaGetKernel(handle, function);
+}
+
 ENTRY(cudaFuncGetAttributes, FunctionAttributes *attributes, const void *function) {
     SERIALIZE();
     const Kernel *kernel = find_kernel(function);
     if (!kernel)
         return report(INVALID_FUNCTION);
     const SimKernelInfo *info = sim_kernel_info(kernel->code);
+    SimDimensions cluster = kernel->required_cluster;
     *attributes = (FunctionAttributes){
-        .shared_bytes = info->shared_bytes,
+        .shared_bytes = kernel->resources.shared_bytes,
         .constant_bytes = info->constant_bytes,
-        .local_bytes = info->local_bytes,
-        .max_threads = info->max_threads,
-        .registers =
-            info->max_registers ? MIN(info->max_registers, NOMINAL_REGISTERS) : NOMINAL_REGISTERS,
+        .local_bytes = kernel->resources.stack_bytes,
+        .max_threads = max_block_threads(kernel),
+        .registers = kernel->resources.registers,
         .ptx_version = info->target,
         .binary_version = MAX(info->target, DEVICE_ARCHITECTURE),
         .max_dynamic_shared_bytes = kernel->max_dynamic_shared_bytes,
         .shared_carveout = kernel->shared_carveout,
+        .needs_cluster = info->cluster.must_be_explicit,
+        .required_cluster = {cluster.x, cluster.y, cluster.z},
+        .cluster_policy = kernel->cluster_policy,
+        .allows_large_clusters = kernel->allows_large_clusters,
     };
     return SUCCESS;
 }
 
-ENTRY(cudaFuncSetAttribute, const void *function, int attribute, int value) {
+static Status set_in_range(int *setting, int value, int lowest, int highest) {
+    if (value < lowest || value > highest)
+        return INVALID_VALUE;
+    *setting = value;
+    return SUCCESS;
+}
+
+static Status set_cluster_side(const Kernel *kernel, uint32_t *side, int value) {
+    if (volume(sim_kernel_info(kernel->code)->cluster.required))
+        return NOT_PERMITTED;
+    return set_in_range((int *)side, value, 0, INT32_MAX);
+}
+
+static Status set_attribute(Kernel *kernel, FunctionAttribute attribute, int value) {
+    enum { LAST_CLUSTER_POLICY = 2 };
+    int room = SIM_MAX_SHARED_BYTES - (int)kernel->resources.shared_bytes;
+    SimDimensions *cluster = &kernel->required_cluster;
+    switch (attribute) {
+    case MAX_DYNAMIC_SHARED_ATTRIBUTE:
+        return set_in_range(&kernel->max_dynamic_shared_bytes, value, 0, room);
+    case SHARED_CARVEOUT_ATTRIBUTE: return set_in_range(&kernel->shared_carveout, value, -1, 100);
+    case CLUSTER_WIDTH_ATTRIBUTE: return set_cluster_side(kernel, &cluster->x, value);
+    case CLUSTER_HEIGHT_ATTRIBUTE: return set_cluster_side(kernel, &cluster->y, value);
+    case CLUSTER_DEPTH_ATTRIBUTE: return set_cluster_side(kernel, &cluster->z, value);
+    case LARGE_CLUSTERS_ATTRIBUTE: kernel->allows_large_clusters = value; return SUCCESS;
+    case CLUSTER_POLICY_ATTRIBUTE:
+        return set_in_range(&kernel->cluster_policy, value, 0, LAST_CLUSTER_POLICY);
+    default: return INVALID_VALUE;
+    }
+}
+
+ENTRY(cudaFuncSetAttribute, const void *function, FunctionAttribute attribute, int value) {
     SERIALIZE();
     Kernel *kernel = find_kernel(function);
-    if (!kernel)
-        return report(INVALID_FUNCTION);
-    int room = SIM_MAX_SHARED_BYTES - (int)sim_kernel_info(kernel->code)->shared_bytes;
-    if (attribute > SHARED_CARVEOUT_ATTRIBUTE)
-        sim_refuse("%s is given a cluster attribute. Clusters need a GPU", kernel->name);
-    if (attribute == MAX_DYNAMIC_SHARED_ATTRIBUTE && value >= 0 && value <= room)
-        kernel->max_dynamic_shared_bytes = value;
-    else if (attribute == SHARED_CARVEOUT_ATTRIBUTE && value >= -1 && value <= 100)
-        kernel->shared_carveout = value;
-    else
-        return report(INVALID_VALUE);
-    return SUCCESS;
+    return report(kernel ? set_attribute(kernel, attribute, value) : INVALID_FUNCTION);
+}
+
+ENTRY(cudaKernelSetAttributeForDevice, const Kernel *kernel, FunctionAttribute attribute, int value,
+      int device) {
+    return device ? report(INVALID_DEVICE) : cudaFuncSetAttribute(kernel, attribute, value);
 }
 
 // Preferences that change only speed.
@@ -80,43 +110,5 @@ ENTRY(cudaFuncGetParamInfo, const void *function, size_t index, size_t *offset, 
     *offset = info->parameters[index].offset;
     if (size)
         *size = info->parameters[index].size;
-    return SUCCESS;
-}
-
-int resident_blocks(const Kernel *kernel, uint64_t threads, size_t dynamic_shared_bytes) {
-    const SimKernelInfo *info = sim_kernel_info(kernel->code);
-    if (!threads || threads > info->max_threads ||
-        dynamic_shared_bytes > (size_t)kernel->max_dynamic_shared_bytes)
-        return 0;
-    size_t shared_bytes = info->shared_bytes + dynamic_shared_bytes + RESERVED_BLOCK_SHARED_BYTES;
-    int by_threads = MULTIPROCESSOR_THREADS / align_up(threads, SIM_WARP_SIZE);
-    int by_shared = MULTIPROCESSOR_SHARED_BYTES / align_up(shared_bytes, 128);
-    return MIN(MIN(by_threads, by_shared), MULTIPROCESSOR_BLOCKS);
-}
-
-ENTRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, const void *function, int threads,
-      size_t shared_bytes) {
-    SERIALIZE();
-    const Kernel *kernel = find_kernel(function);
-    if (!kernel || threads <= 0)
-        return report(kernel ? INVALID_VALUE : INVALID_FUNCTION);
-    *blocks = resident_blocks(kernel, threads, shared_bytes);
-    return SUCCESS;
-}
-
-ENTRY(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *blocks, const void *function,
-      int threads, size_t shared_bytes) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared_bytes);
-}
-
-ENTRY(cudaOccupancyAvailableDynamicSMemPerBlock, size_t *bytes, const void *function, int blocks,
-      int threads) {
-    SERIALIZE();
-    const Kernel *kernel = find_kernel(function);
-    if (!kernel || blocks <= 0 || threads <= 0 || resident_blocks(kernel, threads, 0) < blocks)
-        return report(kernel ? INVALID_VALUE : INVALID_FUNCTION);
-    int share = MULTIPROCESSOR_SHARED_BYTES / blocks / 128 * 128 - RESERVED_BLOCK_SHARED_BYTES;
-    *bytes = MIN(share - (int)sim_kernel_info(kernel->code)->shared_bytes,
-                 kernel->max_dynamic_shared_bytes);
     return SUCCESS;
 }

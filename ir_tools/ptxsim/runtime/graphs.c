@@ -38,6 +38,10 @@ GraphNode *graph_append(Graph *graph, const Work *work) {
     return node;
 }
 
+GraphNode *const *graph_last_node(const Graph *graph) {
+    return graph->nodes.count ? &graph->nodes.items[graph->nodes.count - 1] : NULL;
+}
+
 ENTRY(cudaGraphCreate, Graph **graph) {
     *graph = graph_create();
     return SUCCESS;
@@ -59,8 +63,8 @@ ENTRY(cudaGraphGetNodes, const Graph *graph, GraphNode **nodes, size_t *count) {
 
 // Adding nodes
 
-static Status add_node(GraphNode **node, Graph *graph, GraphNode *const *after, size_t count,
-                       const Work *work) {
+Status add_node(GraphNode **node, Graph *graph, GraphNode *const *after, size_t count,
+                const Work *work) {
     SERIALIZE();
     if (!node || !handle_is(GRAPH_HANDLE, graph))
         return report(INVALID_VALUE);
@@ -72,15 +76,9 @@ static Status add_node(GraphNode **node, Graph *graph, GraphNode *const *after, 
 }
 
 static Status prepare_kernel_node(Work *work, const KernelParameters *kernel) {
-    if (kernel->extra)
-        sim_refuse("a kernel node has its arguments in `extra`. Pass them in `kernelParams`");
-    SimLaunch launch = {
-        .grid = {kernel->grid.x, kernel->grid.y, kernel->grid.z},
-        .block = {kernel->block.x, kernel->block.y, kernel->block.z},
-        .dynamic_shared_bytes = kernel->shared_bytes,
-        .arguments = kernel->arguments,
-    };
-    return prepare_launch(work, kernel->function, launch);
+    LaunchConfiguration configuration = {
+        .grid = kernel->grid, .block = kernel->block, .shared_bytes = kernel->shared_bytes};
+    return prepare_launch(work, &configuration, kernel->function, kernel->arguments, kernel->extra);
 }
 
 ENTRY(cudaGraphAddKernelNode, GraphNode **node, Graph *graph, GraphNode *const *after, size_t count,

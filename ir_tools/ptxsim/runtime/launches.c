@@ -2,22 +2,98 @@
 // calls __cudaLaunchKernel (nvcc) or cudaLaunchKernel (clang).
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
+#include <string.h>
+
 // A launch's arguments are evaluated after its push, and may launch kernels themselves.
 enum { MAX_NESTED_LAUNCHES = 64 };
 static _Thread_local LaunchConfiguration configurations[MAX_NESTED_LAUNCHES];
 static _Thread_local unsigned configuration_count;
 
-static uint64_t volume(SimDimensions dimensions) {
-    return (uint64_t)dimensions.x * dimensions.y * dimensions.z;
+static SimDimensions dimensions_of(Dim3 size) {
+    return (SimDimensions){size.x, size.y, size.z};
 }
 
-Status prepare_launch(Work *work, const void *function, SimLaunch launch) {
+const LaunchAttribute *launch_attribute(const LaunchConfiguration *configuration, int id) {
+    for (uint32_t index = 0; index < configuration->attribute_count; index++)
+        if (configuration->attributes[index].id == id)
+            return &configuration->attributes[index];
+    return NULL;
+}
+
+Status choose_cluster(SimDimensions *cluster, const Kernel *kernel,
+                      const LaunchConfiguration *configuration) {
+    const LaunchAttribute *attribute = launch_attribute(configuration, CLUSTER_LAUNCH_ATTRIBUTE);
+    SimDimensions required = kernel->required_cluster, none = {0};
+    *cluster = attribute ? dimensions_of(attribute->cluster) : none;
+    if (!memcmp(cluster, &none, sizeof none))
+        *cluster = required;
+    bool is_partly_zero = !volume(*cluster) && memcmp(cluster, &none, sizeof none) != 0;
+    bool breaks_requirement = volume(required) && memcmp(cluster, &required, sizeof required) != 0;
+    if (is_partly_zero || breaks_requirement || volume(*cluster) > max_cluster_blocks(kernel))
+        return report(INVALID_CLUSTER);
+    return SUCCESS;
+}
+
+// `extra` holds the arguments in one buffer, laid out as the kernel's parameters are. The result
+// lasts until the next call, and is null if the buffer is missing or short.
+static void **unpack_arguments(const SimKernelInfo *info, void **extra) {
+    static VECTOR(void *) arguments;
+    char *buffer = NULL;
+    const size_t *size = NULL;
+    for (; (uintptr_t)extra[0] != END_OF_EXTRAS; extra += 2)
+        if ((uintptr_t)extra[0] == ARGUMENT_BUFFER_EXTRA)
+            buffer = extra[1];
+        else if ((uintptr_t)extra[0] == ARGUMENT_SIZE_EXTRA)
+            size = extra[1];
+    if (!buffer || !size || *size < info->parameter_bytes)
+        return NULL;
+    arguments.count = 0;
+    for (uint32_t index = 0; index < info->parameter_count; index++)
+        PUSH(&runtime_arena, arguments, buffer + info->parameters[index].offset);
+    return arguments.items;
+}
+
+// Programs seldom check a launch, and these limits move with the compiler, so each is explained.
+static Status check_resources(const Kernel *kernel, uint64_t threads, size_t shared_bytes) {
+    bool is_within_bounds = threads <= sim_kernel_info(kernel->code)->max_threads;
+    if (is_within_bounds && threads > max_block_threads(kernel))
+        return explain(OUT_OF_RESOURCES,
+                       "%s is not launched: at %u registers each, a block can have %u threads, "
+                       "not %lu",
+                       kernel->name, kernel->resources.registers, max_block_threads(kernel),
+                       threads);
+    if (shared_bytes > (size_t)kernel->max_dynamic_shared_bytes)
+        return explain(INVALID_VALUE,
+                       "%s is not launched: beside %u bytes of static shared memory, it can have "
+                       "%d dynamic ones, not %zu",
+                       kernel->name, kernel->resources.shared_bytes,
+                       kernel->max_dynamic_shared_bytes, shared_bytes);
+    return SUCCESS;
+}
+
+// The attributes that are passed over change only speed, or allow an overlap that never happens.
+Status prepare_launch(Work *work, const LaunchConfiguration *configuration, const void *function,
+                      void **arguments, void **extra) {
     Kernel *kernel = find_kernel(function);
     if (!kernel)
         return report(INVALID_FUNCTION);
-    if ((int64_t)launch.dynamic_shared_bytes > kernel->max_dynamic_shared_bytes ||
-        (!launch.arguments && sim_kernel_info(kernel->code)->parameter_count))
+    const SimKernelInfo *info = sim_kernel_info(kernel->code);
+    const LaunchAttribute *cooperation =
+        launch_attribute(configuration, COOPERATIVE_LAUNCH_ATTRIBUTE);
+    SimLaunch launch = {
+        .grid = dimensions_of(configuration->grid),
+        .block = dimensions_of(configuration->block),
+        .dynamic_shared_bytes = configuration->shared_bytes,
+        .arguments = extra ? unpack_arguments(info, extra) : arguments,
+        .is_cooperative = cooperation && cooperation->is_cooperative,
+    };
+    if ((arguments && extra) || (!launch.arguments && info->parameter_count))
         return report(INVALID_VALUE);
+    Status status = check_resources(kernel, volume(launch.block), configuration->shared_bytes);
+    if (!status)
+        status = choose_cluster(&launch.cluster, kernel, configuration);
+    if (status)
+        return status;
     uint64_t resident = resident_blocks(kernel, volume(launch.block), launch.dynamic_shared_bytes);
     if (launch.is_cooperative && volume(launch.grid) > resident * SIM_MULTIPROCESSORS)
         return report(GRID_TOO_LARGE);
@@ -30,6 +106,7 @@ static Status status_of_fault(SimFault fault) {
     case SIM_OK: return SUCCESS;
     case SIM_BAD_CONFIGURATION: return INVALID_CONFIGURATION;
     case SIM_BAD_RESOURCES: return OUT_OF_RESOURCES;
+    case SIM_BAD_CLUSTER: return INVALID_CLUSTER;
     case SIM_ILLEGAL_ADDRESS: return ILLEGAL_ADDRESS;
     case SIM_MISALIGNED_ADDRESS: return MISALIGNED_ADDRESS;
     case SIM_WRONG_SPACE: return WRONG_SPACE;
@@ -46,32 +123,38 @@ static Status status_of_fault(SimFault fault) {
 Status perform_launch(const Work *work) {
     sim_flush_output();
     Status status = status_of_fault(sim_launch(work->kernel->code, &work->launch));
-    if (status == INVALID_CONFIGURATION || status == OUT_OF_RESOURCES)
+    if (status == INVALID_CONFIGURATION || status == OUT_OF_RESOURCES || status == INVALID_CLUSTER)
         return report(status);
     device_fault = status;
     return SUCCESS;
 }
 
-static Status launch(const LaunchConfiguration *configuration, const void *function,
-                     void **arguments, bool is_cooperative) {
+Status submit_launch(const LaunchConfiguration *configuration, const void *function,
+                     void **arguments, void **extra) {
     SERIALIZE();
-    Dim3 grid = configuration->grid, block = configuration->block;
-    SimLaunch request = {
-        .grid = {grid.x, grid.y, grid.z},
-        .block = {block.x, block.y, block.z},
-        .dynamic_shared_bytes = MIN(configuration->shared_bytes, UINT32_MAX),
-        .arguments = arguments,
-        .is_cooperative = is_cooperative,
-    };
     Work work;
-    Status status = prepare_launch(&work, function, request);
-    return status ? status : submit(configuration->stream, &work);
+    Status status = prepare_launch(&work, configuration, function, arguments, extra);
+    if (!status)
+        status = submit(configuration->stream, &work);
+    for (uint32_t index = 0; !status && index < configuration->attribute_count; index++) {
+        const LaunchAttribute *attribute = &configuration->attributes[index];
+        if (attribute->id == PROGRAMMATIC_EVENT_LAUNCH_ATTRIBUTE ||
+            attribute->id == COMPLETION_EVENT_LAUNCH_ATTRIBUTE)
+            status = cudaEventRecord(attribute->event, configuration->stream);
+    }
+    return status;
+}
+
+ENTRY(cudaLaunchKernelExC, const LaunchConfiguration *configuration, const void *function,
+      void **arguments) {
+    return configuration ? submit_launch(configuration, function, arguments, NULL)
+                         : report(INVALID_VALUE);
 }
 
 ENTRY(cudaLaunchKernel, const void *function, Dim3 grid, Dim3 block, void **arguments,
       size_t shared_bytes, Stream *stream) {
-    return launch(&(LaunchConfiguration){grid, block, shared_bytes, stream, NULL, 0}, function,
-                  arguments, false);
+    LaunchConfiguration configuration = {grid, block, shared_bytes, stream, NULL, 0};
+    return cudaLaunchKernelExC(&configuration, function, arguments);
 }
 
 ENTRY(__cudaLaunchKernel, const Kernel *kernel, Dim3 grid, Dim3 block, void **arguments,
@@ -81,29 +164,9 @@ ENTRY(__cudaLaunchKernel, const Kernel *kernel, Dim3 grid, Dim3 block, void **ar
 
 ENTRY(cudaLaunchCooperativeKernel, const void *function, Dim3 grid, Dim3 block, void **arguments,
       size_t shared_bytes, Stream *stream) {
-    return launch(&(LaunchConfiguration){grid, block, shared_bytes, stream, NULL, 0}, function,
-                  arguments, true);
-}
-
-// The attributes that are passed over change only speed, or allow an overlap that never happens.
-ENTRY(cudaLaunchKernelExC, const LaunchConfiguration *configuration, const void *function,
-      void **arguments) {
-    bool is_cooperative = false;
-    Event *event = NULL;
-    for (uint32_t index = 0; index < configuration->attribute_count; index++) {
-        const LaunchAttribute *attribute = &configuration->attributes[index];
-        switch (attribute->id) {
-        case COOPERATIVE_LAUNCH_ATTRIBUTE: is_cooperative = attribute->is_cooperative; break;
-        case PROGRAMMATIC_EVENT_LAUNCH_ATTRIBUTE:
-        case COMPLETION_EVENT_LAUNCH_ATTRIBUTE: event = attribute->event; break;
-        case CLUSTER_LAUNCH_ATTRIBUTE:
-            if (attribute->cluster.x > 1 || attribute->cluster.y > 1 || attribute->cluster.z > 1)
-                sim_refuse("the program launches a kernel in clusters. Clusters need a GPU");
-            break;
-        }
-    }
-    Status status = launch(configuration, function, arguments, is_cooperative);
-    return status || !event ? status : record_event(event, configuration->stream);
+    LaunchAttribute cooperation = {COOPERATIVE_LAUNCH_ATTRIBUTE, .is_cooperative = true};
+    LaunchConfiguration configuration = {grid, block, shared_bytes, stream, &cooperation, 1};
+    return cudaLaunchKernelExC(&configuration, function, arguments);
 }
 
 ENTRY(__cudaPushCallConfiguration, Dim3 grid, Dim3 block, size_t shared_bytes, Stream *stream) {

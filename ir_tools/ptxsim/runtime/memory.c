@@ -1,11 +1,32 @@
 // Allocating device, pinned and managed memory, and asking about pointers and symbols.
 #include "common/support/map.h"
-#include "common/support/vector.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
-static VECTOR(uint64_t) addresses; // Of every allocation since the last reset, freed ones too.
-static Map host_flags;
+static Map records; // By the start of each live allocation.
 static size_t device_bytes_in_use;
+
+bool take_device_bytes(size_t size) {
+    if (size > DEVICE_MEMORY_BYTES - device_bytes_in_use)
+        return false;
+    device_bytes_in_use += size;
+    return true;
+}
+
+void return_device_bytes(size_t size) {
+    device_bytes_in_use -= size;
+}
+
+AllocationRecord *allocation_record(uint64_t start) {
+    return map_get(&records, start).pointer;
+}
+
+static void add_record(uint64_t start) {
+    static uint64_t last_id;
+    AllocationRecord *record = NEW(&runtime_arena, AllocationRecord);
+    *record = (AllocationRecord){.context = current_context(), .id = ++last_id};
+    map_at(&runtime_arena, &records, start)->pointer = record;
+    PUSH(&runtime_arena, record->context->allocations, start);
+}
 
 Status allocate(void **pointer, SimMemoryKind kind, size_t size) {
     SERIALIZE();
@@ -14,13 +35,15 @@ Status allocate(void **pointer, SimMemoryKind kind, size_t size) {
     *pointer = NULL;
     if (!size)
         return SUCCESS;
-    bool fits = kind != SIM_MEMORY_DEVICE || size <= DEVICE_MEMORY_BYTES - device_bytes_in_use;
-    uint64_t address = fits ? sim_allocate(kind, size) : 0;
-    if (!address)
+    size_t device_bytes = kind == SIM_MEMORY_DEVICE ? size : 0;
+    if (!take_device_bytes(device_bytes))
         return report(OUT_OF_MEMORY);
-    if (kind == SIM_MEMORY_DEVICE)
-        device_bytes_in_use += size;
-    PUSH(&runtime_arena, addresses, address);
+    uint64_t address = sim_allocate(kind, size);
+    if (!address) {
+        return_device_bytes(device_bytes);
+        return report(OUT_OF_MEMORY);
+    }
+    add_record(address);
     *pointer = (void *)address;
     return SUCCESS;
 }
@@ -31,21 +54,31 @@ static bool is_memory_of_kind(const void *pointer, SimMemoryKind kind) {
     return sim_find_allocation((uintptr_t)pointer, &allocation) && allocation.kind == kind;
 }
 
+static void free_allocation(uint64_t start) {
+    SimAllocation allocation;
+    sim_find_allocation(start, &allocation);
+    if (allocation.kind == SIM_MEMORY_DEVICE)
+        return_device_bytes(allocation.size);
+    if (allocation_record(start)->pool)
+        return_to_pool(allocation_record(start)->pool, allocation.size);
+    map_at(&runtime_arena, &records, start)->pointer = NULL;
+    sim_free(start);
+}
+
 Status release(const void *pointer) {
     SERIALIZE();
-    SimAllocation allocation;
-    if (!sim_find_allocation((uintptr_t)pointer, &allocation) || !sim_free((uintptr_t)pointer))
+    if (!allocation_record((uintptr_t)pointer))
         return report(INVALID_VALUE);
-    if (allocation.kind == SIM_MEMORY_DEVICE)
-        device_bytes_in_use -= allocation.size;
+    free_allocation((uintptr_t)pointer);
     return synchronize();
 }
 
-void release_all_memory(void) {
-    FOR_EACH(address, addresses)
-        sim_free(*address);
-    addresses.count = 0;
-    device_bytes_in_use = 0;
+// The list has freed allocations too, whose host addresses may be another's by now.
+void release_memory_of(Context *context) {
+    FOR_EACH(start, context->allocations)
+        if (allocation_record(*start) && allocation_record(*start)->context == context)
+            free_allocation(*start);
+    context->allocations.count = 0;
 }
 
 ENTRY(cudaMalloc, void **pointer, size_t size) {
@@ -89,51 +122,13 @@ ENTRY(cudaMemGetInfo, size_t *available, size_t *total) {
     return SUCCESS;
 }
 
-// Stream-ordered allocation. The one pool keeps nothing back, so it has nothing to tune.
-
-static void refuse_capture(Stream *stream) {
-    if (is_capturing(stream))
-        sim_refuse("the program allocates or frees memory in a graph. That needs a GPU");
-}
-
-ENTRY(cudaMallocAsync, void **pointer, size_t size, Stream *stream) {
-    refuse_capture(stream);
-    return cudaMalloc(pointer, size);
-}
-
-ENTRY(cudaFreeAsync, void *pointer, Stream *stream) {
-    refuse_capture(stream);
-    return cudaFree(pointer);
-}
-
-ENTRY(cudaMallocFromPoolAsync, void **pointer, size_t size, const void *pool, Stream *stream) {
-    return pool == &addresses ? cudaMallocAsync(pointer, size, stream) : report(INVALID_VALUE);
-}
-
-ENTRY(cudaDeviceGetDefaultMemPool, void **pool, int device) {
-    *pool = &addresses;
-    return report(device ? INVALID_DEVICE : SUCCESS);
-}
-
-ENTRY(cudaDeviceGetMemPool, void **pool, int device) {
-    return cudaDeviceGetDefaultMemPool(pool, device);
-}
-
-ENTRY(cudaMemPoolSetAttribute, const void *pool) {
-    return report(pool == &addresses ? SUCCESS : INVALID_VALUE);
-}
-
-ENTRY(cudaMemPoolTrimTo, const void *pool) {
-    return cudaMemPoolSetAttribute(pool);
-}
-
 // Pinned memory, which kernels reach at the host's own address.
 
 ENTRY(cudaHostAlloc, void **pointer, size_t size, unsigned flags) {
     SERIALIZE();
     Status status = allocate(pointer, SIM_MEMORY_HOST, size);
-    if (!status)
-        map_at(&runtime_arena, &host_flags, (uintptr_t)*pointer)->number = flags;
+    if (!status && size)
+        allocation_record((uintptr_t)*pointer)->host_flags = flags;
     return status;
 }
 
@@ -152,7 +147,7 @@ ENTRY(cudaHostGetFlags, unsigned *flags, const void *pointer) {
     SimAllocation allocation;
     if (!sim_find_allocation((uintptr_t)pointer, &allocation) || allocation.kind != SIM_MEMORY_HOST)
         return report(INVALID_VALUE);
-    *flags = map_get(&host_flags, allocation.address).number;
+    *flags = allocation_record(allocation.address)->host_flags;
     return SUCCESS;
 }
 
@@ -162,7 +157,7 @@ ENTRY(cudaHostRegister, void *pointer, size_t size) {
         return report(INVALID_VALUE);
     if (!sim_register_host(pointer, size))
         return report(ALREADY_REGISTERED);
-    PUSH(&runtime_arena, addresses, (uintptr_t)pointer);
+    add_record((uintptr_t)pointer);
     return SUCCESS;
 }
 

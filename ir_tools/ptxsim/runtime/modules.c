@@ -1,114 +1,98 @@
-// A program's device code. Start-up code registers each fatbin with the names of its kernels and
-// variables, and a module is loaded when one of them is first used. Libraries are modules that the
-// program loads itself.
+// Loading device code, and the handles of its kernels. The PTX is what runs. A cubin beside it says
+// what each kernel needs.
 #include "common/support/files.h"
 #include "common/support/map.h"
-#include "common/support/vector.h"
+#include "common/support/names.h"
 #include "ir_tools/ptxsim/runtime/fatbin.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// Names a file of PTX to run in place of what the program holds.
-#define REPLACEMENT_VARIABLE "PTXSIM_PTX"
-
-typedef struct {
-    uint32_t magic, version;
-    const void *fatbin;
-    const void *const *linked_fatbins; // With -rdc, each object's own, up to a null.
-} FatbinWrapper;
+#define WRAPPER_MAGIC "\xb1\x43\x62\x46"
+#define PTX_ADVICE "with -arch=sm_NN, or add -gencode arch=compute_NN,code=compute_NN"
 
 enum { LINKED_WRAPPER_VERSION = 2 };
 
-typedef struct {
-    Module *module;
-    const char *name;
-    void **managed_pointer; // Where the host keeps a managed variable's address.
-} Variable;
+// What a kernel without a cubin reports. At this count registers never limit a launch.
+enum { NOMINAL_REGISTERS = MULTIPROCESSOR_REGISTERS / MULTIPROCESSOR_THREADS };
 
-struct Module {
-    const FatbinWrapper *wrapper;
-    SimProgram *program;
-    VECTOR(Variable *) managed;
-};
-
-typedef VECTOR(SimSource) Sources;
-
-static Map kernels, variables; // By the addresses that programs know them by.
+static Map kernels; // By the addresses that programs know them by.
 static VECTOR(SimProgram *) programs;
 
-static void add_fatbin(Arena *arena, Sources *sources, const void *fatbin, const char *name) {
-    FatbinPtx ptx = fatbin_extract_ptx(arena, fatbin, fatbin_size(fatbin), DEVICE_ARCHITECTURE);
-    if (ptx.damage)
-        sim_refuse("cannot read the device code in %s: %s", name, ptx.damage);
-    if (ptx.text)
-        PUSH(arena, *sources, (SimSource){name, ptx.text, ptx.size});
+static bool starts_with(const void *image, const char *magic) {
+    return !strncmp(image, magic, strlen(magic));
 }
 
-static void link_sources(Module *module, Sources sources, const char *name) {
-    if (!sources.count)
-        sim_refuse("%s holds no PTX. Build it with -arch=sm_NN, or add "
-                   "-gencode arch=compute_NN,code=compute_NN",
-                   name);
-    module->program = sim_load(sources.items, sources.count);
-    PUSH(&runtime_arena, programs, module->program);
+static FatbinPart extract(Code *code, const void *fatbin, FatbinKind kind, const char *name) {
+    FatbinPart part =
+        fatbin_extract(&code->arena, fatbin, fatbin_size(fatbin), kind, DEVICE_ARCHITECTURE);
+    if (part.damage)
+        sim_refuse("cannot read the device code in %s: %s", name, part.damage);
+    return part;
 }
 
-// The image is a fatbin, or PTX that ends with a NUL.
-static void load_image(Module *module, const void *image, const char *name) {
-    Arena arena = {0};
-    Sources sources = {0};
-    if (fatbin_size(image))
-        add_fatbin(&arena, &sources, image, name);
-    else if (strncmp(image, "\177ELF", 4) != 0)
-        PUSH(&arena, sources, (SimSource){name, image, strlen(image)});
-    link_sources(module, sources, name);
-    arena_release(&arena);
+static void add_ptx_of(Code *code, const void *fatbin, const char *name) {
+    FatbinPart ptx = extract(code, fatbin, FATBIN_PTX, name);
+    if (ptx.bytes)
+        PUSH(&code->arena, code->sources, (SimSource){name, ptx.bytes, ptx.size});
 }
 
-static void load_file(Module *module, const char *path) {
+static void add_cubin_of(Code *code, const void *fatbin, const char *name) {
+    FatbinPart cubin = extract(code, fatbin, FATBIN_CUBIN, name);
+    if (cubin.bytes &&
+        !cubin_read(&code->cubin, &runtime_arena, cubin.bytes, cubin.size, cubin.architecture))
+        sim_refuse("cannot read the device code in %s: its cubin is damaged", name);
+}
+
+// With -rdc the wrapper's own fatbin has the linked cubin, and the PTX stays in the objects'.
+static void add_wrapped(Code *code, const FatbinWrapper *wrapper, const char *name) {
+    if (wrapper->version == LINKED_WRAPPER_VERSION)
+        for (const void *const *fatbin = wrapper->linked_fatbins; *fatbin; fatbin++)
+            add_ptx_of(code, *fatbin, name);
+    else
+        add_ptx_of(code, wrapper->fatbin, name);
+    add_cubin_of(code, wrapper->fatbin, name);
+}
+
+void add_image(Code *code, const void *image, const char *name) {
+    uint32_t count_before = code->sources.count;
+    if (starts_with(image, WRAPPER_MAGIC)) {
+        add_wrapped(code, image, name);
+    } else if (fatbin_size(image)) {
+        add_ptx_of(code, image, name);
+        add_cubin_of(code, image, name);
+    } else if (starts_with(image, LINKED_IMAGE_TAG)) {
+        for (const char *text = image; *(text += strlen(text) + 1);)
+            PUSH(&code->arena, code->sources, (SimSource){name, text, strlen(text)});
+    } else if (!starts_with(image, "\177ELF")) {
+        PUSH(&code->arena, code->sources, (SimSource){name, image, strlen(image)});
+    }
+    if (code->sources.count == count_before)
+        sim_refuse("%s holds no PTX. Build it " PTX_ADVICE, name);
+}
+
+void add_bytes(Code *code, const char *bytes, size_t size, const char *name) {
+    // The zeros after the copy end PTX, or a linked image, or a header that was cut.
+    char *copy = memcpy(arena_allocate(&code->arena, size + FATBIN_HEADER_BYTES), bytes, size);
+    if (fatbin_size(copy) > size || starts_with(copy, WRAPPER_MAGIC))
+        sim_refuse("cannot read the device code in %s: it is cut short", name);
+    add_image(code, copy, name);
+}
+
+void add_file(Code *code, const char *path) {
     if (access(path, R_OK))
         sim_refuse("cannot read %s: %s", path, strerror(errno));
-    Arena arena = {0};
-    FileContents file = read_file(&arena, path);
-    if (file.size >= FATBIN_HEADER_BYTES && fatbin_size(file.bytes) > file.size)
-        sim_refuse("cannot read the device code in %s: it is cut short", path);
-    load_image(module, file.size < FATBIN_HEADER_BYTES ? "" : file.bytes,
-               arena_string(&runtime_arena, path, strlen(path)));
-    arena_release(&arena);
+    FileContents file = read_file(&code->arena, path);
+    add_bytes(code, file.bytes, file.size, arena_string(&runtime_arena, path, strlen(path)));
 }
 
-static void load_linked(Module *module, const char *name) {
-    Arena arena = {0};
-    Sources sources = {0};
-    for (const void *const *fatbin = module->wrapper->linked_fatbins; *fatbin; fatbin++)
-        add_fatbin(&arena, &sources, *fatbin, name);
-    link_sources(module, sources, name);
-    arena_release(&arena);
-}
-
-static SimVariable locate(const Variable *variable) {
-    SimVariable found;
-    if (!sim_find_variable(variable->module->program, variable->name, &found))
-        sim_refuse("the program's PTX does not define its variable %s", variable->name);
-    return found;
-}
-
-static void load(Module *module) {
-    if (module->program)
-        return;
-    const char *replacement = getenv(REPLACEMENT_VARIABLE);
-    if (replacement)
-        load_file(module, replacement);
-    else if (module->wrapper->version == LINKED_WRAPPER_VERSION)
-        load_linked(module, program_invocation_short_name);
-    else
-        load_image(module, module->wrapper->fatbin, program_invocation_short_name);
-    FOR_EACH(variable, module->managed)
-        *(*variable)->managed_pointer = (void *)locate(*variable).address;
+void load_module(Module *module, Code *code) {
+    module->program = sim_load(code->sources.items, code->sources.count);
+    module->cubin = code->cubin;
+    PUSH(&runtime_arena, programs, module->program);
+    arena_release(&code->arena);
 }
 
 void reset_modules(void) {
@@ -116,152 +100,56 @@ void reset_modules(void) {
         sim_reset_variables(*program);
 }
 
-static Kernel *add_kernel(Module *module, const char *name) {
-    Kernel *kernel = NEW(&runtime_arena, Kernel);
-    *kernel = (Kernel){.module = module,
-                       .name = arena_string(&runtime_arena, name, strlen(name)),
-                       .shared_carveout = -1};
-    map_at(&runtime_arena, &kernels, (uintptr_t)kernel)->pointer = kernel;
+bool is_module(const Module *module) {
+    return handle_is(LIBRARY_HANDLE, module) || handle_is(REGISTERED_MODULE_HANDLE, module);
+}
+
+void name_kernel(const void *stub, Kernel *kernel) {
+    map_at(&runtime_arena, &kernels, (uintptr_t)stub)->pointer = kernel;
+}
+
+Kernel *kernel_named(Module *module, const char *text) {
+    Name name = intern(text);
+    MapValue *known = map_at(&runtime_arena, &module->kernels, name_id(name));
+    if (known->pointer)
+        return known->pointer;
+    Kernel *kernel = known->pointer = NEW(&runtime_arena, Kernel);
+    *kernel = (Kernel){.module = module, .name = name, .shared_carveout = -1};
+    name_kernel(kernel, kernel);
     return kernel;
+}
+
+static KernelResources resources_of(const Kernel *kernel) {
+    const KernelResources *assembled = cubin_resources(&kernel->module->cubin, kernel->name);
+    if (assembled)
+        return *assembled;
+    const SimKernelInfo *info = sim_kernel_info(kernel->code);
+    return (KernelResources){
+        .registers =
+            info->max_registers ? MIN(info->max_registers, NOMINAL_REGISTERS) : NOMINAL_REGISTERS,
+        .shared_bytes = info->shared_bytes,
+        .stack_bytes = info->local_bytes,
+    };
+}
+
+static void load_kernel(Kernel *kernel) {
+    load_registered_module(kernel->module);
+    kernel->code = sim_find_kernel(kernel->module->program, kernel->name);
+    if (!kernel->code)
+        sim_refuse("the program holds no PTX for its kernel %s. Build every file " PTX_ADVICE,
+                   kernel->name);
+    kernel->resources = resources_of(kernel);
+    kernel->required_cluster = sim_kernel_info(kernel->code)->cluster.required;
+    kernel->max_dynamic_shared_bytes =
+        MAX(DEFAULT_BLOCK_SHARED_BYTES - (int)kernel->resources.shared_bytes, 0);
 }
 
 Kernel *find_kernel(const void *function) {
     SERIALIZE();
     Kernel *kernel = map_get(&kernels, (uintptr_t)function).pointer;
-    if (!kernel || kernel->code)
-        return kernel;
-    load(kernel->module);
-    kernel->code = sim_find_kernel(kernel->module->program, kernel->name);
+    if (!kernel || !is_module(kernel->module))
+        return NULL;
     if (!kernel->code)
-        sim_refuse("the program holds no PTX for its kernel %s. Build every file with "
-                   "-arch=sm_NN, or add -gencode arch=compute_NN,code=compute_NN",
-                   kernel->name);
-    kernel->max_dynamic_shared_bytes =
-        DEFAULT_BLOCK_SHARED_BYTES - (int)sim_kernel_info(kernel->code)->shared_bytes;
+        load_kernel(kernel);
     return kernel;
-}
-
-static Variable *add_variable(Module *module, const void *symbol, const char *name) {
-    Variable *variable = NEW(&runtime_arena, Variable);
-    *variable = (Variable){.module = module, .name = name};
-    map_at(&runtime_arena, &variables, (uintptr_t)symbol)->pointer = variable;
-    return variable;
-}
-
-bool find_registered_variable(const void *symbol, SimVariable *found) {
-    SERIALIZE();
-    const Variable *variable = map_get(&variables, (uintptr_t)symbol).pointer;
-    if (variable) {
-        load(variable->module);
-        *found = locate(variable);
-        return true;
-    }
-    // The host names a managed variable by its true address.
-    SimAllocation allocation;
-    if (!sim_find_allocation((uintptr_t)symbol, &allocation) || !allocation.is_variable)
-        return false;
-    *found =
-        (SimVariable){.address = allocation.address, .size = allocation.size, .is_managed = true};
-    return allocation.address == (uintptr_t)symbol;
-}
-
-// Registration. Callers pass further arguments, which say nothing that the PTX does not.
-
-ENTRY_RETURNING(Module *, __cudaRegisterFatBinary, const FatbinWrapper *wrapper) {
-    SERIALIZE();
-    Module *module = NEW(&runtime_arena, Module);
-    module->wrapper = wrapper;
-    return module;
-}
-
-ENTRY_RETURNING(void, __cudaRegisterFatBinaryEnd, void) {
-}
-
-// A module stays, since static destructors may use it later still.
-ENTRY_RETURNING(void, __cudaUnregisterFatBinary, void) {
-}
-
-ENTRY_RETURNING(void, __cudaRegisterFunction, Module *module, const void *stub, const void *unused,
-                const char *name) {
-    (void)unused;
-    SERIALIZE();
-    Kernel *kernel = add_kernel(module, name);
-    map_at(&runtime_arena, &kernels, (uintptr_t)stub)->pointer = kernel;
-}
-
-ENTRY_RETURNING(void, __cudaRegisterVar, Module *module, const void *symbol, const void *unused,
-                const char *name) {
-    (void)unused;
-    SERIALIZE();
-    add_variable(module, symbol, name);
-}
-
-ENTRY_RETURNING(void, __cudaRegisterManagedVar, Module *module, void **pointer, const void *unused,
-                const char *name) {
-    (void)unused;
-    SERIALIZE();
-    Variable *variable = add_variable(module, pointer, name);
-    variable->managed_pointer = pointer;
-    PUSH(&runtime_arena, module->managed, variable);
-}
-
-// The host calls this before it first touches a managed variable.
-ENTRY_RETURNING(char, __cudaInitModule, Module *module) {
-    SERIALIZE();
-    load(module);
-    return 1;
-}
-
-// Libraries. Their options tune NVIDIA's compiler, so they are not read.
-
-ENTRY(cudaLibraryLoadData, Module **library, const void *image) {
-    SERIALIZE();
-    if (!library || !image)
-        return report(INVALID_VALUE);
-    *library = handle_create(LIBRARY_HANDLE, sizeof(Module));
-    load_image(*library, image, "the library");
-    return SUCCESS;
-}
-
-ENTRY(cudaLibraryLoadFromFile, Module **library, const char *path) {
-    SERIALIZE();
-    if (!library || !path)
-        return report(INVALID_VALUE);
-    if (access(path, R_OK))
-        return report(FILE_NOT_FOUND);
-    *library = handle_create(LIBRARY_HANDLE, sizeof(Module));
-    load_file(*library, path);
-    return SUCCESS;
-}
-
-ENTRY(cudaLibraryUnload, Module *library) {
-    return handle_destroy(LIBRARY_HANDLE, library);
-}
-
-ENTRY(cudaLibraryGetKernel, Kernel **kernel, Module *library, const char *name) {
-    SERIALIZE();
-    if (!handle_is(LIBRARY_HANDLE, library))
-        return report(INVALID_HANDLE);
-    if (!sim_find_kernel(library->program, name))
-        return report(SYMBOL_NOT_FOUND);
-    *kernel = add_kernel(library, name);
-    return SUCCESS;
-}
-
-ENTRY(cudaLibraryGetGlobal, void **address, size_t *size, Module *library, const char *name) {
-    SERIALIZE();
-    SimVariable variable;
-    if (!handle_is(LIBRARY_HANDLE, library))
-        return report(INVALID_HANDLE);
-    if (!sim_find_variable(library->program, name, &variable))
-        return report(SYMBOL_NOT_FOUND);
-    if (address)
-        *address = (void *)variable.address;
-    if (size)
-        *size = variable.size;
-    return SUCCESS;
-}
-
-ENTRY(cudaLibraryGetManaged, void **address, size_t *size, Module *library, const char *name) {
-    return cudaLibraryGetGlobal(address, size, library, name);
 }

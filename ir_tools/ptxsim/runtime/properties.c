@@ -8,6 +8,7 @@ typedef enum {
     INT,    // A member of cudaDeviceProp.
     SIZE,   // Likewise, a size_t.
     INT_12, // A member until CUDA 13 dropped it.
+    NONE,   // Only an attribute.
 } Member;
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
     uint64_t values[3];
 } Property;
 
-enum { NAME_AND_IDENTITY_BYTES = 284, LAST_ATTRIBUTE = 147 };
+enum { NAME_BYTES = 256, NAME_AND_IDENTITY_BYTES = 284, LAST_ATTRIBUTE = 147 };
 
 // The members after the last one here are all zero.
 static const Property properties[] = {
@@ -38,7 +39,7 @@ static const Property properties[] = {
     {INT, {18, 19}, {0, 1}},                       // integrated, canMapHostMemory
     {INT_12, {20}, {0}},                           // computeMode
     {INT, {21, 77}, {131072, 32768}},              // maxTexture1D, maxTexture1DMipmap
-    {INT_12, {69}, {1 << 28}},                     // maxTexture1DLinear
+    {INT_12, {69}, {MAX_LINEAR_TEXELS}},           // maxTexture1DLinear
     {INT, {22, 23}, {131072, 65536}},              // maxTexture2D
     {INT, {73, 74}, {32768, 32768}},               // maxTexture2DMipmap
     {INT, {70, 71, 72}, {131072, 65000, 2097120}}, // maxTexture2DLinear
@@ -77,8 +78,14 @@ static const Property properties[] = {
     {INT, {106}, {MULTIPROCESSOR_BLOCKS}},
     {INT, {109}, {0}}, // accessPolicyMaxWindowSize
     {SIZE, {111}, {RESERVED_BLOCK_SHARED_BYTES}},
-    {INT, {99, 112, 113}, {1, 0, 0}}, // registering, sparse arrays, read-only registering
-    {INT, {114, 115}, {0, 1}},        // timeline semaphores, memoryPoolsSupported
+    {INT, {99, 112, 113}, {1, 0, 0}},  // registering, sparse arrays, read-only registering
+    {INT, {114, 115}, {0, 1}},         // timeline semaphores, memoryPoolsSupported
+    {INT, {116, 117, 118}, {0, 0, 0}}, // GPUDirect RDMA
+    {INT, {119, 121, 125}, {0, 0, 0}}, // shareable pools, deferred mapping, IPC events
+    {INT, {120}, {1}},                 // clusterLaunch
+    {NONE, {102, 127}, {1, 1}},        // virtual memory management, tensor maps
+    {NONE, {122, 126}, {1, 1}},        // 64-bit stream memory operations, memory domains
+    {NONE, {123}, {1}},                // waiting for a NOR
 };
 
 static size_t element_count(const Property *property) {
@@ -96,15 +103,15 @@ ENTRY(cudaDeviceGetAttribute, int *value, int attribute, int device) {
     return SUCCESS;
 }
 
-ENTRY(cudaGetDeviceProperties, char *bytes, int device) {
+Status ptxsim_get_properties(char *bytes, int device, int major_version) {
     if (device || !bytes)
         return report(device ? INVALID_DEVICE : INVALID_VALUE);
-    memset(bytes, 0,
-           runtime_major_version == 12 ? DEVICE_PROPERTIES_BYTES_12 : DEVICE_PROPERTIES_BYTES);
-    memcpy(bytes, "ptxsim", sizeof "ptxsim");
+    memset(bytes, 0, major_version == 12 ? DEVICE_PROPERTIES_BYTES_12 : DEVICE_PROPERTIES_BYTES);
+    memcpy(bytes, DEVICE_NAME, sizeof DEVICE_NAME);
+    memcpy(bytes + NAME_BYTES, DEVICE_UUID, UUID_BYTES);
     size_t offset = NAME_AND_IDENTITY_BYTES;
     for (const Property *row = properties; row < properties + COUNT_OF(properties); row++) {
-        if (row->member == INT_12 && runtime_major_version != 12)
+        if (row->member == NONE || (row->member == INT_12 && major_version != 12))
             continue;
         size_t size = row->member == SIZE ? sizeof(size_t) : sizeof(int);
         offset = align_up(offset, size);
@@ -113,5 +120,3 @@ ENTRY(cudaGetDeviceProperties, char *bytes, int device) {
     }
     return SUCCESS;
 }
-
-ALSO_KNOWN_AS(cudaGetDeviceProperties_v2, cudaGetDeviceProperties);

@@ -3,9 +3,12 @@
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
 #include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 Arena runtime_arena;
 Status device_fault;
+_Thread_local bool is_in_driver;
 
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local Status last_error;
@@ -26,9 +29,23 @@ __attribute__((destructor)) static void finish(void) {
 }
 
 Status report(Status status) {
-    if (status)
+    if (status && !is_in_driver)
         last_error = status;
     return status;
+}
+
+Status explain(Status status, const char *format, ...) {
+    fputs("ptxsim: note: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return report(status);
+}
+
+void ptxsim_refuse_call(const char *function, const char *reason) {
+    sim_refuse("the program calls %s, %s", function, reason);
 }
 
 Status synchronize(void) {
@@ -38,7 +55,7 @@ Status synchronize(void) {
 }
 
 ENTRY(cudaPeekAtLastError, void) {
-    SERIALIZE();
+    LOCK();
     return device_fault ? device_fault : last_error;
 }
 
@@ -56,23 +73,28 @@ typedef struct {
 #define STATUS_TEXT(ours, theirs, number, description) {ours, #theirs, description},
 static const StatusText status_texts[] = {STATUSES(STATUS_TEXT)};
 
-static StatusText text_of(Status status) {
+static const StatusText *text_of(Status status) {
     for (size_t index = 0; index < COUNT_OF(status_texts); index++)
         if (status_texts[index].status == status)
-            return status_texts[index];
-    return (StatusText){status, "unrecognized error code", "unrecognized error code"};
+            return &status_texts[index];
+    return NULL;
+}
+
+const char *description_of(int status) {
+    const StatusText *text = text_of((Status)status);
+    return text ? text->description : NULL;
 }
 
 ENTRY_RETURNING(const char *, cudaGetErrorName, Status status) {
-    return text_of(status).name;
+    return text_of(status) ? text_of(status)->name : "unrecognized error code";
 }
 
 ENTRY_RETURNING(const char *, cudaGetErrorString, Status status) {
-    return text_of(status).description;
+    return text_of(status) ? text_of(status)->description : "unrecognized error code";
 }
 
 void *handle_create(HandleKind kind, size_t size) {
-    SERIALIZE();
+    LOCK();
     void *handle = arena_allocate(&runtime_arena, size);
     map_at(&runtime_arena, &handle_kinds, (uintptr_t)handle)->number = kind;
     return handle;
@@ -83,10 +105,14 @@ bool handle_is(HandleKind kind, const void *handle) {
     return map_get(&handle_kinds, (uintptr_t)handle).number == kind;
 }
 
+void handle_forget(const void *handle) {
+    map_at(&runtime_arena, &handle_kinds, (uintptr_t)handle)->number = 0;
+}
+
 Status handle_destroy(HandleKind kind, const void *handle) {
     SERIALIZE();
     if (!handle_is(kind, handle))
         return report(INVALID_HANDLE);
-    map_at(&runtime_arena, &handle_kinds, (uintptr_t)handle)->number = 0;
+    handle_forget(handle);
     return SUCCESS;
 }

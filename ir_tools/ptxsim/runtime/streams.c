@@ -2,10 +2,17 @@
 // a stream matters only while it captures work into a graph.
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
+#include <string.h>
 #include <time.h>
 
 enum { LAST_BUILT_IN_STREAM = 2, EVENT_DISABLES_TIMING = 2, EVENT_IS_EXTERNAL = 1 };
 enum { LOWEST_PRIORITY = 0, HIGHEST_PRIORITY = -5 };
+
+enum { PRIORITY_ATTRIBUTE = 8, MAX_STREAM_ATTRIBUTES = 11 };
+
+typedef struct {
+    int words[16];
+} StreamAttribute;
 
 // Streams join a capture by waiting for an event that was recorded in it.
 typedef struct {
@@ -17,6 +24,8 @@ struct Stream {
     unsigned flags;
     int priority;
     Capture *capture;
+    Context *context; // Null in a default stream.
+    StreamAttribute attributes[MAX_STREAM_ATTRIBUTES];
 };
 
 struct Event {
@@ -26,9 +35,13 @@ struct Event {
     Capture *capture;
 };
 
+bool is_default_stream(const Stream *handle) {
+    return (uintptr_t)handle <= LAST_BUILT_IN_STREAM;
+}
+
 static Stream *find_stream(Stream *handle) {
     static _Thread_local Stream default_stream;
-    if ((uintptr_t)handle <= LAST_BUILT_IN_STREAM)
+    if (is_default_stream(handle))
         return &default_stream;
     return handle_is(STREAM_HANDLE, handle) ? handle : NULL;
 }
@@ -41,6 +54,13 @@ bool is_capturing(Stream *handle) {
     SERIALIZE();
     const Stream *stream = find_stream(handle);
     return stream && is_active(stream->capture);
+}
+
+Context *context_of_stream(Stream *handle) {
+    const Stream *stream = find_stream(handle);
+    if (!stream)
+        return NULL;
+    return stream->context ? stream->context : current_context();
 }
 
 static Status perform(const Work *work) {
@@ -78,8 +98,10 @@ Status submit(Stream *handle, const Work *work) {
 ENTRY(cudaStreamCreateWithPriority, Stream **stream, unsigned flags, int priority) {
     if (!stream)
         return report(INVALID_VALUE);
-    *stream = handle_create(STREAM_HANDLE, sizeof(Stream));
-    **stream = (Stream){flags, MAX(HIGHEST_PRIORITY, MIN(priority, LOWEST_PRIORITY)), NULL};
+    *stream = context_handle_create(STREAM_HANDLE, sizeof(Stream));
+    **stream = (Stream){.flags = flags,
+                        .priority = MAX(HIGHEST_PRIORITY, MIN(priority, LOWEST_PRIORITY)),
+                        .context = current_context()};
     return SUCCESS;
 }
 
@@ -129,9 +151,32 @@ ENTRY(cudaStreamGetDevice, Stream *handle, int *device) {
     return check_stream(handle);
 }
 
-// A stream's attributes change only speed.
-ENTRY(cudaStreamSetAttribute, Stream *handle) {
-    return check_stream(handle);
+// A stream's attributes change only speed, so they are only kept.
+
+ENTRY(cudaStreamSetAttribute, Stream *handle, unsigned attribute, const void *value) {
+    Stream *stream = find_stream(handle);
+    if (!stream || !value || attribute >= MAX_STREAM_ATTRIBUTES)
+        return report(stream ? INVALID_VALUE : INVALID_HANDLE);
+    stream->attributes[attribute] = *(const StreamAttribute *)value;
+    return SUCCESS;
+}
+
+ENTRY(cudaStreamGetAttribute, Stream *handle, unsigned attribute, void *value) {
+    const Stream *stream = find_stream(handle);
+    if (!stream || !value || attribute >= MAX_STREAM_ATTRIBUTES)
+        return report(stream ? INVALID_VALUE : INVALID_HANDLE);
+    *(StreamAttribute *)value = attribute == PRIORITY_ATTRIBUTE
+                                    ? (StreamAttribute){{stream->priority}}
+                                    : stream->attributes[attribute];
+    return SUCCESS;
+}
+
+ENTRY(cudaStreamCopyAttributes, Stream *to_handle, Stream *from_handle) {
+    Stream *to = find_stream(to_handle), *from = find_stream(from_handle);
+    if (!to || !from)
+        return report(INVALID_HANDLE);
+    memmove(to->attributes, from->attributes, sizeof to->attributes);
+    return SUCCESS;
 }
 
 ENTRY(cudaStreamSynchronize, Stream *handle) {
@@ -163,7 +208,7 @@ ENTRY(cudaStreamAddCallback, Stream *handle, void (*callback)(Stream *, Status, 
 ENTRY(cudaEventCreateWithFlags, Event **event, unsigned flags) {
     if (!event)
         return report(INVALID_VALUE);
-    *event = handle_create(EVENT_HANDLE, sizeof(Event));
+    *event = context_handle_create(EVENT_HANDLE, sizeof(Event));
     (*event)->flags = flags;
     return SUCCESS;
 }
@@ -186,12 +231,8 @@ ENTRY(cudaEventRecordWithFlags, Event *event, Stream *stream, unsigned flags) {
     return SUCCESS;
 }
 
-Status record_event(Event *event, Stream *stream) {
-    return cudaEventRecordWithFlags(event, stream, 0);
-}
-
 ENTRY(cudaEventRecord, Event *event, Stream *stream) {
-    return record_event(event, stream);
+    return cudaEventRecordWithFlags(event, stream, 0);
 }
 
 ENTRY(cudaEventSynchronize, Event *event) {
@@ -253,6 +294,36 @@ ENTRY(cudaStreamEndCapture, Stream *handle, Graph **graph) {
 ENTRY(cudaStreamIsCapturing, Stream *handle, int *status) {
     *status = is_capturing(handle);
     return check_stream(handle);
+}
+
+// A capture here is a list, so the next node depends on the last.
+ENTRY(cudaStreamGetCaptureInfo_v3, Stream *handle, int *status, uint64_t *id, Graph **graph,
+      GraphNode *const **dependencies, const void **edges, size_t *count) {
+    SERIALIZE();
+    if (!status)
+        return report(INVALID_VALUE);
+    if (!is_capturing(handle))
+        return cudaStreamIsCapturing(handle, status);
+    static const uint64_t plain_edge;
+    const Capture *capture = find_stream(handle)->capture;
+    GraphNode *const *last = graph_last_node(capture->graph);
+    *status = true;
+    if (id)
+        *id = (uintptr_t)capture;
+    if (graph)
+        *graph = capture->graph;
+    if (dependencies)
+        *dependencies = last;
+    if (edges)
+        *edges = &plain_edge;
+    if (count)
+        *count = last != NULL;
+    return SUCCESS;
+}
+
+ENTRY(cudaStreamGetCaptureInfo_v2, Stream *handle, int *status, uint64_t *id, Graph **graph,
+      GraphNode *const **dependencies, size_t *count) {
+    return cudaStreamGetCaptureInfo_v3(handle, status, id, graph, dependencies, NULL, count);
 }
 
 // The mode says which other calls may break a capture. Here none does.

@@ -11,6 +11,15 @@ typedef struct {
 
 static Map descriptions; // What each live object was made from.
 
+const ChannelFormat *resource_format(const Resource *resource) {
+    if (resource->type == ARRAY_RESOURCE)
+        return handle_is(ARRAY_HANDLE, resource->array) ? &resource->array->format : NULL;
+    if (resource->type == MIPMAP_RESOURCE)
+        return handle_is(MIPMAP_HANDLE, resource->mipmap) ? &resource->mipmap->levels[0]->format
+                                                          : NULL;
+    return &resource->format;
+}
+
 static Status describe_format(SimTexture *texture, const ChannelFormat *format) {
     unsigned size = texel_bytes(format);
     if (!size)

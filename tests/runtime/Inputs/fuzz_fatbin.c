@@ -1,5 +1,7 @@
-// libFuzzer's entry: looks for PTX in the input as in a fatbin, and reads all that is found.
+// libFuzzer's entry: looks for PTX and a cubin in the input as in a fatbin, and reads what it
+// finds.
 
+#include "ir_tools/ptxsim/runtime/cubin.h"
 #include "ir_tools/ptxsim/runtime/fatbin.h"
 
 #include <stdlib.h>
@@ -8,10 +10,14 @@ enum { ARCHITECTURE = 90 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
-    FatbinPtx ptx = fatbin_extract_ptx(&arena, data, size, ARCHITECTURE);
-    if (ptx.text && ptx.damage)
-        abort();
-    arena_copy(&arena, ptx.text, ptx.size);
+    for (FatbinKind kind = FATBIN_PTX; kind <= FATBIN_CUBIN; kind++) {
+        FatbinPart part = fatbin_extract(&arena, data, size, kind, ARCHITECTURE);
+        if (part.bytes && part.damage)
+            abort();
+        arena_copy(&arena, part.bytes, part.size);
+        if (part.bytes && kind == FATBIN_CUBIN)
+            cubin_read(&(Cubin){0}, &arena, part.bytes, part.size, part.architecture);
+    }
     arena_release(&arena);
     return 0;
 }

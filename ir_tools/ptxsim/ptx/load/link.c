@@ -106,3 +106,16 @@ bool sim_find_variable(SimProgram *program, const char *name, SimVariable *varia
                               symbol->variable.space == SPACE_CONST, symbol->variable.is_managed};
     return true;
 }
+
+size_t sim_list_kernels(SimProgram *program, const char **names, size_t capacity) {
+    size_t count = 0;
+    FOR_EACH(entry, program->symbols) {
+        const Symbol *symbol = *entry;
+        if (!symbol->is_kernel || find_definition(program, symbol->name) != symbol)
+            continue;
+        if (count < capacity)
+            names[count] = symbol->name;
+        count++;
+    }
+    return count;
+}
