@@ -5,10 +5,23 @@
 #include "common/support/trace.h"
 #include "targ_info/architectures.h"
 
-// The OP that makes the operand, if absorbing it would neither repeat it nor take it into a loop.
+// Sets each OP's `order` to the number of readings of a clock before it.
+static void number_clock_windows(CgFunction *cg) {
+    uint32_t readings = 0;
+    FOR_EACH_BB(bb, cg)
+        FOR_EACH_OP(op, bb) {
+            op->order = readings;
+            readings += (op_effects(op) & EFFECT_READS_CLOCK) != 0;
+        }
+}
+
+// The OP that makes the operand, if absorbing it would neither repeat it, take it into a loop, nor
+// take it past a reading of the clock.
 static OP *absorbable(const OP *user, const TN *operand, Opcode opcode) {
     OP *op = defined_by(operand, opcode);
-    return op && operand->use_count == 1 && op->bb->loop_depth >= user->bb->loop_depth ? op : NULL;
+    if (!op || operand->use_count != 1)
+        return NULL;
+    return op->bb->loop_depth >= user->bb->loop_depth && op->order == user->order ? op : NULL;
 }
 
 // The word that a 64-bit value is the extension of, or null.
@@ -206,6 +219,7 @@ bool combine_operations(Compilation *compilation) {
     bool changed = false;
     if (!cg->is_ssa)
         return false;
+    number_clock_windows(cg);
     FOR_EACH_BB(bb, cg)
         FOR_EACH_OP(op, bb) {
             Opcode before = op->opcode;

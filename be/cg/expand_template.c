@@ -3,6 +3,7 @@
 
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
+#include "targ_info/asm_effects.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -179,17 +180,6 @@ static TN *expand_asm_input(Expander *expander, Draft *draft, const Node *statem
     if (is_texture_reference(expander, value))
         return global_symbol_tn(expander, value->symbol);
     return emit_in_register(&expander->at, expand_operand(expander, value, letter));
-}
-
-static unsigned asm_effects(const Node *statement) {
-    unsigned effects = 0;
-    if (statement->flags & NODE_ASM_CLOBBERS_MEMORY)
-        effects |= EFFECT_ORDERS_MEMORY | EFFECT_VOLATILE;
-    // Users count on volatile asm keeping its place among loads and stores, clobber or not.
-    if (statement->flags & NODE_ASM_VOLATILE || !statement->kids.count ||
-        kid(statement, 0)->opr != OPR_ASM_OUTPUT)
-        effects |= EFFECT_ORDERS_MEMORY | EFFECT_VOLATILE | EFFECT_CONVERGENT;
-    return effects;
 }
 
 static void check_operand_numbers(Expander *expander, const Node *statement) {

@@ -1,6 +1,6 @@
 // Recognizes what programmers spell out in shifts, masks and products, but the machine has as one
 // instruction: bit-field extraction and insertion, byte permutes, and dot products of bytes.
-// An atomic whose result is unused becomes a reduction.
+// An atomic whose result is unused becomes a reduction, unless a fence may follow it.
 #include "be/cg/passes.h"
 
 #include "be/cg/bytes.h"
@@ -209,9 +209,38 @@ static bool find_reduction(CgFunction *cg, OP *op) {
     return true;
 }
 
-static bool find_idiom(CgFunction *cg, OP *op) {
+// A later fence makes an `atom` acquire, but not a `red` (PTX ISA, "Release and Acquire Patterns").
+// A call or a volatile asm may hold one, and a function's caller may go on to one.
+static bool may_be_fence(const CgFunction *cg, const OP *op) {
+    if (op_has(op, OPCODE_ENDS_BB))
+        return !op->bb->successor_count && !cg->is_kernel;
+    return op_effects(op) & EFFECT_ORDERS_RESTRICT;
+}
+
+// By BB id: whether a fence may run after the BB has ended.
+static bool *find_later_fences(const CgFunction *cg, Arena *scratch) {
+    bool *is_followed = NEW_ARRAY(scratch, bool, cg->bb_count);
+    VECTOR(BB *) waiting = {0};
+    FOR_EACH_BB(bb, cg)
+        FOR_EACH_OP(op, bb)
+            if (may_be_fence(cg, op)) {
+                PUSH(scratch, waiting, bb);
+                break;
+            }
+    while (waiting.count) {
+        const BB *bb = POP(waiting);
+        FOR_EACH(predecessor, bb->predecessors)
+            if (!is_followed[(*predecessor)->id]) {
+                is_followed[(*predecessor)->id] = true;
+                PUSH(scratch, waiting, *predecessor);
+            }
+    }
+    return is_followed;
+}
+
+static bool find_idiom(CgFunction *cg, OP *op, bool may_meet_fence) {
     if (op->opcode == TOP_INTRINSIC)
-        return find_reduction(cg, op);
+        return !may_meet_fence && find_reduction(cg, op);
     if (!ptx_is_integer(op->type) || ptx_size(op->type) != 4 || !target_has(HAS_BIT_FIELDS) ||
         op->result_count != 1 || !op->results[0]->use_count)
         return false;
@@ -237,15 +266,19 @@ bool find_idioms(Compilation *compilation) {
     FOR_EACH_BB(bb, cg)
         FOR_EACH_OP(op, bb)
             op->order = false;
-    for (BB *bb = cg->last; bb; bb = bb->previous)
+    const bool *has_later_fence = find_later_fences(cg, &compilation->scratch);
+    for (BB *bb = cg->last; bb; bb = bb->previous) {
+        bool may_meet_fence = has_later_fence[bb->id];
         FOR_EACH_OP_BACKWARD(op, bb) {
+            may_meet_fence |= may_be_fence(cg, op);
             if (is_unused(op)) {
                 remove_op(op);
-            } else if (find_idiom(cg, op)) {
+            } else if (find_idiom(cg, op, may_meet_fence)) {
                 TRACE("line %u: one instruction does the work of several", op->position.line);
                 changed = true;
             }
         }
+    }
     if (changed)
         remove_dead_ops(cg);
     return changed;

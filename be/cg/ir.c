@@ -233,7 +233,7 @@ unsigned op_effects(const OP *op) {
     if (op_has(op, OPCODE_IS_TEMPLATE))
         return op->template->effects;
     if (op_has(op, OPCODE_IS_BARRIER | OPCODE_ENDS_BB))
-        return EFFECT_ORDERS_MEMORY | EFFECT_CONVERGENT | EFFECT_VOLATILE;
+        return EFFECTS_BARRIER;
     if (!op_has(op, OPCODE_READS | OPCODE_WRITES))
         return 0;
     return (op_has(op, OPCODE_READS) ? EFFECT_READS : EFFECT_WRITES) |

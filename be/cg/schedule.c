@@ -32,9 +32,10 @@ typedef struct {
     OP *first, *end;
 } Region;
 
+// Within a BB, the same threads run every OP, so convergence alone fixes none.
 static bool is_fixed(const OP *op) {
     return op->opcode == TOP_PHI || op->flags & OP_PINNED ||
-           op_effects(op) & ~(EFFECT_READS | EFFECT_WRITES);
+           op_effects(op) & ~(EFFECT_READS | EFFECT_WRITES | EFFECT_CONVERGENT);
 }
 
 static Dependence *dependence_of(const Scheduler *scheduler, const OP *op) {

@@ -371,6 +371,12 @@ static unsigned find_ragged_spaces(const CgFunction *cg) {
     return spaces;
 }
 
+// An access may pass asm that only needs the carry flag, or its warp to be together.
+static unsigned memory_effects(const OP *op) {
+    unsigned effects = op_effects(op) & ~EFFECT_CONVERGENT;
+    return op->opcode == TOP_ASM && effects == EFFECT_VOLATILE ? 0 : effects;
+}
+
 bool vectorize_accesses(Compilation *compilation) {
     Vectorizer vectorizer = {.cg = compilation->cg, .scratch = &compilation->scratch};
     if (!vectorizer.cg->is_ssa)
@@ -378,7 +384,7 @@ bool vectorize_accesses(Compilation *compilation) {
     vectorizer.ragged_spaces = find_ragged_spaces(vectorizer.cg);
     FOR_EACH_BB(bb, vectorizer.cg)
         FOR_EACH_OP(op, bb) {
-            unsigned effects = op_effects(op);
+            unsigned effects = memory_effects(op);
             if (effects & ~(EFFECT_READS | EFFECT_WRITES) && vectorizer.slots.count)
                 vectorize_region(&vectorizer);
             else if (effects && !(effects & ~(EFFECT_READS | EFFECT_WRITES)))

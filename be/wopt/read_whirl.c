@@ -1,8 +1,9 @@
 // Middle WHIRL to SSA. Trees become instructions, folded as they are made; pseudo-registers become
 // variables, which are then resolved. Variables in memory stay there, for promotion to take out.
 
-#include "be/wopt/asm_effects.h"
+#include "be/wopt/memory/summaries.h"
 #include "be/wopt/passes.h"
+#include "targ_info/asm_effects.h"
 
 typedef struct {
     Value *value; // What it holds in `block`, if that is the current one.
@@ -286,8 +287,10 @@ static void read_call(Reader *reader, const Node *node) {
     // A pure call can be dropped, but is too dear to run where the program would not.
     bool is_pure_call =
         flags & SYMBOL_PURE && is_pure_callee(module, symbol_of(module, NULL, node->symbol));
-    reader->call = read_with_node(
-        reader, node, SSA_CALL, is_pure_call ? EFFECT_READS | EFFECT_CONVERGENT : EFFECTS_BARRIER);
+    unsigned effects = is_pure_call ? EFFECT_READS | EFFECT_CONVERGENT : EFFECTS_BARRIER;
+    if (!is_pure_call && calls_may_read_clock(reader->builder.function))
+        effects |= EFFECT_READS_CLOCK;
+    reader->call = read_with_node(reader, node, SSA_CALL, effects);
     stop_after(reader, flags & SYMBOL_NO_RETURN);
 }
 

@@ -7,6 +7,7 @@
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/memory/origins.h"
 #include "be/wopt/passes.h"
+#include "be/wopt/scalar/clock_windows.h"
 #include "be/wopt/scalar/pressure.h"
 
 enum { WRITER_LIMIT = 128, WORTH_A_REGISTER = 4 };
@@ -15,6 +16,7 @@ typedef struct {
     SsaFunction *function;
     Origins *origins;
     Pressure pressure;
+    ClockWindows windows;
     const Loop *loop;
     Values writers;
     int room; // Registers that the loop can still take.
@@ -58,6 +60,7 @@ static bool is_free_in_place(const Value *value) {
 static bool hoist(Hoister *hoister, Value *value) {
     const Loop *loop = hoister->loop;
     if (!operands_are_invariant(loop, value) || is_free_in_place(value) ||
+        !in_same_window(hoister->windows, loop->header->first, value) ||
         !(can_speculate(value) || can_hoist_load(hoister, value)))
         return false;
     bool runs_every_trip = dominates(value->block, loop->latch);
@@ -97,7 +100,8 @@ bool hoist_invariants(Compilation *compilation) {
     need_loops(function);
     if (!function->loops.count)
         return false;
-    Hoister hoister = {function, find_origins(function), .pressure = estimate_pressure(function)};
+    Hoister hoister = {function, find_origins(function), .pressure = estimate_pressure(function),
+                       .windows = find_clock_windows(function)};
     bool changed = false;
     FOR_EACH(loop, function->loops)
         changed |= hoist_from(&hoister, *loop);

@@ -70,6 +70,12 @@ static bool orders_memory(const Value *instruction) {
             instruction->uses);
 }
 
+// A shuffle, a vote or a pause, which is given no address and synchronizes nothing.
+static bool orders_only_plain_memory(const Value *instruction) {
+    return (instruction->effects &
+            (EFFECT_ORDERS_MEMORY | EFFECT_ORDERS_RESTRICT | EFFECT_READS)) == EFFECT_ORDERS_MEMORY;
+}
+
 static bool may_affect(Origins *origins, const Value *instruction, const Value *access,
                        unsigned effect) {
     bool has_effect = instruction->effects & effect;
@@ -77,8 +83,13 @@ static bool may_affect(Origins *origins, const Value *instruction, const Value *
         return true;
     if (!orders_memory(instruction) && (!has_effect || has_address(instruction)))
         return false;
-    // Other threads never see local memory; a call or an asm sees what has escaped.
     Origin origin = access_origin(origins, access);
+    if (orders_only_plain_memory(instruction)) {
+        const MemoryObject *object = origin.object;
+        bool is_restricted = object && object->is_restrict && !object->escapes;
+        return origin.space != SPACE_LOCAL && !is_restricted;
+    }
+    // Other threads never see local memory; a call or an asm sees what has escaped.
     if (origin.space != SPACE_LOCAL)
         return true;
     bool may_be_given_it = instruction->opcode != SSA_INTRINSIC || instruction->operand_count > 0;

@@ -2,7 +2,6 @@
 // memory that the kernel never changes. First raises the alignment of the arrays that are ours to
 // place, so that neighbouring accesses to them can be merged.
 
-#include "be/wopt/asm_effects.h"
 #include "be/wopt/memory/origins.h"
 #include "be/wopt/memory/summaries.h"
 #include "be/wopt/passes.h"
@@ -19,10 +18,7 @@ typedef struct {
 static bool may_wait_for_others(const SsaFunction *function, const Value *value) {
     if (value->opcode == SSA_CALL)
         return !is_system_call(function, value);
-    if (value->opcode == SSA_ASM)
-        return asm_may_synchronize(value->node);
-    return value->opcode == SSA_INTRINSIC && value->effects & EFFECT_ORDERS_MEMORY &&
-           !(value->effects & EFFECT_CONVERGENT);
+    return value->effects & EFFECT_ACQUIRES;
 }
 
 static Survey survey_function(SsaFunction *function) {

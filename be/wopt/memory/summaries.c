@@ -6,6 +6,7 @@
 
 #include "be/wopt/memory/origins.h"
 #include "be/wopt/passes.h"
+#include "targ_info/asm_effects.h"
 
 enum { NOT_SEEN = 0, FIRST_SPACE = 1 };
 
@@ -14,7 +15,7 @@ typedef struct CallSummaries {
     uint32_t *unseen_callers, *last_caller;
     bool *is_address_taken;
     Map argument_spaces;
-    bool constants_escape;
+    bool constants_escape, callees_read_clock;
 } CallSummaries;
 
 static uint64_t argument_key(SymbolRef callee, uint32_t parameter, int64_t offset) {
@@ -28,11 +29,19 @@ static void note_address(CallSummaries *summaries, const Module *module, SymbolR
     summaries->constants_escape |= symbol_of(module, NULL, target)->space == SPACE_CONSTANT;
 }
 
+static bool reads_clock(const Module *module, const Node *node) {
+    if (node->opr == OPR_INTRINSIC_CALL)
+        return intrinsic_of(module, node->symbol)->effects & EFFECT_READS_CLOCK;
+    return node->opr == OPR_ASM_STMT && asm_effects(node) & EFFECT_READS_CLOCK;
+}
+
 // `is_followed` means that the node's value is only the address of a load.
 static void survey_tree(CallSummaries *summaries, const Module *module, uint32_t caller,
                         const Node *node, bool is_followed) {
     if (node->opr == OPR_LDA && !is_followed)
         note_address(summaries, module, node->symbol);
+    if (!(module->symbols.items[caller].flags & SYMBOL_KERNEL) && reads_clock(module, node))
+        summaries->callees_read_clock = true;
     if (node->opr == OPR_CALL && summaries->last_caller[node->symbol.index] != caller) {
         summaries->last_caller[node->symbol.index] = caller;
         summaries->unseen_callers[node->symbol.index]++;
@@ -116,6 +125,10 @@ Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t o
 
 bool constant_addresses_escape(const SsaFunction *function) {
     return function->summaries->constants_escape;
+}
+
+bool calls_may_read_clock(const SsaFunction *function) {
+    return function->summaries->callees_read_clock;
 }
 
 bool is_system_call(const SsaFunction *function, const Value *call) {

@@ -15,5 +15,8 @@ Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t o
 // Whether a generic pointer to constant memory may have been left where another function finds it.
 bool constant_addresses_escape(const SsaFunction *function);
 
+// Whether some function that stays a call reads a clock.
+bool calls_may_read_clock(const SsaFunction *function);
+
 // Whether the call is one of PTX's own, which neither synchronize nor keep a pointer.
 bool is_system_call(const SsaFunction *function, const Value *call);

@@ -6,6 +6,7 @@
 
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/passes.h"
+#include "be/wopt/scalar/clock_windows.h"
 #include "be/wopt/scalar/pressure.h"
 
 enum { CHEAP = 2, DISTANCE_LIMIT = 32, CHEAP_DISTANCE_LIMIT = 48 };
@@ -46,9 +47,11 @@ static bool is_near(const SsaFunction *function, const Block *from, const Value 
     return true;
 }
 
-static bool hoist_for(SsaFunction *function, Pressure *pressure, Value *earlier,
-                      const Value *later) {
+static bool hoist_for(SsaFunction *function, Pressure *pressure, ClockWindows windows,
+                      Value *earlier, const Value *later) {
     Block *common = common_dominator(earlier->block, later->block);
+    if (!in_same_window(windows, common->last, later))
+        return false;
     unsigned budget = DISTANCE_LIMIT;
     // A predicate is cheap to compute and scarce to keep.
     if (later->type == BOOL || later->block->index - common->index > DISTANCE_LIMIT ||
@@ -72,6 +75,7 @@ bool hoist_common_values(Compilation *compilation) {
     need_loops(function);
     Builder builder = {.function = function, .numbering = &(Numbering){0}};
     Pressure pressure = {0};
+    ClockWindows windows = find_clock_windows(function);
     bool changed = false;
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
@@ -79,7 +83,7 @@ bool hoist_common_values(Compilation *compilation) {
                 continue;
             Value **place = numbering_place(&builder, value), *earlier = *place;
             if (earlier && (dominates(earlier->block, block) ||
-                            hoist_for(function, &pressure, earlier, value))) {
+                            hoist_for(function, &pressure, windows, earlier, value))) {
                 replace_value(value, earlier);
                 changed = true;
             } else {

@@ -1,10 +1,11 @@
 // Moves a pure instruction down into the arm of a branch that holds all its uses, so that the other
 // arm neither computes it nor keeps it. Nothing moves into a loop, and loads stay where they are,
 // since the sooner they start the better. An address that was taken early, as a reference argument
-// is, moves down to its access.
+// is, moves down to its access. Nothing passes a reading of the clock.
 
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/passes.h"
+#include "be/wopt/scalar/clock_windows.h"
 #include "be/wopt/scalar/pressure.h"
 
 enum { CLIMB_LIMIT = 64 };
@@ -54,10 +55,10 @@ static bool is_part_of_address(const Value *value) {
            value->type == INT64;
 }
 
-static bool sink_to_user(Value *value) {
+static bool sink_to_user(ClockWindows windows, Value *value) {
     Value *user = has_one_use(value) ? value->uses->user : NULL;
     if (!user || user == value->next || user->block != value->block || user->opcode == SSA_PHI ||
-        !is_part_of_address(value))
+        !is_part_of_address(value) || !in_same_window(windows, value, user))
         return false;
     move_value(value, user->block, user);
     return true;
@@ -66,15 +67,17 @@ static bool sink_to_user(Value *value) {
 bool sink_instructions(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     need_loops(function);
+    ClockWindows windows = find_clock_windows(function);
     bool changed = false;
     FOR_EACH_BACKWARD(block, function->blocks)
         FOR_EACH_INSTRUCTION_BACKWARD(value, *block) {
-            changed |= sink_to_user(value);
+            changed |= sink_to_user(windows, value);
             Block *arm =
                 can_speculate(value) && value->opcode != SSA_RESULT && value->opcode != SSA_ASM
                     ? arm_for(value)
                     : NULL;
-            if (!arm || (arm->dominator != *block && raises_pressure(value, arm)) ||
+            if (!arm || !in_same_window(windows, value, arm->first) ||
+                (arm->dominator != *block && raises_pressure(value, arm)) ||
                 !transformation_allowed("sinking an instruction"))
                 continue;
             TRACE("v%u sinks to b%u", value->id, arm->id);

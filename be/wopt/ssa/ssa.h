@@ -47,9 +47,9 @@ struct Value {
     SsaOpcode opcode;
     ValueType type;
     MachineType memory_type; // Of a load, store or call result.
-    uint8_t effects;         // EFFECT_ flags, as an intrinsic's.
     bool no_signed_wrap;     // Of an add, subtract, multiply or left shift, where it matters.
     bool no_unsigned_wrap;   // Of an add of a positive constant.
+    uint16_t effects;        // EFFECT_ flags, as an intrinsic's.
     uint32_t id;             // Dense: it indexes side arrays.
     uint32_t operand_count, operand_capacity;
     Use *operands, *uses;
