@@ -80,6 +80,8 @@ static void __builtin_trap(void) {
 // nvcc's copies and fills. Those of constant size become aggregate stores.
 void *__gen_nvvm_memcpy(void *, const void *, unsigned long) __asm__("memcpy");
 void *__gen_nvvm_memset(void *, int, unsigned long) __asm__("memset");
+void *__gen_nvvm_memcpy_aligned1(void *, const void *, unsigned long) __asm__("memcpy");
+void *__gen_nvvm_memset_aligned1(void *, int, unsigned long) __asm__("memset");
 void *__gen_nvvm_memcpy_aligned2(void *, const void *, unsigned long) __asm__("memcpy");
 void *__gen_nvvm_memset_aligned2(void *, int, unsigned long) __asm__("memset");
 void *__gen_nvvm_memcpy_aligned4(void *, const void *, unsigned long) __asm__("memcpy");

@@ -52,7 +52,8 @@ static void print_access_suffixes(FILE *stream, const OP *op) {
     if (access.flags & ACCESS_VOLATILE && others_see_it)
         put_text(stream, ".volatile");
     print_space(stream, access.space);
-    if (op->opcode == TOP_LOAD && (access.flags & ~ACCESS_TESTED) == ACCESS_READ_ONLY &&
+    if (op->opcode == TOP_LOAD &&
+        (access.flags & (ACCESS_READ_ONLY | ACCESS_VOLATILE)) == ACCESS_READ_ONLY &&
         access.space == SPACE_GLOBAL && target_has(HAS_READ_ONLY_LOADS))
         put_text(stream, ".nc");
     if (lane_count(op) > 1)

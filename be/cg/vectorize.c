@@ -310,7 +310,9 @@ static void find_candidates(Vectorizer *vectorizer) {
         OP *op = vectorizer->slots.items[slot];
         if (!is_candidate(op))
             continue;
-        Access access = access_at(*base_facts(vectorizer, op->operands[0]), op->offset);
+        Access access = op->access;
+        if (!(access.flags & ACCESS_UNTYPED))
+            access = access_at(*base_facts(vectorizer, op->operands[0]), op->offset);
         unsigned size = MIN(access.alignment, VECTOR_BYTE_LIMIT);
         if (access.remainder % access_size(op) == 0) // Else the facts disagree: it cannot run.
             PUSH(vectorizer->scratch, vectorizer->candidates,

@@ -140,14 +140,24 @@ static TypeRef borrow_type(const Lowering *lowering, const Side *side, TypeRef b
     return type_of(module, own)->size == type_of(module, bytes)->size ? own : bytes;
 }
 
+// The copies that nvcc's front end makes for itself state an alignment.
+static void mark_if_untyped(Side *side) {
+    if (side->address && side->access.alignment == 1)
+        side->access.flags |= ACCESS_UNTYPED;
+}
+
 void lower_aggregate_store(Lowering *lowering, Node *store) {
     const Module *module = lowering->module;
     Side from = side_of(lowering, kid(store, 0)), to = side_of(lowering, store);
     uint64_t size = type_of(module, store->type)->size;
     uint64_t alignment = MIN(access_alignment(to.access), access_alignment(from.access));
-    // WOPT often finds that memcpy's pointers are better aligned than their types said. CG splits
-    // the accesses again where it does not.
+    // WOPT often proves or tests that memcpy's pointers are aligned. CG splits the accesses again
+    // where it does not.
     bool is_raw = is_byte_array(module, store->type);
+    if (is_raw) {
+        mark_if_untyped(&from);
+        mark_if_untyped(&to);
+    }
     if (is_raw && alignment < 4)
         alignment = size % 8 ? 4 : 8;
     bool is_local = to.variable.level == LEVEL_LOCAL || from.variable.level == LEVEL_LOCAL;

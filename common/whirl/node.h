@@ -32,6 +32,9 @@ enum {
     ACCESS_READ_ONLY = 1 << 1, // Nothing writes these bytes while the kernel runs.
     // The alignment comes from a test and not from a type, so the object may end inside the unit.
     ACCESS_TESTED = 1 << 2,
+    // Part of a memcpy or memset, whose address may break its type's promise. Its alignment comes
+    // only from proof or a test, never from a type or from the accesses beside it.
+    ACCESS_UNTYPED = 1 << 3,
 };
 
 enum { LARGEST_KNOWN_ALIGNMENT = 128 };

@@ -67,8 +67,11 @@ Node implied_node(const Module *module, const Function *function, const Node *no
 const Word node_flag_words[] = {
     {NODE_POINTER_STEP, "pointer_step"}, {NODE_UNIFORM, "uniform"}, {0}};
 
-const Word access_flag_words[] = {
-    {ACCESS_VOLATILE, "volatile"}, {ACCESS_READ_ONLY, "read_only"}, {ACCESS_TESTED, "tested"}, {0}};
+const Word access_flag_words[] = {{ACCESS_VOLATILE, "volatile"},
+                                  {ACCESS_READ_ONLY, "read_only"},
+                                  {ACCESS_TESTED, "tested"},
+                                  {ACCESS_UNTYPED, "untyped"},
+                                  {0}};
 
 const Word qualifier_words[] = {{QUALIFIER_RESTRICT, "restrict"},
                                 {QUALIFIER_VOLATILE, "volatile"},

@@ -71,6 +71,9 @@ Expressions expression_list(Expression *const *items, uint32_t count);
     expression_list((Expression *[]){__VA_ARGS__},                                                 \
                     sizeof((Expression *[]){__VA_ARGS__}) / sizeof(Expression *))
 
+// One of the copies or fills that nvcc's front end makes for itself, or null (copies.c).
+Expression *build_aligned_copy(const char *name, Expressions arguments, Position position);
+
 // Functions that are part of the language (builtins.c).
 void register_builtins(void);
 // Returns null if the name is none of them, or if `declared`, the user's own meaning for it, wins.

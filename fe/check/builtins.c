@@ -432,7 +432,9 @@ static bool is_library_declaration(const Entity *declared, Bareness bareness) {
 Expression *build_builtin(Identifier *name, const Entity *declared, Expressions arguments,
                           Position position) {
     size_t index = name->builtin - 1;
-    if (!name->builtin || (declared && !is_library_declaration(declared, builtins[index].bareness)))
+    if (!name->builtin)
+        return build_aligned_copy(name->name, arguments, position);
+    if (declared && !is_library_declaration(declared, builtins[index].bareness))
         return NULL;
     if (arguments.count < builtins[index].fewest_arguments ||
         arguments.count > builtins[index].most_arguments)

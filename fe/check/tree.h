@@ -249,10 +249,3 @@ static inline bool is_pointer_cast(const Expression *expression) {
     return expression->kind == EXPRESSION_CONVERT && is_pointer(expression->type) &&
            is_pointer(expression->left->type);
 }
-
-// What one of nvcc's temporaries holds, if it is assigned only once; else null.
-static inline const Expression *temporary_value(const Expression *expression) {
-    const Entity *entity = expression->kind == EXPRESSION_ENTITY ? expression->entity : NULL;
-    return entity && is_nvcc_temporary(entity) && entity->assignment_count == 1 ? entity->value
-                                                                                : NULL;
-}

@@ -1,33 +1,15 @@
-// memcpy, memset and a short memmove of constant size become one store of an array of bytes, at
-// the alignment that the arguments showed before they were converted to void *.
+// memcpy, memset and a short memmove of constant size become one store of an array of bytes.
+// Programs use them to reach misaligned data, so the arguments' types promise nothing.
 #include "fe/lower/lower.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_SEARCH = 20 };
-
-static const Expression *before_conversion(const Expression *pointer) {
-    for (int step = 0; step < LONGEST_SEARCH && is_void(pointer->type->target); step++) {
-        const Expression *source =
-            is_pointer_cast(pointer) ? pointer->left : temporary_value(pointer);
-        if (!source)
-            break;
-        pointer = source;
-    }
-    return pointer;
-}
-
+// The pointer goes through an integer, which sheds whatever its path says of its alignment.
 static Expression *bytes_at(Expression *pointer, uint64_t size, uint32_t alignment) {
     Position position = pointer->position;
     CType *bytes = array_of(integer_type(RANK_CHAR, true), (int64_t)size, position);
-    while (is_pointer_cast(pointer) && is_void(pointer->type->target))
-        pointer = pointer->left;
-    if (is_void(pointer->type->target)) {
-        alignment = MAX(alignment, path_alignment(before_conversion(pointer)));
-        pointer = convert(pointer, pointer_to(realigned(bytes, alignment)));
-    }
-    is_complete(pointer->type->target); // Reads the definition, for its alignment.
+    pointer = convert(convert(pointer, types.size), pointer_to(realigned(bytes, alignment)));
     Expression *object = build_dereference(pointer, position);
     object->type = bytes;
     return object;
@@ -69,10 +51,8 @@ Expression *expand_block_operation(const Expression *call, const char *name, boo
     uint32_t alignment = operation.alignment;
     source = operation.fills ? make_int((uint8_t)filler, call->position)
                              : bytes_at(source, size, alignment);
-    if (wants_value || source->has_effects || target->has_effects) {
-        alignment = MAX(alignment, path_alignment(before_conversion(target)));
+    if (wants_value || source->has_effects || target->has_effects)
         target = hold(target, &effects);
-    }
     effects = make_sequence(effects, make_assignment(bytes_at(target, size, alignment), source));
     return wants_value ? make_sequence(effects, build_cast(target, call->type, call->position))
                        : effects;

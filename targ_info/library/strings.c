@@ -4,6 +4,9 @@
 // keep in registers if it learns the size.
 enum { WORTH_WORDS = 64 };
 
+void __nvopencc_copy_byte(void *to, const void *from);
+#define COPY_BYTE(index) __nvopencc_copy_byte((char *)to + (index), (const char *)from + (index))
+
 #define COPY_BY(T)                                                                                 \
     if (((size_t)to | (size_t)from) % sizeof(T) == 0)                                              \
         for (; size - done >= sizeof(T); done += sizeof(T))                                        \
@@ -16,17 +19,17 @@ void *memcpy(void *to, const void *from, size_t size) {
         COPY_BY(unsigned);
     }
     for (; done < size; done++)
-        ((char *)to)[done] = ((const char *)from)[done];
+        COPY_BYTE(done);
     return to;
 }
 
 void *memmove(void *to, const void *from, size_t size) {
     if ((size_t)to - (size_t)from >= size)
         for (size_t done = 0; done < size; done++)
-            ((char *)to)[done] = ((const char *)from)[done];
+            COPY_BYTE(done);
     else
         while (size--)
-            ((char *)to)[size] = ((const char *)from)[size];
+            COPY_BYTE(size);
     return to;
 }
 
@@ -35,8 +38,8 @@ void *memset(void *to, int byte, size_t size) {
     if (size >= WORTH_WORDS && (size_t)to % sizeof(unsigned) == 0)
         for (; size - done >= sizeof(unsigned); done += sizeof(unsigned))
             *(unsigned *)((char *)to + done) = (unsigned char)byte * 0x01010101u;
-    for (; done < size; done++)
-        ((char *)to)[done] = byte;
+    for (char low = byte; done < size; done++)
+        __nvopencc_copy_byte((char *)to + done, &low);
     return to;
 }
 

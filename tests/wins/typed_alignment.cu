@@ -1,5 +1,5 @@
-// Alignment that the types already give: an aligned struct used through references, and memcpy and
-// memset of floats.
+// Alignment that the types give, of an aligned struct used through references; and that a test
+// gives, of memcpy and memset.
 // REQUIRES: nvcc
 // RUN: %support/check_program %s
 #include "../support/harness.cuh"

@@ -15,7 +15,9 @@ static bool share_among(SsaFunction *function, Values accesses, Access *known) {
     FOR_EACH(access, accesses) {
         Access *own = &(*access)->access;
         Access best = access_at(known[operand(*access, 0)->id], (*access)->immediate);
-        if (best.alignment > own->alignment && best.remainder % own->alignment == own->remainder &&
+        bool says_more =
+            best.alignment > own->alignment && best.remainder % own->alignment == own->remainder;
+        if (says_more && !(own->flags & ACCESS_UNTYPED) &&
             transformation_allowed("sharing an alignment")) {
             REMARK(REMARK_PASSED, place_of(function, *access),
                    "this access is in an object that is aligned to %u", best.alignment);

@@ -30,7 +30,8 @@ static Value *offset_into_access(Builder *builder, Value *value) {
     if (offset < INT32_MIN || offset > INT32_MAX)
         return NULL;
     value->immediate = (int64_t)offset;
-    if (address->opcode == SSA_STEP && address->immediate > value->access.alignment) {
+    if (address->opcode == SSA_STEP && address->immediate > value->access.alignment &&
+        !(value->access.flags & ACCESS_UNTYPED)) {
         value->access.alignment = aligned_access(address->immediate).alignment;
         value->access.remainder = offset & (value->access.alignment - 1);
     }

@@ -1,4 +1,5 @@
-// Tests the alignment of neighbouring accesses, so that CG can merge them.
+// Tests the alignment of neighbouring accesses, so that CG can merge them, and that of a memcpy,
+// so that CG need not split it into bytes.
 //
 // The guard does not test the address, on which a warp's threads might disagree. It tests what the
 // address is made of: the pointer, and the row lengths and offsets that are the same for all
@@ -123,13 +124,24 @@ static unsigned saved_in_unit(const StretchPlan *plan, const Step *start, unsign
     return covered == low_mask(width) && !is_kept_apart(plan, start, first, last) ? count - 1 : 0;
 }
 
+// How many fewer accesses CG makes of the step than it has bytes.
+static unsigned saved_by_not_splitting(const Step *step, unsigned width, uint64_t remainder) {
+    unsigned size = access_size(step->access), piece = 1u << trailing_zeros(remainder | width);
+    piece = MAX(piece, access_alignment(step->access->access));
+    return size - size / MIN(piece, size);
+}
+
 // The alignment is that of the leader's address.
 static unsigned saved_in_stream(const StretchPlan *plan, const Step *leader, Alignment alignment) {
     unsigned saved = 0;
-    FOR_EACH(step, plan->steps)
-        if (step->stream == leader->stream && access_size(step->access) < alignment.width &&
-            (alignment.remainder + step->offset - leader->offset) % alignment.width == 0)
+    FOR_EACH(step, plan->steps) {
+        if (step->stream != leader->stream)
+            continue;
+        uint64_t remainder = alignment.remainder + step->offset - leader->offset;
+        saved += saved_by_not_splitting(step, alignment.width, remainder);
+        if (access_size(step->access) < alignment.width && remainder % alignment.width == 0)
             saved += saved_in_unit(plan, step, alignment.width);
+    }
     return saved;
 }
 
@@ -137,6 +149,9 @@ static Alignment known_alignment(const StretchPlan *plan, const Step *leader) {
     Facts facts = operand(leader->access, 0)->facts;
     Alignment known = {1u << trailing_zeros(~(facts.zeros | facts.ones) | WIDEST_ACCESS),
                        facts.ones + leader->access->immediate};
+    FOR_EACH(step, plan->steps)
+        if (step->stream == leader->stream && step->access->access.flags & ACCESS_UNTYPED)
+            return known;
     FOR_EACH(step, plan->steps) {
         Access access = step->access->access;
         if (step->stream == leader->stream && access.alignment > known.width)
@@ -174,8 +189,12 @@ static void plan_stream(StretchPlan *plan, const Step *leader) {
         }
 }
 
+static bool is_lone_split_access(const StretchPlan *plan, const Step *step) {
+    return step == &plan->steps.items[step->stream] && may_be_split(step->access);
+}
+
 void plan_alignment(StretchPlan *plan) {
     FOR_EACH(leader, plan->steps)
-        if (leader->has_followers)
+        if (leader->has_followers || is_lone_split_access(plan, leader))
             plan_stream(plan, leader);
 }

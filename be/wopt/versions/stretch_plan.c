@@ -155,10 +155,17 @@ static Values without_leading_loads(const Planner *planner, Values accesses) {
     return accesses;
 }
 
+static bool any_may_be_split(Values accesses) {
+    FOR_EACH(access, accesses)
+        if (may_be_split(*access))
+            return true;
+    return false;
+}
+
 static void plan_stretch(Planner *planner, Values accesses, bool is_whole_loop) {
     SsaFunction *function = planner->function;
     accesses = without_leading_loads(planner, accesses);
-    if (accesses.count < 3)
+    if (accesses.count < 3 && !any_may_be_split(accesses))
         return;
     if (!planner->origins) {
         planner->origins = find_origins(function);

@@ -52,6 +52,11 @@ unsigned copying_cost(const StretchPlan *plan);
 void plan_batches(StretchPlan *plan);
 void plan_alignment(StretchPlan *plan);
 
+// Whether it is less aligned than it is wide, so that CG would make several accesses of it.
+static inline bool may_be_split(const Value *access) {
+    return access_alignment(access->access) < access_size(access);
+}
+
 static inline bool is_load_step(const Step *step) {
     return step->access->opcode == SSA_LOAD;
 }

@@ -34,6 +34,8 @@ static void build_guard(Order *order, const StretchPlan *plan, Guard *guard) {
 
 // What later code uses and the guard can come after, such as an address, need not be copied.
 static void share_results(Order *order, Value *first, const Value *last) {
+    if (first == last)
+        return;
     for (Value *value = first->next, *next; value != last; value = next) {
         next = value->next;
         FOR_EACH_USE(use, value) {
