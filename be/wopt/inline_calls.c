@@ -43,9 +43,8 @@ static uint32_t copy_locals(Function *caller, const Function *callee) {
     return shift;
 }
 
-static void store_arguments(SsaFunction *function, Value *call, const Function *callee,
-                            uint32_t shift) {
-    Builder builder = builder_before(function, call);
+void store_arguments(Builder *builder, const Value *call, const Function *callee, uint32_t shift) {
+    SsaFunction *function = builder->function;
     for (uint32_t index = 0; index < call->operand_count; index++) {
         const Node *argument = kid(call->node, index);
         Value *formal = address_of(
@@ -53,7 +52,7 @@ static void store_arguments(SsaFunction *function, Value *call, const Function *
             SPACE_GENERIC);
         const Symbol *symbol = symbol_at(function, formal);
         MachineType whole = type_of(function->module, symbol->type)->mtype;
-        build_store(&builder, whole == MTYPE_M ? argument->descriptor : whole, formal,
+        build_store(builder, whole == MTYPE_M ? argument->descriptor : whole, formal,
                     argument->value,
                     access_at(aligned_access(type_alignment(symbol->type)), argument->value),
                     operand(call, index));
@@ -96,7 +95,8 @@ static void inline_call(SsaFunction *function, Value *call) {
                                            SPACE_GENERIC)
                               : NULL;
     uint32_t shift = copy_locals(function->whirl, callee);
-    store_arguments(function, call, callee, shift);
+    Builder builder = builder_before(function, call);
+    store_arguments(&builder, call, callee, shift);
     Block *before = call->block, *after = split_block(function, call);
     load_results(function, call, place, type);
     erase_value(call);

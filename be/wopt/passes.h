@@ -36,6 +36,7 @@ bool reduce_inductions(Compilation *compilation);
 bool reduce_to_neighbours(Compilation *compilation);
 
 // loops/
+bool eliminate_tail_recursion(Compilation *compilation);
 bool rotate_loops(Compilation *compilation);
 bool remove_dead_loops(Compilation *compilation);
 bool unroll_loops_fully(Compilation *compilation);
@@ -65,3 +66,5 @@ bool annotate_accesses(Compilation *compilation);
 // Adds a function's code, with `shift` added to the indexes of its locals, and returns the first
 // block. The caller resolves the variables.
 Block *read_body(SsaFunction *function, const Function *source, uint32_t shift);
+// Stores a call's arguments to the callee's formals, whose indexes have been shifted likewise.
+void store_arguments(Builder *builder, const Value *call, const Function *callee, uint32_t shift);

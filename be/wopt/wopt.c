@@ -29,6 +29,9 @@ static const Pass passes[] = {
     PASS("if_convert", convert_ifs, PASS_REPEATS, "turn short branches into selects"),
     PASS("thread_jumps", thread_jumps, PASS_REPEATS, "skip branches that an edge decides"),
     PASS("dead_stores", remove_dead_stores, PASS_REPEATS, "remove stores that nothing reads"),
+    // After if-conversion, which finds minima, and once no dead store follows a call.
+    PASS("tail_recursion", eliminate_tail_recursion, PASS_REPEATS,
+         "turn tail and accumulator recursion into loops"),
     PASS("dead_loops", remove_dead_loops, PASS_REPEATS, "remove loops that have no effect"),
     PASS("unroll_fully", unroll_loops_fully, PASS_REPEATS, "replace counted loops by their trips"),
 

@@ -107,6 +107,12 @@ void note_unforeseen_call(SsaFunction *function, SymbolRef callee) {
     function->summaries->is_address_taken[callee.index] = true;
 }
 
+// Only a call through a pointer can have gone uncounted, and then the count is not consulted.
+void note_end_of_recursion(SsaFunction *function) {
+    uint32_t *callers = &function->summaries->unseen_callers[function->whirl->symbol.index];
+    *callers -= *callers > 0;
+}
+
 Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t offset) {
     const CallSummaries *summaries = function->summaries;
     SymbolRef self = function->whirl->symbol;

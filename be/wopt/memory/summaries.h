@@ -9,6 +9,9 @@ void begin_summaries(Compilation *compilation);
 // For a call that the function did not have at the start.
 void note_unforeseen_call(SsaFunction *function, SymbolRef callee);
 
+// For a function whose calls to itself have all gone.
+void note_end_of_recursion(SsaFunction *function);
+
 // The space that every call passes in the formal, or SPACE_GENERIC.
 Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t offset);
 

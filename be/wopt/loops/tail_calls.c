@@ -1,0 +1,284 @@
+// Finds the calls of a function to itself after which it only does arithmetic and returns.
+//
+// Such a call first gets its own copy of the blocks that lead to the return, so that all of its
+// tail is in one block. Then each returned value is followed back to the call's result.
+
+#include "be/wopt/loops/tail_calls.h"
+
+#include "be/wopt/loops/loops.h"
+#include "be/wopt/memory/origins.h"
+#include "be/wopt/memory/summaries.h"
+#include "be/wopt/passes.h"
+
+enum { TAIL_LIMIT = 2048 };
+
+typedef struct {
+    SsaFunction *function;
+    bool only_reads;       // So a load after a call may as well come before it.
+    bool returns_booleans; // Only 0 or 1, so converting a call's result to bool changes nothing.
+    bool *frame_is_loose;  // By block id: a pointer to a local may have been given away by its end.
+    Map dependents;        // The ids of the values that are computed from a call.
+} Finder;
+
+static bool only_reads(SsaFunction *function) {
+    Origins *origins = find_origins(function);
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            if (!(value->effects & ~EFFECT_READS) || is_self_call(function, value))
+                continue;
+            if (!is_plain_access(value) ||
+                !is_local_variable(origin_of(origins, operand(value, 0)).object))
+                return false;
+        }
+    return true;
+}
+
+static bool returns_booleans(const SsaFunction *function) {
+    FOR_EACH_BLOCK(block, function->blocks) {
+        const Value *ending = block->last;
+        if (ending->opcode == SSA_RETURN && ending->operand_count &&
+            !(is_integer(operand(ending, 0)->type) && fits_unsigned(operand(ending, 0), 1)))
+            return false;
+    }
+    return true;
+}
+
+static void mark_from(SsaFunction *function, Block *start, bool *is_marked) {
+    Blocks waiting = {0};
+    PUSH(function->scratch, waiting, start);
+    while (waiting.count) {
+        Block *block = POP(waiting);
+        if (is_marked[block->id])
+            continue;
+        is_marked[block->id] = true;
+        for (uint32_t way = 0; way < block->successor_count; way++)
+            PUSH(function->scratch, waiting, block->successors[way]);
+    }
+}
+
+// A loop has one frame for all its trips, so a trip must not be able to see the last one's locals.
+static bool *find_loose_frames(SsaFunction *function) {
+    bool *is_loose = BLOCK_ARRAY(function, bool), *is_listed = VALUE_ARRAY(function, bool);
+    Values pointers = {0};
+    FOR_EACH(address, function->all_addresses)
+        if ((*address)->symbol.level == LEVEL_LOCAL && (*address)->access.space == SPACE_GENERIC)
+            PUSH(function->scratch, pointers, *address);
+    while (pointers.count) {
+        Value *pointer = POP(pointers);
+        FOR_EACH_USE(use, pointer) {
+            Value *user = use->user;
+            bool keeps_no_pointer = user->opcode == SSA_FRESH || user->opcode == SSA_COMPARE ||
+                                    (has_address(user) && use_index(use) == 0) ||
+                                    (user->opcode == SSA_CALL && is_system_call(function, user));
+            if (keeps_no_pointer || is_listed[user->id])
+                continue;
+            is_listed[user->id] = true;
+            if (has_trait(user, PURE) || user->opcode == SSA_PHI)
+                PUSH(function->scratch, pointers, user);
+            else
+                mark_from(function, user->block, is_loose);
+        }
+    }
+    return is_loose;
+}
+
+static bool can_run_before_call(const Finder *finder, const Value *value) {
+    if (value->opcode == SSA_LOAD && is_plain_access(value) && finder->only_reads)
+        return true;
+    return is_pure(value) || value->opcode == SSA_PHI || value->opcode == SSA_FRESH;
+}
+
+static bool leads_straight_to_return(const Finder *finder, const Value *call) {
+    const Value *value = call->next;
+    for (unsigned count = 0; count < TAIL_LIMIT; count++) {
+        if (value->opcode == SSA_RETURN)
+            return true;
+        if (value->opcode == SSA_JUMP)
+            value = value->block->successors[0]->first;
+        else if (can_run_before_call(finder, value))
+            value = value->next;
+        else
+            return false;
+    }
+    return false;
+}
+
+// Replaces the block's jump by a copy of all that runs from there to the return.
+static void copy_return_into(SsaFunction *function, Block *block) {
+    Copier copier = {.function = function};
+    Value *jump = block->last;
+    for (const Block *from = block; from->successor_count; from = from->successors[0])
+        FOR_EACH_INSTRUCTION(value, from->successors[0])
+            if (value->opcode == SSA_PHI)
+                set_copy(&copier, value, copy_of(&copier, phi_input(value, from)));
+            else if (value->opcode != SSA_JUMP)
+                copy_instruction(&copier, value, block, jump);
+    remove_ending(function, block);
+}
+
+static bool depends_on_call(const Finder *finder, const Value *value) {
+    return map_get(&finder->dependents, value->id).number;
+}
+
+static void list_dependents(Finder *finder, TailCall *tail) {
+    Arena *scratch = finder->function->scratch;
+    for (Value *value = tail->call; value->opcode != SSA_RETURN; value = value->next) {
+        bool depends = value == tail->call;
+        for (uint32_t index = 0; index < value->operand_count; index++)
+            depends |= depends_on_call(finder, operand(value, index));
+        if (!depends)
+            continue;
+        map_at(scratch, &finder->dependents, value->id)->number = true;
+        PUSH(scratch, tail->dependents, value);
+    }
+}
+
+// Whether the value's low `size` bytes are those of its first operand.
+static bool keeps_low_bytes(const Value *value, unsigned size) {
+    if (value->opcode == SSA_EXTEND_LOW_BITS)
+        return value->immediate >= 8 * size;
+    return value->opcode == SSA_BIT_CAST ||
+           (has_constant(value, SSA_AND) && !(~constant_of(value) & low_mask(8 * size)));
+}
+
+// Whether each piece of a returned struct is the same piece of the call's result.
+static bool returns_same_pieces(const Value *ending, const Value *call) {
+    for (uint32_t index = 0; index < ending->operand_count; index++) {
+        const Node *piece = kid(ending->node, index);
+        const Value *value = operand(ending, index);
+        unsigned size = mtype_size(piece->descriptor);
+        while (keeps_low_bytes(value, size))
+            value = operand(value, 0);
+        bool is_same = value->opcode == SSA_RESULT && operand(value, 0) == call &&
+                       value->immediate == piece->value && mtype_size(value->memory_type) >= size;
+        if (!is_same && value->opcode != SSA_UNDEFINED)
+            return false;
+    }
+    return true;
+}
+
+static bool is_minimum_or_maximum(SsaOpcode opcode) {
+    return opcode == SSA_SIGNED_MINIMUM || opcode == SSA_UNSIGNED_MINIMUM ||
+           opcode == SSA_SIGNED_MAXIMUM || opcode == SSA_UNSIGNED_MAXIMUM;
+}
+
+// SSA_ERASED if none can stand for the operation. Float arithmetic is not associative.
+static SsaOpcode accumulator_for(SsaOpcode opcode) {
+    if (opcode == SSA_ADD || opcode == SSA_SUBTRACT || opcode == SSA_MULTIPLY)
+        return SSA_ADD;
+    bool is_bitwise = opcode == SSA_AND || opcode == SSA_OR || opcode == SSA_XOR;
+    return is_bitwise || is_minimum_or_maximum(opcode) ? opcode : SSA_ERASED;
+}
+
+// Returns the operand that comes from the call, or null if the value is no step.
+static Value *add_step(Finder *finder, TailCall *tail, const Value *value) {
+    if (value->operand_count != 2)
+        return NULL;
+    bool is_reversed = depends_on_call(finder, operand(value, 1));
+    TailStep step = {value->opcode, operand(value, !is_reversed), is_reversed};
+    if (value->opcode == SSA_STEP) {
+        step.opcode = SSA_ADD;
+    } else if (has_constant(value, SSA_SHIFT_LEFT) &&
+               (uint64_t)constant_of(value) < type_bits(value->type)) {
+        step.opcode = SSA_MULTIPLY;
+        step.other = constant(finder->function, value->type, (uint64_t)1 << constant_of(value));
+    }
+    if (!accumulator_for(step.opcode) || depends_on_call(finder, step.other))
+        return NULL;
+    PUSH(finder->function->scratch, tail->steps, step);
+    return operand(value, is_reversed);
+}
+
+// `result != 0 ? 1 : 0`.
+static bool is_result_as_boolean(const Value *value) {
+    if (value->opcode != SSA_SELECT || operand(value, 0)->opcode != SSA_COMPARE)
+        return false;
+    const Value *test = operand(value, 0);
+    bool is_negated = test->immediate == EQUAL;
+    return (is_negated || test->immediate == UNEQUAL) && operand(test, 0)->opcode == SSA_RESULT &&
+           operand(test, 0)->type == value->type && is_number(operand(test, 1), 0) &&
+           is_number(operand(value, 1), !is_negated) && is_number(operand(value, 2), is_negated);
+}
+
+static bool find_steps(Finder *finder, TailCall *tail) {
+    SsaFunction *function = finder->function;
+    const Value *ending = tail->call->block->last;
+    MachineType type = returned_type(function);
+    if (type == MTYPE_M || !ending->operand_count)
+        return returns_same_pieces(ending, tail->call);
+    Value *value = operand(ending, 0);
+    if (value->opcode == SSA_UNDEFINED)
+        return true;
+    if (!depends_on_call(finder, value)) { // It is `value + 0 * result`.
+        PUSH(function->scratch, tail->steps, (TailStep){SSA_ADD, .other = value});
+        PUSH(function->scratch, tail->steps,
+             (TailStep){SSA_MULTIPLY, .other = constant(function, value->type, 0)});
+        return is_integer(value->type);
+    }
+    // A narrow result may be cut short along the way, if only its low bits are ever needed.
+    bool is_cut = false, needs_all_bits = false;
+    while (value && value->opcode != SSA_RESULT) {
+        needs_all_bits |= is_minimum_or_maximum(value->opcode);
+        if (finder->returns_booleans && is_result_as_boolean(value)) {
+            value = operand(operand(value, 0), 0);
+        } else if (value->opcode != SSA_BIT_CAST && keeps_low_bytes(value, mtype_size(type))) {
+            is_cut = true;
+            value = operand(value, 0);
+        } else {
+            value = add_step(finder, tail, value);
+        }
+    }
+    return value && operand(value, 0) == tail->call && !(is_cut && needs_all_bits);
+}
+
+// All of a function's tail calls share one accumulator, which the first of them chooses.
+static bool join_accumulator(TailCalls *found, const TailCall *tail) {
+    SsaOpcode accumulator = found->accumulator;
+    FOR_EACH(step, tail->steps) {
+        if (accumulator && accumulator != accumulator_for(step->opcode))
+            return false;
+        accumulator = accumulator_for(step->opcode);
+    }
+    found->accumulator = accumulator;
+    return true;
+}
+
+// Returns why the call must stay one, or null.
+static const char *consider(Finder *finder, TailCalls *found, Value *call) {
+    if (!leads_straight_to_return(finder, call))
+        return "more than arithmetic follows it";
+    if (finder->frame_is_loose[call->block->id])
+        return "it may use a local variable of its caller";
+    if (call->block->last->opcode == SSA_JUMP) {
+        if (!transformation_allowed("copying a return"))
+            return "bisection stopped it";
+        copy_return_into(finder->function, call->block);
+        found->has_copied_returns = true;
+    }
+    TailCall tail = {.call = call};
+    list_dependents(finder, &tail);
+    if (!find_steps(finder, &tail) || !join_accumulator(found, &tail))
+        return "no accumulator can stand for what is done with its result";
+    PUSH(finder->function->scratch, found->calls, tail);
+    return NULL;
+}
+
+TailCalls find_tail_calls(SsaFunction *function) {
+    Values calls = {0};
+    need_dominators(function);
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (is_self_call(function, value))
+                PUSH(function->scratch, calls, value);
+    TailCalls found = {0};
+    if (!calls.count)
+        return found;
+    Finder finder = {function, only_reads(function), returns_booleans(function),
+                     .frame_is_loose = find_loose_frames(function)};
+    FOR_EACH(call, calls) {
+        const char *obstacle = consider(&finder, &found, *call);
+        if (obstacle)
+            TRACE("v%u stays a call for now: %s", (*call)->id, obstacle);
+    }
+    return found;
+}
