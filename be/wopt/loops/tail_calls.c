@@ -57,7 +57,7 @@ static void mark_from(SsaFunction *function, Block *start, bool *is_marked) {
 }
 
 // A loop has one frame for all its trips, so a trip must not be able to see the last one's locals.
-static bool *find_loose_frames(SsaFunction *function) {
+static bool *find_loose_frames(SsaFunction *function, const References *references) {
     bool *is_loose = BLOCK_ARRAY(function, bool), *is_listed = VALUE_ARRAY(function, bool);
     Values pointers = {0};
     FOR_EACH(address, function->all_addresses)
@@ -70,7 +70,7 @@ static bool *find_loose_frames(SsaFunction *function) {
             bool keeps_no_pointer = user->opcode == SSA_FRESH || user->opcode == SSA_COMPARE ||
                                     (has_address(user) && use_index(use) == 0) ||
                                     (user->opcode == SSA_CALL && is_system_call(function, user));
-            if (keeps_no_pointer || is_listed[user->id])
+            if (keeps_no_pointer || is_carried(function, references, use) || is_listed[user->id])
                 continue;
             is_listed[user->id] = true;
             if (has_trait(user, PURE) || user->opcode == SSA_PHI)
@@ -175,7 +175,7 @@ static Value *add_step(Finder *finder, TailCall *tail, const Value *value) {
     if (value->operand_count != 2)
         return NULL;
     bool is_reversed = depends_on_call(finder, operand(value, 1));
-    TailStep step = {value->opcode, operand(value, !is_reversed), is_reversed};
+    TailStep step = {value->opcode, operand(value, !is_reversed), .is_reversed = is_reversed};
     if (value->opcode == SSA_STEP) {
         step.opcode = SSA_ADD;
     } else if (has_constant(value, SSA_SHIFT_LEFT) &&
@@ -187,6 +187,26 @@ static Value *add_step(Finder *finder, TailCall *tail, const Value *value) {
         return NULL;
     PUSH(finder->function->scratch, tail->steps, step);
     return operand(value, is_reversed);
+}
+
+// `condition ? x OPCODE other : x`, either way round. Returns x, or null.
+static Value *add_conditional_step(Finder *finder, TailCall *tail, const Value *select) {
+    if (depends_on_call(finder, operand(select, 0)))
+        return NULL;
+    for (uint32_t arm = 1; arm <= 2; arm++) {
+        Value *taken = operand(select, arm), *skipped = operand(select, 3 - arm);
+        if (!depends_on_call(finder, taken) || taken->operand_count != 2)
+            continue;
+        bool is_last = taken->opcode != SSA_SUBTRACT && operand(taken, 1) == skipped;
+        if (operand(taken, 0) != skipped && !is_last)
+            continue;
+        if (add_step(finder, tail, taken) != skipped)
+            return NULL;
+        LAST(tail->steps).condition = operand(select, 0);
+        LAST(tail->steps).is_taken_when = arm == 1;
+        return skipped;
+    }
+    return NULL;
 }
 
 // `result != 0 ? 1 : 0`.
@@ -216,19 +236,23 @@ static bool find_steps(Finder *finder, TailCall *tail) {
         return is_integer(value->type);
     }
     // A narrow result may be cut short along the way, if only its low bits are ever needed.
-    bool is_cut = false, needs_all_bits = false;
+    bool is_cut = false;
     while (value && value->opcode != SSA_RESULT) {
-        needs_all_bits |= is_minimum_or_maximum(value->opcode);
         if (finder->returns_booleans && is_result_as_boolean(value)) {
             value = operand(operand(value, 0), 0);
         } else if (value->opcode != SSA_BIT_CAST && keeps_low_bytes(value, mtype_size(type))) {
             is_cut = true;
             value = operand(value, 0);
+        } else if (value->opcode == SSA_SELECT) {
+            value = add_conditional_step(finder, tail, value);
         } else {
             value = add_step(finder, tail, value);
         }
     }
-    return value && operand(value, 0) == tail->call && !(is_cut && needs_all_bits);
+    FOR_EACH(step, tail->steps)
+        if (is_cut && is_minimum_or_maximum(step->opcode))
+            return false;
+    return value && operand(value, 0) == tail->call;
 }
 
 // All of a function's tail calls share one accumulator, which the first of them chooses.
@@ -263,6 +287,16 @@ static const char *consider(Finder *finder, TailCalls *found, Value *call) {
     return NULL;
 }
 
+static void consider_all(SsaFunction *function, TailCalls *found, Values calls) {
+    Finder finder = {function, only_reads(function), returns_booleans(function),
+                     .frame_is_loose = find_loose_frames(function, &found->references)};
+    FOR_EACH(call, calls) {
+        const char *obstacle = consider(&finder, found, *call);
+        if (obstacle)
+            TRACE("v%u stays a call for now: %s", (*call)->id, obstacle);
+    }
+}
+
 TailCalls find_tail_calls(SsaFunction *function) {
     Values calls = {0};
     need_dominators(function);
@@ -273,12 +307,16 @@ TailCalls find_tail_calls(SsaFunction *function) {
     TailCalls found = {0};
     if (!calls.count)
         return found;
-    Finder finder = {function, only_reads(function), returns_booleans(function),
-                     .frame_is_loose = find_loose_frames(function)};
-    FOR_EACH(call, calls) {
-        const char *obstacle = consider(&finder, &found, *call);
-        if (obstacle)
-            TRACE("v%u stays a call for now: %s", (*call)->id, obstacle);
+    // A reference that has become null could not be passed to a call that stays one.
+    found.references = find_references(function, calls);
+    consider_all(function, &found, calls);
+    bool has_references = found.references.loads.count > 0;
+    if (has_references && found.has_copied_returns) // The list of loads is stale until next round.
+        return (TailCalls){.has_copied_returns = true};
+    if (found.calls.count < calls.count && found.references.is_reference) {
+        found = (TailCalls){.has_copied_returns = found.has_copied_returns};
+        need_dominators(function);
+        consider_all(function, &found, calls);
     }
     return found;
 }

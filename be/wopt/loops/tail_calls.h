@@ -1,13 +1,15 @@
 // The calls that tail_recursion.c can turn into jumps.
 #pragma once
 
-#include "be/wopt/ssa/ssa.h"
+#include "be/wopt/loops/tail_references.h"
 
 // One thing that is done to the call's result: `result OPCODE other`.
 typedef struct {
     SsaOpcode opcode;
     Value *other;     // It does not depend on the result.
     bool is_reversed; // `other OPCODE result`.
+    Value *condition; // If not null, the step is taken only when this is `is_taken_when`.
+    bool is_taken_when;
 } TailStep;
 
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
     // What all their steps accumulate by. SSA_ADD also stands for subtraction and multiplication,
     // and SSA_ERASED means that there are no steps.
     SsaOpcode accumulator;
+    References references;
     bool has_copied_returns; // The search changed the function.
 } TailCalls;
 

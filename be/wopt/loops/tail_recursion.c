@@ -25,6 +25,7 @@ static int64_t identity_of(SsaOpcode opcode, ValueType type) {
     switch (opcode) {
     case SSA_AND:
     case SSA_UNSIGNED_MINIMUM: return -1;
+    case SSA_MULTIPLY: return 1;
     case SSA_SIGNED_MINIMUM: return largest;
     case SSA_SIGNED_MAXIMUM: return ~largest;
     default: return 0;
@@ -58,6 +59,13 @@ static Value *accumulated(Builder *builder, const Accumulator *accumulator, SsaO
 }
 
 static void take_step(Builder *builder, const Accumulator *accumulator, TailStep step) {
+    if (step.condition) {
+        Value *nothing =
+            constant_like(builder, step.other, identity_of(step.opcode, accumulator->type));
+        step.other = step.is_taken_when
+                         ? build_select(builder, step.condition, step.other, nothing)
+                         : build_select(builder, step.condition, nothing, step.other);
+    }
     if (step.opcode == SSA_MULTIPLY) {
         Value *scale = get(builder, accumulator->scale);
         set(builder, accumulator->scale, build_binary(builder, SSA_MULTIPLY, scale, step.other));
@@ -102,12 +110,14 @@ static void demote_formals(SsaFunction *function) {
 }
 
 static void jump_instead(SsaFunction *function, const TailCall *tail,
-                         const Accumulator *accumulator, Block *start) {
+                         const Accumulator *accumulator, const References *references,
+                         Block *start) {
     Block *block = tail->call->block;
     REMARK(REMARK_PASSED, place_of(function, tail->call), "this recursive call becomes a loop");
     Builder builder = builder_before(function, block->last);
     FOR_EACH(step, tail->steps)
         take_step(&builder, accumulator, *step);
+    carry_references(&builder, references, tail->call);
     store_arguments(&builder, tail->call, function->whirl, 0);
     remove_ending(function, block);
     FOR_EACH_BACKWARD(dependent, tail->dependents)
@@ -136,8 +146,10 @@ bool eliminate_tail_recursion(Compilation *compilation) {
     Accumulator accumulator = {0};
     if (tails.accumulator)
         accumulator = start_accumulator(function, tails.accumulator);
+    begin_references(function, &tails.references);
     FOR_EACH(tail, tails.calls)
-        jump_instead(function, tail, &accumulator, start);
+        jump_instead(function, tail, &accumulator, &tails.references, start);
+    end_references(function, &tails.references);
     need_dominators(function);
     if (tails.accumulator)
         finish_accumulator(function, &accumulator);

@@ -1,5 +1,5 @@
 // Exponentials. With x = n log(2) + r and |r| at most log(2)/2, exp(x) is 2^n exp(r), and exp(r) is
-// a polynomial. expf and exp10f take 2^f from the hardware instead.
+// a polynomial. Only exp2f is the hardware's ex2.approx, which may alone use up a bound of 2 ulps.
 #pragma once
 
 #include "targ_info/library/math/wide.h"
@@ -42,18 +42,34 @@ static inline real wide_exp(Wide x) {
 
 #if IS_FLOAT
 
-// 2^(x factor), for a factor whose two parts are positive. The integer part stops at the normal
-// exponents, and what is left over makes the result subnormal, zero or infinite.
-static inline float exp2_of_product(float x, Wide factor) {
-    const float biased_rounder = ROUNDER + EXPONENT_BIAS;
-    float biased = fma(x, factor.high, biased_rounder);
-    biased = fmin(fmax(biased, ROUNDER + 1), ROUNDER + 2 * EXPONENT_BIAS);
-    float fraction = fma(x, factor.low, fma(x, factor.high, biased_rounder - biased));
-    return __ptx_ex2_approx_ftz_f32(fraction) * from_bits(bits_of(biased) << EXPONENT_SHIFT);
+// exp(x) is 2^n exp(r), with `sum` holding n as the sum of two biased exponents. Each half is
+// normal, so the result rounds once, also to a subnormal or to infinity.
+#define TWO_BIASES (ROUNDER + 2 * EXPONENT_BIAS)
+
+static inline float scaled_exp(float sum, float r) {
+    const Word exponent_field = 0x7f800000;
+    Word half = bits_of(sum) << (EXPONENT_SHIFT - 1) & exponent_field;
+    Word rest = (bits_of(sum) << EXPONENT_SHIFT) - half;
+    return multiply(multiply(fma(fma(exp_series(r), r, 1), r, 1), from_bits(half)),
+                    from_bits(rest));
+}
+
+// Where n stops, r grows instead, and the result overflows.
+static inline float exponent_sum(float x, float factor) {
+    return fmin(fma(x, factor, TWO_BIASES), TWO_BIASES + 2 * EXPONENT_BIAS);
+}
+
+// Unlike fmax, it keeps a NaN.
+static inline float at_least(float x, float limit) {
+    return x < limit ? limit : x;
 }
 
 float expf(float x) {
-    return __nvopencc_fast_math() ? __expf(x) : exp2_of_product(x, WIDE(LOG2_E));
+    if (__nvopencc_fast_math())
+        return __expf(x);
+    x = at_least(x, -EXP_LIMIT);
+    float sum = exponent_sum(x, LOG2_E), minus_n = TWO_BIASES - sum;
+    return scaled_exp(sum, fma(minus_n, LN_2_LOW, fma(minus_n, LN_2, x)));
 }
 
 float exp2f(float x) {
@@ -61,7 +77,11 @@ float exp2f(float x) {
 }
 
 float exp10f(float x) {
-    return __nvopencc_fast_math() ? __exp10f(x) : exp2_of_product(x, WIDE(LOG2_10));
+    if (__nvopencc_fast_math())
+        return __exp10f(x);
+    x = at_least(x, -EXP_LIMIT / 2);
+    float sum = exponent_sum(x, LOG2_10);
+    return scaled_exp(sum, LN_2 * fma(x, LOG2_10_LOW, fma(x, LOG2_10, TWO_BIASES - sum)));
 }
 
 #else

@@ -52,6 +52,8 @@ FOLD(most_unsigned, unsigned, 7, rest > own ? rest : own)
 FOLD(byte_sum, signed char, -3, rest + own)
 FOLD(short_product, unsigned short, 3, (unsigned)rest *(own | 1))
 FOLD(least_byte, signed char, 3, rest < own ? rest : own)
+FOLD(count_odd, unsigned, 0, own & 16 ? rest + 1 : rest)
+FOLD(some_factors, unsigned, 1, own & 16 ? rest : rest * (own | 1))
 FOLD(outermost, unsigned, 3, own)
 
 APART const unsigned *end_of(const unsigned *p, int n) {
@@ -94,6 +96,35 @@ APART unsigned with_array(unsigned x, int n) {
     return n ? with_array(local[x % 4] + n, n - 1) : peek(local);
 }
 
+// C++ passes references, and classes with copy constructors, as pointers to temporaries.
+APART unsigned gcd_of(const unsigned *a, const unsigned *b) {
+    if (!*b)
+        return *a;
+    unsigned rest = *a % *b;
+    return gcd_of(b, &rest);
+}
+
+APART unsigned read_after(const unsigned *n) {
+    unsigned rest = 1;
+    if (*n)
+        rest = read_after(&(unsigned){*n - 1});
+    return 3 * rest + *n;
+}
+
+struct Cursor {
+    short step;
+    long long total;
+};
+APART long long walked(const struct Cursor *at, const unsigned *extra) {
+    if (!at->step)
+        return at->total + *extra;
+    struct Cursor next = {at->step - 1, at->total};
+    unsigned own = *extra + 1;
+    numbers[0] += at->step;
+    next.total += *extra;
+    return at->step % 3 ? walked(&next, numbers) : walked(&next, &own);
+}
+
 APART void printed(int n) {
     if (n % 500 == 0)
         SHOW(n);
@@ -122,14 +153,17 @@ static void run(int n) {
     struct State state = advanced((struct State){.whole = 1}, n);
     SHOW(state.tag), SHOW(state.count), SHOW((int)state.weight), SHOW(state.whole);
     SHOW(state.table[1]), SHOW(state.table[11]);
+    SHOW(count_odd(n)), SHOW(some_factors(n)), SHOW(gcd_of(numbers + n, &(unsigned){n * 210}));
+    SHOW(read_after(&(unsigned){n}));
+    SHOW(walked(&(struct Cursor){n, 4}, numbers + 1));
     printed(n);
 }
 #else
-// Each level reads the local of the level above.
+// Each level indexes the local of the level above.
 APART unsigned linked(const unsigned *above, int n) {
-    unsigned own = n * 7;
-    own += *above;
-    return n ? linked(&own, n - 1) : own + *above;
+    unsigned own[2] = {n * 7, n};
+    own[0] += above[n % 2];
+    return n ? linked(own, n - 1) : own[0] + *above;
 }
 
 static const unsigned *published;
@@ -137,6 +171,14 @@ APART unsigned linked_globally(int n) {
     unsigned own = n, above = *published + own;
     published = &own;
     return n ? above + linked_globally(n - 1) : above;
+}
+
+APART unsigned both_by_reference(const int *n) {
+    if (*n < 2)
+        return *n;
+    int next = *n - 2;
+    unsigned first = *n & 1 ? both_by_reference(&(int){*n - 1}) : 0;
+    return *n % 5 ? first + both_by_reference(&next) : first;
 }
 
 // The load must see the deeper levels' stores.
@@ -196,7 +238,7 @@ static void run(int n) {
     SHOW(linked(numbers, n)), SHOW(linked_globally(n)), SHOW(load_after(n));
     SHOW((int)(float_sum(n) * 16)), SHOW(squared(n)), SHOW(mixed(n)), SHOW(shifted(n));
     SHOW(as_amount(n)), SHOW(cut_minimum(n)), SHOW(swapped(n).a), SHOW(fibonacci(n));
-    SHOW(two_kinds(n)), SHOW(as_test(n));
+    SHOW(two_kinds(n)), SHOW(as_test(n)), SHOW(both_by_reference(&n));
 }
 #endif
 
