@@ -32,6 +32,7 @@ static const char usage[] =
     "  --fuse               fuse mul and add where they have no rounding modifier\n"
     "  --grid X[,Y[,Z]]     with --kernel: the number of blocks (default 1)\n"
     "  --block X[,Y[,Z]]    with --kernel: the threads in each (default 1)\n"
+    "  --cluster X[,Y[,Z]]  with --kernel: the blocks in each cluster\n"
     "  --shared BYTES       with --kernel: dynamic shared memory\n"
     "\n"
     "A VALUE is a number, or an array that is printed afterwards: u32[8] is eight zeros,\n"
@@ -110,6 +111,7 @@ static Options parse_options(int count, char **words) {
         {"kernel", required_argument, NULL, 'k'},
         {"grid", required_argument, NULL, 'g'},
         {"block", required_argument, NULL, 'b'},
+        {"cluster", required_argument, NULL, 'c'},
         {"shared", required_argument, NULL, 'd'},
         {"fuse", no_argument, NULL, 'f'},
         {"help", no_argument, NULL, 'h'},
@@ -118,7 +120,7 @@ static Options parse_options(int count, char **words) {
     Options options = {.launch = {.grid = {1, 1, 1}, .block = {1, 1, 1}}};
     bool has_shape = false;
     for (int option; (option = getopt_long(count, words, "+h", known, NULL)) != -1;) {
-        has_shape |= strchr("gbd", option) != NULL;
+        has_shape |= strchr("gbcd", option) != NULL;
         switch (option) {
         case 's': set_stats_path(optarg); break;
         case 'r': setenv(SIM_RACES_VARIABLE, "1", true); break;
@@ -137,13 +139,14 @@ static Options parse_options(int count, char **words) {
         case 'k': options.kernel = optarg; break;
         case 'g': options.launch.grid = parse_dimensions("grid", optarg); break;
         case 'b': options.launch.block = parse_dimensions("block", optarg); break;
+        case 'c': options.launch.cluster = parse_dimensions("cluster", optarg); break;
         case 'd': options.launch.dynamic_shared_bytes = parse_dimensions("shared", optarg).x; break;
         case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
         default: sim_refuse("'ptxsim --help' lists the options");
         }
     }
     if (has_shape && !options.kernel)
-        sim_refuse("--grid, --block and --shared go with --kernel");
+        sim_refuse("--grid, --block, --cluster and --shared go with --kernel");
     settings(); // Refuses what is wrong with them before the program starts.
     return options;
 }

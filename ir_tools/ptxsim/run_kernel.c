@@ -136,6 +136,10 @@ int run_kernel(SimProgram *program, const char *name, SimLaunch launch, char **w
     if (result == SIM_BAD_CONFIGURATION || result == SIM_BAD_RESOURCES)
         sim_refuse("the grid, block or shared memory is past the limits of %s",
                    result == SIM_BAD_RESOURCES ? name : "the device");
+    if (result == SIM_BAD_CLUSTER)
+        sim_refuse(
+            "a cluster must divide the grid, have up to %d blocks, and suit the directives of %s",
+            SIM_MAX_CLUSTER_BLOCKS, name);
     sim_flush_output();
     for (uint32_t index = 0; result == SIM_OK && index < count; index++)
         if (arguments[index].type)

@@ -1,5 +1,6 @@
 #include "ir_tools/ptxsim/device/access.h"
 
+#include "ir_tools/ptxsim/device/distributed.h"
 #include "ir_tools/ptxsim/device/faults.h"
 #include "ir_tools/ptxsim/device/uninitialized.h"
 
@@ -153,6 +154,10 @@ static void follow_in_region(const Attempt *attempt, const Block *block, const R
 uint8_t *locate_in_memory(const Attempt *attempt, uint64_t generic, Region **used) {
     const Block *block = attempt->thread.block;
     Launch *launch = block->launch;
+    if (space_of(generic) == SPACE_SHARED) {
+        block = addressed_block(attempt);
+        generic = without_rank(generic);
+    }
     if (!*used || !holds(*used, generic, attempt->request.size))
         *used = checked_region(attempt, generic);
     Region *region = *used;

@@ -1,7 +1,9 @@
 #include "ir_tools/ptxsim/device/cluster.h"
 
-#include "ir_tools/ptxsim/device/races.h"
+#include "ir_tools/ptxsim/device/async_proxy.h"
+#include "ir_tools/ptxsim/device/clocks.h"
 #include "ir_tools/ptxsim/device/settings.h"
+#include "ir_tools/ptxsim/device/transfers.h"
 #include "ir_tools/ptxsim/device/uninitialized.h"
 
 #include <stdlib.h>
@@ -10,9 +12,9 @@
 static Block *make_block(Launch *launch, Cluster *cluster, uint32_t rank) {
     Block *block = allocate_or_refuse(sizeof *block);
     *block = (Block){.launch = launch, .cluster = cluster, .rank = rank};
-    block->shared = allocate_or_refuse(shared_span(block));
+    block->shared = allocate_or_refuse(SHARED_BYTES);
     if (launch->has_shadows)
-        block->shadow = allocate_or_refuse(shared_span(block));
+        block->shadow = allocate_or_refuse(SHARED_BYTES);
     for (uint32_t index = 0; index < launch->warp_count; index++)
         block->warps[index] = engine_of(block)->make_warp(block, index);
     return block;
@@ -43,9 +45,11 @@ static void leave_unwritten(Block *block, uint32_t start, uint32_t end) {
 static void fill_shared_memory(Block *block) {
     // Cooperative groups count on finding the barriers there cleared.
     memset(block->shared + RESERVED_SHARED_START, 0, RESERVED_SHARED_BYTES);
-    leave_unwritten(block, RESERVED_SHARED_START + RESERVED_SHARED_BYTES,
-                    block->launch->kernel->shared_end);
-    leave_unwritten(block, DYNAMIC_SHARED_START, (uint32_t)shared_span(block));
+    const SimKernel *kernel = block->launch->kernel;
+    leave_unwritten(block, DYNAMIC_SHARED_START,
+                    DYNAMIC_SHARED_START + (uint32_t)kernel->dynamic_shared.size);
+    leave_unwritten(block, kernel->static_shared_start, SHARED_BYTES);
+    fence_async_proxy(block);
 }
 
 static void start_block(Block *block) {
@@ -53,8 +57,7 @@ static void start_block(Block *block) {
     place_block(block);
     block->live_warps = (uint32_t)low_mask(launch->warp_count);
     memset(block->barriers, 0, sizeof block->barriers);
-    if (settings()->checks_races && launch->is_checked)
-        start_race_check(block);
+    block->cluster_arrivals = block->cluster_waiters = block->cached_maps.count = 0;
     fill_shared_memory(block);
     for (uint32_t index = 0; index < launch->warp_count; index++) {
         Lanes lanes = (Lanes)low_mask(launch->thread_count - index * SIM_WARP_SIZE);
@@ -67,19 +70,22 @@ void start_cluster(Cluster *cluster, uint64_t number) {
     cluster->index = unflatten(number, cluster->blocks[0]->launch->cluster_grid);
     for (uint32_t rank = 0; rank < cluster->block_count; rank++)
         start_block(cluster->blocks[rank]);
+    if (settings()->checks_races && cluster->blocks[0]->launch->is_checked)
+        start_clocks(cluster);
 }
 
 static void free_block(Block *block) {
     for (uint32_t index = 0; index < block->launch->warp_count; index++)
         engine_of(block)->free_warp(block->warps[index]);
     arena_release(&block->arena);
-    free(block->races);
     free(block->shared);
     free(block->shadow);
     free(block);
 }
 
 void free_cluster(Cluster *cluster) {
+    free_transfers(cluster);
+    free_clocks(cluster);
     for (uint32_t rank = 0; rank < cluster->block_count; rank++)
         free_block(cluster->blocks[rank]);
     free(cluster);

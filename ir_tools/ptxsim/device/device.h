@@ -88,9 +88,9 @@ struct SimKernel {
     SimKernelInfo info;
     Region parameters, dynamic_shared;
     VECTOR(Region *) shared_regions;
-    uint32_t shared_end; // Of the static variables.
-    Map frame_sizes;     // By the function's Name.
-    bool has_noncoherent_loads;
+    uint32_t static_shared_start;
+    Map frame_sizes; // By the function's Name.
+    bool has_noncoherent_loads, uses_async_proxy;
 };
 
 struct Block {
@@ -100,11 +100,15 @@ struct Block {
     SimDimensions index;
     uint64_t number;
     uint8_t *shared;
-    uint8_t *shadow; // Of `shared`, when uninitialized reads are checked.
-    struct Races *races;
+    uint8_t *shadow;     // Of `shared`, when uninitialized reads are checked.
+    uint8_t *proxy_view; // `shared` as the async proxy sees it, if the kernel uses that.
+    struct Races *races; // Its cluster's.
     Arena arena;
     uint32_t live_warps; // A bit for each.
     Barrier barriers[BARRIER_COUNT];
+    uint32_t cluster_arrivals; // The warps that are in this phase of the cluster's barrier.
+    uint32_t cluster_waiters;  // Those that have arrived, and not yet waited.
+    VECTOR(struct CachedMap) cached_maps;
     void *warps[MAX_WARPS];
 };
 
@@ -114,7 +118,8 @@ struct Cluster {
     SimDimensions index;
     uint64_t number;
     uint32_t block_count;
-    Block *blocks[SIM_MAX_CLUSTER_BLOCKS]; // By rank.
+    Block *blocks[SIM_MAX_CLUSTER_BLOCKS];       // By rank.
+    struct Transfer *transfers, **transfers_end; // Those in flight, in the order of their issue.
 };
 
 // Each core that takes part in a launch has its own copy of this.
@@ -145,12 +150,15 @@ static inline Place place_of(Thread thread) {
     return place;
 }
 
-static inline size_t shared_span(const Block *block) {
-    return DYNAMIC_SHARED_START + (size_t)block->launch->shape.dynamic_shared_bytes;
+// shape.c: refuses a kernel whose variables, with their gaps, reach its dynamic shared memory.
+void check_shared_layout(const SimKernel *kernel, uint64_t dynamic_bytes);
+
+static inline uint32_t exited_warps(const Block *block) {
+    return ~block->live_warps & (uint32_t)low_mask(block->launch->warp_count);
 }
 
 static inline bool is_shared(const Block *block, const uint8_t *bytes) {
-    return (uintptr_t)bytes - (uintptr_t)block->shared < shared_span(block);
+    return (uintptr_t)bytes - (uintptr_t)block->shared < SHARED_BYTES;
 }
 
 static inline uint64_t volume_of(SimDimensions size) {

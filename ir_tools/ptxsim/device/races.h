@@ -1,9 +1,8 @@
 // The check for races in shared and global memory. These do nothing unless it is on.
 #pragma once
 
-#include "ir_tools/ptxsim/device/device.h"
+#include "ir_tools/ptxsim/device/clocks.h"
 
-void start_race_check(Block *block);
 void end_race_check(void); // Of the launch.
 
 // For accesses that are neither atomic nor volatile, to any memory but local. A write is recorded
@@ -11,11 +10,14 @@ void end_race_check(void); // Of the launch.
 void record_read(Thread thread, const uint8_t *bytes, unsigned size);
 void record_write(Thread thread, const uint8_t *bytes, const void *data, unsigned size);
 
+// A read that no later write needs to be ordered after.
+void check_after_write(Thread thread, const uint8_t *bytes, unsigned size);
+
+// Asynchronous accesses to shared memory. A read takes an aligned chunk of 16 bytes.
+void begin_async_read(Thread thread, const uint8_t *chunk);
+void end_async_read(Thread waiter, const uint8_t *chunk);
+void begin_async_write(Thread thread, const uint8_t *bytes, unsigned size);
+void end_async_write(Thread waiter, const uint8_t *bytes, unsigned size);
+
 // The bytes are freed, and may soon serve another allocation.
 void forget_accesses(const uint8_t *bytes, uint64_t size);
-
-// What the warps in `arrived` did so far comes before what those in `waiting` do next.
-void record_barrier(Block *block, uint32_t arrived, uint32_t waiting);
-void record_warp_barrier(Block *block, uint32_t warp, Lanes lanes, Lanes exited);
-void record_release(Block *block, uint32_t warp);
-void record_acquire(Block *block, uint32_t warp);

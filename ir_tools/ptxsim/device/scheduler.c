@@ -8,6 +8,7 @@
 #include "ir_tools/ptxsim/device/cluster.h"
 #include "ir_tools/ptxsim/device/faults.h"
 #include "ir_tools/ptxsim/device/settings.h"
+#include "ir_tools/ptxsim/device/transfers.h"
 
 #include <fenv.h>
 
@@ -98,6 +99,15 @@ static void run_round(Scheduler *scheduler) {
         run_cluster(scheduler->clusters.items[index], turn);
 }
 
+static bool land_transfers(Scheduler *scheduler) {
+    bool has_landed = false;
+    for (uint32_t index = 0; index < scheduler->resident_count; index++)
+        has_landed |= force_transfers(scheduler->clusters.items[index]);
+    if (has_landed)
+        scheduler->idle_rounds = 0;
+    return has_landed;
+}
+
 static void watch_for_endless_loop(Scheduler *scheduler) {
     uint64_t rounds = ++scheduler->idle_rounds;
     uint64_t watched = rounds - ((uint64_t)1 << (bit_length(rounds) - 1));
@@ -108,7 +118,8 @@ static void watch_for_endless_loop(Scheduler *scheduler) {
         state = hash_cluster(state, scheduler->clusters.items[index]);
     if (!watched)
         scheduler->watched_state = state;
-    else if (state == scheduler->watched_state && !admit_cluster(scheduler))
+    else if (state == scheduler->watched_state && !land_transfers(scheduler) &&
+             !admit_cluster(scheduler))
         report_deadlock(scheduler->clusters.items[0],
                         "every thread loops or waits, and none can go on");
 }

@@ -2,37 +2,65 @@
 
 #include "ir_tools/ptxsim/device/launch.h"
 
-#include <string.h>
-
 static bool is_within(SimDimensions size, SimDimensions limit) {
     return size.x && size.y && size.z && size.x <= limit.x && size.y <= limit.y &&
            size.z <= limit.z;
 }
 
+static bool are_equal(SimDimensions size, SimDimensions other) {
+    return size.x == other.x && size.y == other.y && size.z == other.z;
+}
+
+// Zeros unless the launch or the kernel gives one.
+static SimDimensions explicit_cluster(const SimKernel *kernel, const SimLaunch *shape) {
+    return shape->cluster.x ? shape->cluster : kernel->info.cluster.required;
+}
+
+static bool is_good_cluster(const SimKernel *kernel, const SimLaunch *shape) {
+    const SimClusterRules *rules = &kernel->info.cluster;
+    SimDimensions size = explicit_cluster(kernel, shape), grid = shape->grid;
+    if (!size.x)
+        return !rules->must_be_explicit;
+    uint32_t most =
+        rules->max_blocks ? MIN(rules->max_blocks, SIM_MAX_CLUSTER_BLOCKS) : SIM_MAX_CLUSTER_BLOCKS;
+    if (!is_within(size, (SimDimensions){most, most, most}) || volume_of(size) > most ||
+        (rules->required.x && !are_equal(size, rules->required)))
+        return false;
+    return rules->grid_counts_clusters || !(grid.x % size.x || grid.y % size.y || grid.z % size.z);
+}
+
 SimFault check_shape(SimKernel *kernel, const SimLaunch *shape) {
     const SimKernelInfo *info = sim_kernel_info(kernel);
-    SimDimensions cluster = shape->cluster.x ? shape->cluster : info->cluster.required;
-    if (cluster.x > 1 || cluster.y > 1 || cluster.z > 1)
-        sim_refuse("kernel %s needs clusters, which ptxsim cannot run", info->name);
     SimDimensions max_grid = {SIM_MAX_GRID_X, SIM_MAX_GRID_YZ, SIM_MAX_GRID_YZ};
     SimDimensions max_block = {SIM_MAX_BLOCK_THREADS, SIM_MAX_BLOCK_THREADS, SIM_MAX_BLOCK_Z};
     uint32_t threads = shape->block.x * shape->block.y * shape->block.z;
     if (!is_within(shape->grid, max_grid) || !is_within(shape->block, max_block) ||
         threads > SIM_MAX_BLOCK_THREADS)
         return SIM_BAD_CONFIGURATION;
+    if (!is_good_cluster(kernel, shape))
+        return SIM_BAD_CLUSTER;
     bool breaks_requirement =
-        info->required_threads.x &&
-        memcmp(&info->required_threads, &shape->block, sizeof shape->block) != 0;
+        info->required_threads.x && !are_equal(info->required_threads, shape->block);
     if (threads > info->max_threads || breaks_requirement ||
         (uint64_t)info->shared_bytes + shape->dynamic_shared_bytes > SIM_MAX_SHARED_BYTES)
         return SIM_BAD_RESOURCES;
+    check_shared_layout(kernel, shape->dynamic_shared_bytes);
     return SIM_OK;
 }
 
+void check_shared_layout(const SimKernel *kernel, uint64_t dynamic_bytes) {
+    if (DYNAMIC_SHARED_START + dynamic_bytes >= kernel->static_shared_start)
+        sim_refuse("the shared memory of %s does not fit with ptxsim's gaps between its variables",
+                   kernel->info.name);
+}
+
 void measure_launch(Launch *launch) {
-    SimDimensions grid = launch->shape.grid, size = launch->shape.cluster;
-    if (!size.x)
-        size = (SimDimensions){1, 1, 1};
+    launch->shape.cluster = explicit_cluster(launch->kernel, &launch->shape);
+    SimDimensions size = launch->shape.cluster.x ? launch->shape.cluster : (SimDimensions){1, 1, 1};
+    SimDimensions grid = launch->shape.grid;
+    if (launch->kernel->info.cluster.grid_counts_clusters)
+        launch->shape.grid = grid =
+            (SimDimensions){grid.x * size.x, grid.y * size.y, grid.z * size.z};
     launch->cluster_size = size;
     launch->cluster_grid = (SimDimensions){grid.x / size.x, grid.y / size.y, grid.z / size.z};
     launch->thread_count = (uint32_t)volume_of(launch->shape.block);

@@ -24,7 +24,8 @@ static inline const char *space_name(Space space) {
 enum {
     RESERVED_SHARED_START = 1024, // For the toolkit's own headers.
     RESERVED_SHARED_BYTES = 1024,
-    DYNAMIC_SHARED_START = 0x20000,
+    DYNAMIC_SHARED_START = 4096,
+    SHARED_BYTES = 0x40000, // All that a wgmma descriptor can reach. Variables go down from here.
     CONST_START = 0x01000000,
     PARAM_START = 0x08000000,
     LOCAL_START = 0x10000000,

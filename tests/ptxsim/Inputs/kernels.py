@@ -3,6 +3,7 @@
     == what the case shows
     options: --block 64         (optional; a block has 32 threads unless this says otherwise)
     module-level PTX
+    directives: .maxnreg 64     (optional: the kernel's)
     kernel:                     (optional, with the lines before it)
     the kernel's body
     => t + 1                    (each thread's final %r0, from t, b and i: thread, block, both)
@@ -19,10 +20,10 @@ import subprocess
 import sys
 
 TEMPLATE = """.version 9.0
-.target sm_90
+.target sm_90a
 .address_size 64
 {module}
-.visible .entry test(.param .u64 results) {{
+.visible .entry test(.param .u64 results) {directives} {{
     .reg .pred %p<8>; .reg .b16 %h<8>; .reg .b32 %r<32>, %t, %b, %i; .reg .b64 %d<16>, %out, %mine;
     mov.u32 %t, %tid.x; mov.u32 %b, %ctaid.x; mov.u32 %i, %ntid.x; mad.lo.u32 %i, %b, %i, %t;
     ld.param.u64 %out, [results]; mad.wide.u32 %mine, %i, 4, %out; mov.u32 %r0, 0;
@@ -39,7 +40,8 @@ def find_cases(text):
 
 
 def module_of(module, body):
-    return TEMPLATE.format(module=module.removesuffix("kernel:\n"), body=body)
+    module, _, directives = module.removesuffix("kernel:\n").partition("directives:")
+    return TEMPLATE.format(module=module, directives=directives.strip(), body=body)
 
 
 def count(options, name, default):
@@ -72,7 +74,7 @@ def main(source, path, assembler=None):
         with open(path, "w") as file:
             file.write(module_of(module, body))
         if assembler:
-            arguments = ["-c", "-arch=sm_90", path, "-o", path + ".o"]
+            arguments = ["-c", "-arch=sm_90a", path, "-o", path + ".o"]
             assert not subprocess.call([assembler, *arguments]), title
             continue
         for schedule in [], ["--schedule", "1"], ["--schedule", "2"]:

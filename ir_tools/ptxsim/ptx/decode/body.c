@@ -77,6 +77,8 @@ static void finish_instruction(Decoder *decoder) {
     if (settings()->fuses)
         fuse_instruction(decoder);
     decoder->kernel->base.has_noncoherent_loads |= HAS(instruction->form, NC);
+    decoder->kernel->base.uses_async_proxy |=
+        HAS(instruction->form, BULK) || instruction->run == run_product;
     if (!instruction->guard)
         FOR_EACH(row, decoder->written_rows)
             decoder->rows.items[*row].written_in = decoder->stretch;
@@ -217,6 +219,21 @@ static void bind_kernel_parameters(Decoder *decoder) {
     }
 }
 
+// In a function with a wgmma, whatever computes, loads or stores is checked for its registers.
+static void watch_registers(Code *code) {
+    bool has_product = false;
+    FOR_EACH(instruction, code->instructions)
+        has_product |= instruction->run == run_product;
+    if (!has_product)
+        return;
+    FOR_EACH(instruction, code->instructions) {
+        const Syntax *syntax = instruction->form ? instruction->form->syntax : NULL;
+        if (syntax && instruction->run == syntax->run &&
+            (syntax->flow == FLOW_ONWARD || strchr(syntax->operands, '@')))
+            instruction->run = run_watched;
+    }
+}
+
 static void finish_code(Decoder *decoder) {
     Code *code = decoder->code;
     add_step(decoder, run_return, 0, 0, 0)->flow = FLOW_BRANCHES;
@@ -229,6 +246,7 @@ static void finish_code(Decoder *decoder) {
         if (decoder->rows.items[row].is_noisy)
             PUSH(&sim_arena, code->noisy_rows, row_operand(decoder->kernel, row));
     rank_instructions(code);
+    watch_registers(code);
 }
 
 Code *decode_function(PtxKernel *kernel, Symbol *function) {

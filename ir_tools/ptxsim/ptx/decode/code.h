@@ -59,8 +59,9 @@ struct Instruction {
     bool guard_is_negated;
     bool has_predicate_source; // For a `T!` operand.
     uint8_t flow;
-    uint8_t operand_count; // As written, with a list or an address counting once.
-    uint8_t list_sizes[5]; // Those of the `{T*}` operands.
+    uint8_t operand_count;              // As written, with a list or an address counting once.
+    uint8_t list_sizes[5];              // Those of the `{T*}` operands.
+    uint8_t scalar_count, result_count; // Of `operands`, where the results come first.
     union {
         Address *addresses;
         Instruction **targets; // Ends with null.
@@ -126,7 +127,7 @@ void rank_instructions(Code *code);
 
 // The handlers that the decoder knows by name.
 Handler run_jump, run_call, run_return, run_refusal, run_add, run_not, run_xor,
-    run_special_register;
+    run_special_register, run_shared_address, run_product, run_watched;
 
 // Null if there is none by that name.
 const struct SpecialRegister *find_special_register(const char *name);

@@ -95,7 +95,7 @@ Operand parse_source(Decoder *decoder, const Type *type, bool may_be_wider);
 Operand parse_result(Decoder *decoder, const Type *type, bool may_be_wider);
 void parse_scalars(Decoder *decoder, const Type *type, bool is_result, bool may_be_wider);
 void parse_vector_register(Decoder *decoder, bool is_result);
-void parse_address(Decoder *decoder);
+void parse_address(Decoder *decoder, Space space);
 void parse_call(Decoder *decoder);
 Passed passed_in(const Decoder *decoder, const Binding *binding);
 

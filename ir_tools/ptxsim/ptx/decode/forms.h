@@ -28,9 +28,10 @@ typedef enum {
 //     =T        a result            T+   the register may be wider     T?   it may be left out
 //     =T|pred   a result, then an optional predicate result
 //     {T}       a vector of the form's size, or a scalar                {T*} a list of any length
-//     @         an address          [ ]  brackets around operands
-//     T~        may have a video selector and a minus sign                T!   or a predicate
-//     label, labels, call           the operands of bra, brx.idx and call
+//     &{T*}     a list that is read and written     {T*}^ a list, or one 64-bit value
+//     @         an address          @shared  one in that space          [ ]  brackets around
+//     operands T~        may have a video selector and a minus sign                T!   or a
+//     predicate label, labels, call           the operands of bra, brx.idx and call
 // Handlers find the scalars in order. One that is left out reads as zero, or is written nowhere.
 typedef struct {
     const char *pattern, *operands;
@@ -43,7 +44,8 @@ typedef struct {
 #define SYNTAX_TABLES(X) \
     X(move) X(integer) X(bit) X(floating) X(approximate) X(comparison) X(conversion) X(video) \
     X(load_store) X(atomic) X(control) X(collective) X(barrier) X(mbarrier) X(async_copy) \
-    X(matrix_product) X(matrix_move) X(texture) X(surface)
+    X(matrix_product) X(matrix_move) X(texture) X(surface) X(cluster) X(bulk_copy) \
+    X(tensor_copy) X(tensor_maps) X(wgmma) X(register_pool)
 // clang-format on
 #define DECLARE_TABLE(name) extern const Syntax name##_syntax[];
 SYNTAX_TABLES(DECLARE_TABLE)
@@ -55,7 +57,9 @@ SYNTAX_TABLES(DECLARE_TABLE)
     X(ABS, "abs") X(XORSIGN, "xorsign") X(HI, "hi") X(CC, "cc") X(CLAMP, "clamp") \
     X(SHIFTAMT, "shiftamt") X(NC, "nc") X(VOLATILE, "volatile") X(RELAXED, "relaxed") \
     X(ACQUIRE, "acquire") X(RELEASE, "release") X(ACQ_REL, "acq_rel") X(ALIGNED, "aligned") \
-    X(TRANS, "trans") X(NOINC, "noinc") X(CACHE_HINT, "L2::cache_hint")
+    X(TRANS, "trans") X(NOINC, "noinc") X(CACHE_HINT, "L2::cache_hint") X(BULK, "bulk") \
+    X(REDUCE, "reduce") X(MULTICAST, "multicast::cluster") X(CLUSTER_WINDOW, "shared::cluster") \
+    X(SPARSE, "sp")
 // clang-format on
 #define ENUMERATE_MODIFIER(name, text) MODIFIER_##name,
 typedef enum { MODIFIERS(ENUMERATE_MODIFIER) } Modifier;

@@ -11,7 +11,6 @@ static Region *add_shared_region(PtxKernel *kernel, const char *name, uint64_t o
     Region *region = NEW(&sim_arena, Region);
     *region = (Region){window_of(SPACE_SHARED) + offset, size, .space = SPACE_SHARED, .name = name};
     PUSH(&sim_arena, kernel->base.shared_regions, region);
-    kernel->base.shared_end = (uint32_t)(offset + size);
     return region;
 }
 
@@ -23,11 +22,16 @@ uint32_t place_shared(PtxKernel *kernel, const Symbol *symbol) {
     if (offset->number)
         return (uint32_t)offset->number;
     uint64_t alignment = variable->alignment;
-    offset->number =
-        align_up(kernel->base.shared_end + SHARED_GAP_BYTES, 2 * alignment) + alignment;
-    if (offset->number + variable->size > DYNAMIC_SHARED_START - SHARED_GAP_BYTES)
+    uint64_t room = variable->size + SHARED_GAP_BYTES + 3 * alignment;
+    if (variable->size > SIM_MAX_SHARED_BYTES ||
+        DYNAMIC_SHARED_START + room > kernel->base.static_shared_start)
         syntax_error(&symbol->definition, "with '%s', %s has too much static shared memory",
                      symbol->name, kernel->function->name);
+    // An odd multiple of its alignment, below the variables so far.
+    uint64_t highest = kernel->base.static_shared_start - SHARED_GAP_BYTES - variable->size;
+    offset->number = (highest - alignment) / (2 * alignment) * (2 * alignment) + alignment;
+    kernel->base.static_shared_start = (uint32_t)offset->number;
+    check_shared_layout(&kernel->base, kernel->base.dynamic_shared.size);
     add_shared_region(kernel, symbol->name, offset->number, variable->size);
     kernel->base.info.shared_bytes =
         (uint32_t)(align_up(kernel->base.info.shared_bytes, alignment) + variable->size);
@@ -127,6 +131,7 @@ PtxKernel *make_kernel(Symbol *function, uint32_t row_lanes) {
                                         .constant_bytes = constant_bytes_of(function->module),
                                         .target = function->module->target,
                                         .cluster = function->cluster};
+    kernel->base.static_shared_start = SHARED_BYTES;
     kernel->base.dynamic_shared = (Region){window_of(SPACE_SHARED) + DYNAMIC_SHARED_START,
                                            .space = SPACE_SHARED, .name = "dynamic shared memory"};
     PUSH(&sim_arena, kernel->base.shared_regions, &kernel->base.dynamic_shared);

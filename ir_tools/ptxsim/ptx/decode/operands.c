@@ -119,6 +119,8 @@ static uint64_t parse_variable_offset(Decoder *decoder, const Binding *binding) 
 static Operand parse_address_value(Decoder *decoder, const Binding *binding) {
     Address address = address_of(decoder, binding);
     Operand offset = constant_operand(address.offset + parse_variable_offset(decoder, binding));
+    if (address.space == SPACE_SHARED)
+        return compute(decoder, run_shared_address, offset, 0);
     return address.space == SPACE_LOCAL ? compute(decoder, run_add, address.base, offset) : offset;
 }
 
@@ -206,11 +208,9 @@ static Address parse_named_address(Decoder *decoder, Space space) {
 }
 
 // address: "[" (register [offset] | variable offset | constant) "]" | variable "[" index "]"
-void parse_address(Decoder *decoder) {
+void parse_address(Decoder *decoder, Space space) {
     static Region nowhere;
     Lexer *lexer = &decoder->lexer;
-    const Space *spaces = decoder->instruction.form->spaces;
-    Space space = spaces[decoder->addresses.count == 1 && spaces[1]];
     bool has_brackets = consume(lexer, "[");
     Address address =
         lexer->kind == TOKEN_WORD

@@ -5,13 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_LIST = 64 };
+enum { MAX_LIST = 128 };
 
 typedef enum {
     SHAPE_SCALAR,
     SHAPE_VECTOR,
     SHAPE_LIST,
     SHAPE_ADDRESS,
+    SHAPE_SHARED_ADDRESS,
     SHAPE_OPEN,
     SHAPE_CLOSE,
     SHAPE_LABEL,
@@ -23,6 +24,7 @@ typedef struct {
     Shape shape;
     const Type *type;
     bool is_result, may_be_wider, is_optional, has_predicate, has_selector, may_be_predicate;
+    bool is_updated, may_be_descriptor;
 } Expected;
 
 typedef struct {
@@ -43,16 +45,20 @@ static const Type *type_named(const Form *form, const char *word) {
 
 static Expected read_word(const Form *form, const char *word, size_t length) {
     static const char *const keywords[] = {
-        [SHAPE_ADDRESS] = "@",   [SHAPE_OPEN] = "[",        [SHAPE_CLOSE] = "]",
-        [SHAPE_LABEL] = "label", [SHAPE_LABELS] = "labels", [SHAPE_CALL] = "call"};
+        [SHAPE_ADDRESS] = "@",   [SHAPE_SHARED_ADDRESS] = "@shared",
+        [SHAPE_OPEN] = "[",      [SHAPE_CLOSE] = "]",
+        [SHAPE_LABEL] = "label", [SHAPE_LABELS] = "labels",
+        [SHAPE_CALL] = "call"};
     for (Shape shape = SHAPE_ADDRESS; shape <= SHAPE_CALL; shape++)
         if (strlen(keywords[shape]) == length && !memcmp(keywords[shape], word, length))
             return (Expected){.shape = shape};
     return (Expected){.shape = memchr(word, '*', length)   ? SHAPE_LIST
                                : memchr(word, '{', length) ? SHAPE_VECTOR
                                                            : SHAPE_SCALAR,
-                      .type = type_named(form, word + strspn(word, "={")),
-                      .is_result = *word == '=',
+                      .type = type_named(form, word + strspn(word, "=&{")),
+                      .is_result = *word == '=' || *word == '&',
+                      .is_updated = *word == '&',
+                      .may_be_descriptor = memchr(word, '^', length),
                       .may_be_wider = memchr(word, '+', length),
                       .is_optional = memchr(word, '?', length),
                       .has_predicate = memchr(word, '|', length),
@@ -135,11 +141,15 @@ static uint32_t parse_list(Decoder *decoder, const Expected *expected) {
         parse_vector_register(decoder, expected->is_result);
         return count;
     }
+    if (expected->may_be_descriptor && !has_braces)
+        type = find_type("b64");
     TypeKind kind = KIND_BITS;
     do {
         if (has_braces)
             kind = check_neighbour(decoder, expected, kind);
         parse_scalars(decoder, type, expected->is_result, expected->may_be_wider);
+        if (expected->is_updated && decoder->written_rows.count)
+            read_row(decoder, LAST(decoder->written_rows));
     } while (++count < MAX_LIST && has_braces && consume(lexer, ","));
     if (has_braces)
         expect(lexer, "}");
@@ -192,6 +202,12 @@ static void parse_scalar(Decoder *decoder, const Expected *expected) {
     parse_scalars(decoder, type, expected->is_result, expected->may_be_wider);
 }
 
+// A second address is in the mnemonic's second space, if it has two.
+static Space next_space(const Decoder *decoder) {
+    const Space *spaces = decoder->instruction.form->spaces;
+    return spaces[decoder->addresses.count == 1 && spaces[1]];
+}
+
 static void parse_expected(Decoder *decoder, const Expected *expected) {
     Instruction *instruction = &decoder->instruction;
     switch (expected->shape) {
@@ -204,7 +220,8 @@ static void parse_expected(Decoder *decoder, const Expected *expected) {
     case SHAPE_LIST:
         instruction->list_sizes[decoder->list_count++] = (uint8_t)parse_list(decoder, expected);
         break;
-    case SHAPE_ADDRESS: parse_address(decoder); break;
+    case SHAPE_ADDRESS: parse_address(decoder, next_space(decoder)); break;
+    case SHAPE_SHARED_ADDRESS: parse_address(decoder, SPACE_SHARED); break;
     case SHAPE_OPEN: expect(&decoder->lexer, "["); break;
     case SHAPE_CLOSE: expect(&decoder->lexer, "]"); break;
     case SHAPE_LABEL: PUSH(&decoder->scratch, decoder->targets, parse_label(decoder)); break;
@@ -215,6 +232,8 @@ static void parse_expected(Decoder *decoder, const Expected *expected) {
         PUSH(&decoder->scratch, decoder->operands,
              consume(&decoder->lexer, "|") ? parse_result(decoder, find_type("pred"), false)
                                            : row_operand(decoder->kernel, ROW_SINK));
+    if (expected->is_result)
+        instruction->result_count = (uint8_t)decoder->operands.count;
 }
 
 static void leave_out(Decoder *decoder, const Expected *expected) {
@@ -242,4 +261,5 @@ void parse_operands(Decoder *decoder) {
         parse_expected(decoder, expected);
         needs_comma = expected->shape != SHAPE_OPEN;
     }
+    decoder->instruction.scalar_count = (uint8_t)decoder->operands.count;
 }

@@ -1,12 +1,10 @@
 // Asynchronous copies. A cp.async reads at once and writes only when its thread waits for it, so
-// code that uses the data too early sees what was there before. A bulk copy ends at once.
+// code that uses the data too early sees what was there before.
 
 #include "ir_tools/ptxsim/ptx/instructions/mbarrier.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
 #include <string.h>
-
-enum { BULK_ALIGNMENT = 16 };
 
 static uint8_t *locate_operand(Warp *warp, const Address *address, unsigned lane, Request request) {
     return locate(warp, lane, address->space, address_in_lane(warp, address, lane), request);
@@ -73,25 +71,8 @@ static void run_wait_all(Warp *warp, const Instruction *instruction, Lanes lanes
 static void run_arrive(Warp *warp, const Instruction *instruction, Lanes lanes) {
     FOR_EACH_LANE(lane, lanes) {
         complete_copies(warp, lane, INT64_MAX);
-        advance_mbarrier(warp, instruction->addresses, lane, -(int)HAS(instruction->form, NOINC),
-                         0);
-    }
-}
-
-static void run_bulk_copy(Warp *warp, const Instruction *instruction, Lanes lanes) {
-    const Address *addresses = instruction->addresses;
-    FOR_EACH_LANE(lane, lanes) {
-        uint32_t size = (uint32_t)row(warp, instruction, 0)[lane];
-        if (size % BULK_ALIGNMENT)
-            fault(warp, lane, SIM_ILLEGAL_INSTRUCTION, "the size, %u, is not a multiple of 16",
-                  size);
-        if (!size)
-            continue;
-        Request write = {size, BULK_ALIGNMENT, ACCESS_WRITE}, read = {size, BULK_ALIGNMENT};
-        uint8_t *destination = locate_operand(warp, &addresses[0], lane, write);
-        write_bytes(warp, lane, destination, locate_operand(warp, &addresses[1], lane, read), size);
-        if (addresses[0].space == SPACE_SHARED)
-            advance_mbarrier(warp, &addresses[2], lane, 0, -(int32_t)size);
+        advance_mbarrier(thread_of(warp, lane), own_mbarrier(warp, instruction->addresses, lane),
+                         -(int)HAS(instruction->form, NOINC), 0);
     }
 }
 
@@ -104,11 +85,5 @@ const Syntax async_copy_syntax[] = {
     {"cp async wait_group", "u32", run_wait_group},
     {"cp async wait_all", "", run_wait_all},
     {"cp async mbarrier arrive noinc? shared|shared::cta? b64", "@", run_arrive},
-    {"cp async bulk " SHARED_SPACES " global mbarrier::complete_tx::bytes L2::cache_hint?",
-     "@ @ u32 @ b64?", run_bulk_copy},
-    {"cp async bulk global shared::cta bulk_group L2::cache_hint?", "@ @ u32 b64?", run_bulk_copy},
-    {"cp async bulk commit_group", "", run_nothing},
-    {"cp async bulk wait_group read?", "u32", run_nothing},
-    {"cp async bulk prefetch L2 global L2::cache_hint?", "@ u32 b64?", run_nothing},
     {0},
 };

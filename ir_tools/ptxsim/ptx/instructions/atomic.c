@@ -1,6 +1,8 @@
 // atom and red. The lanes of a warp take effect one after another, lowest first.
 
+#include "ir_tools/ptxsim/device/distributed.h"
 #include "ir_tools/ptxsim/ptx/instructions/formats.h"
+#include "ir_tools/ptxsim/ptx/instructions/reduction.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
 typedef enum {
@@ -15,9 +17,6 @@ typedef enum {
     EXCHANGE,
     SWAP
 } Operation;
-
-#define FLOAT_OPERATIONS "=add|min|max"
-#define REDUCTIONS FLOAT_OPERATIONS "|and|or|xor|inc|dec"
 
 typedef unsigned __int128 Value;
 
@@ -50,6 +49,33 @@ static uint64_t update_integer(const Type *type, Operation operation, uint64_t o
     }
 }
 
+static void reduce_array(const Reduction *reduction, uint8_t *bytes, const uint8_t *operands,
+                         unsigned size) {
+    const Type *type = reduction->type;
+    for (unsigned at = 0, step = type->bits / 8u; at < size; at += step) {
+        uint64_t old = 0, operand = 0;
+        memcpy(&old, bytes + at, step);
+        memcpy(&operand, operands + at, step);
+        uint64_t value = type->kind == KIND_FLOAT
+                             ? update_floats(type, reduction->operation, old, operand,
+                                             reduction->flushes_subnormals)
+                             : update_integer(type, reduction->operation, old, operand);
+        memcpy(bytes + at, &value, step);
+    }
+}
+
+bool can_reduce(const Type *type, int operation) {
+    if (type->kind == KIND_FLOAT)
+        return operation == ADD || (operation <= MAXIMUM && type->bits == 16);
+    if (operation == INCREMENT || operation == DECREMENT)
+        return type->kind == KIND_UNSIGNED && type->bits == 32;
+    return type->bits >= 32;
+}
+
+Reduction make_reduction(const Type *type, int operation, bool flushes_singles) {
+    return (Reduction){reduce_array, type, operation, flushes_singles && type->fraction_bits == 23};
+}
+
 // The operands' values count from 0, and each takes two rows if it has 128 bits.
 static Value read_value(const Warp *warp, const Instruction *instruction, unsigned index,
                         unsigned lane) {
@@ -79,7 +105,7 @@ static Value updated(const Warp *warp, const Instruction *instruction, Operation
         return update_integer(type, operation, (uint64_t)old, (uint64_t)operand);
 
     return update_floats(type, operation, (uint64_t)old, (uint64_t)operand,
-                         type->fraction_bits == 23 && !is_shared(warp->block, bytes));
+                         type->fraction_bits == 23 && !owner_of(warp->block, bytes));
 }
 
 static void run_update(Warp *warp, const Instruction *instruction, Lanes lanes, Operation operation,

@@ -136,9 +136,8 @@ const Syntax load_store_syntax[] = {
     {"fence sc|acq_rel|acquire|release? mbarrier_init|sync_restrict::shared::cta|"
      "sync_restrict::shared::cluster? " SCOPES,
      "", run_fence},
-    {"fence|membar proxy alias|async global|" SHARED_SPACES "?", "", run_nothing},
+    {"fence|membar proxy alias", "", run_nothing},
     {"griddepcontrol launch_dependents|wait", "", run_nothing},
     {"pmevent mask?", "u32", run_nothing},
-    {"setmaxnreg inc|dec sync aligned u32", "T", run_nothing},
     {0},
 };

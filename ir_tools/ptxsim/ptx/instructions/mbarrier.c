@@ -1,75 +1,59 @@
-// mbarrier objects: barriers that live in eight bytes of shared memory.
+// The mbarrier instructions. The state that an arrival returns is a copy of the object.
 
 #include "ir_tools/ptxsim/ptx/instructions/mbarrier.h"
 
+#include "ir_tools/ptxsim/device/distributed.h"
+#include "ir_tools/ptxsim/device/transfers.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
-#include <string.h>
-
-enum { MAX_COUNT = (1 << 20) - 1 };
-
-// The state that an arrival returns is a copy of the object.
-typedef union {
-    uint64_t bits;
-    struct {
-        uint64_t phase : 1, is_valid : 1, expected : 20, pending : 20;
-        int64_t transactions : 22;
-    };
-} Object;
-
-static Object *locate_object(Warp *warp, const Address *address, unsigned lane) {
-    Request request = {sizeof(Object), sizeof(Object), ACCESS_ATOMIC};
+static uint8_t *locate_in_cluster(Warp *warp, const Address *address, unsigned lane) {
+    Request request = {sizeof(Mbarrier), sizeof(Mbarrier), ACCESS_ATOMIC};
     uint8_t *bytes =
         locate(warp, lane, address->space, address_in_lane(warp, address, lane), request);
-    if (!is_shared(warp->block, bytes))
+    if (!owner_of(warp->block, bytes))
         fault(warp, lane, SIM_WRONG_SPACE, "an mbarrier must be in shared memory");
-    return (Object *)bytes;
+    return bytes;
 }
 
-static Object *valid_object(Warp *warp, const Address *address, unsigned lane) {
-    Object *object = locate_object(warp, address, lane);
-    if (!object->is_valid)
-        fault(warp, lane, SIM_ILLEGAL_INSTRUCTION, "the mbarrier is not initialized");
-    return object;
+static uint8_t *locate_in_block(Warp *warp, const Address *address, unsigned lane) {
+    uint8_t *bytes = locate_in_cluster(warp, address, lane);
+    if (!is_shared(warp->block, bytes))
+        fault(warp, lane, SIM_WRONG_SPACE,
+              "another block's mbarrier takes only arrivals and transaction counts");
+    return bytes;
 }
 
-void advance_mbarrier(Warp *warp, const Address *address, unsigned lane, int32_t pending,
-                      int32_t transactions) {
-    Object *object = valid_object(warp, address, lane);
-    int64_t remaining = (int64_t)object->pending + pending;
-    if (remaining < 0 || remaining > MAX_COUNT)
-        fault(warp, lane, SIM_ILLEGAL_INSTRUCTION, "the mbarrier awaits only %u more arrivals",
-              (unsigned)object->pending);
-    object->pending = (uint64_t)remaining;
-    object->transactions += transactions;
-    if (!object->pending && !object->transactions) {
-        object->phase ^= 1;
-        object->pending = object->expected;
-    }
-    warp->block->launch->has_stored = true;
-    note_release(warp);
+Mbarrier *own_mbarrier(Warp *warp, const Address *address, unsigned lane) {
+    return valid_mbarrier(thread_of(warp, lane), locate_in_block(warp, address, lane));
+}
+
+static Mbarrier *any_mbarrier(Warp *warp, const Address *address, unsigned lane) {
+    return valid_mbarrier(thread_of(warp, lane), locate_in_cluster(warp, address, lane));
 }
 
 static void run_initialize(Warp *warp, const Instruction *instruction, Lanes lanes) {
     FOR_EACH_LANE(lane, lanes) {
         uint32_t count = (uint32_t)row(warp, instruction, 0)[lane];
-        if (!count || count > MAX_COUNT)
+        if (!count || count > MBARRIER_MAX_COUNT)
             fault(warp, lane, SIM_ILLEGAL_INSTRUCTION, "an mbarrier cannot count to %u", count);
-        *locate_object(warp, instruction->addresses, lane) =
-            (Object){.is_valid = true, .expected = count, .pending = count};
+        Mbarrier object = {0};
+        object.is_valid = true;
+        object.expected = object.pending = count;
+        write_bytes(warp, lane, locate_in_block(warp, instruction->addresses, lane), &object,
+                    sizeof object);
     }
     warp->block->launch->has_stored = true;
 }
 
 static void run_invalidate(Warp *warp, const Instruction *instruction, Lanes lanes) {
     FOR_EACH_LANE(lane, lanes)
-        locate_object(warp, instruction->addresses, lane)->bits = 0;
+        ((Mbarrier *)locate_in_block(warp, instruction->addresses, lane))->bits = 0;
 }
 
 static void run_transactions(Warp *warp, const Instruction *instruction, Lanes lanes) {
     FOR_EACH_LANE(lane, lanes) {
-        int32_t count = (int32_t)(row(warp, instruction, 0)[lane] & MAX_COUNT);
-        advance_mbarrier(warp, instruction->addresses, lane, 0,
+        int32_t count = (int32_t)(row(warp, instruction, 0)[lane] & MBARRIER_MAX_COUNT);
+        advance_mbarrier(thread_of(warp, lane), any_mbarrier(warp, instruction->addresses, lane), 0,
                          instruction->form->variants[0] ? -count : count);
     }
 }
@@ -78,12 +62,12 @@ static void run_arrive(Warp *warp, const Instruction *instruction, Lanes lanes) 
     const Form *form = instruction->form;
     bool drops = form->variants[0], expects = form->variants[1] == 0;
     FOR_EACH_LANE(lane, lanes) {
-        Object *object = valid_object(warp, instruction->addresses, lane), before = *object;
-        int32_t operand = (int32_t)(row(warp, instruction, 1)[lane] & MAX_COUNT);
+        Mbarrier *object = any_mbarrier(warp, instruction->addresses, lane), before = *object;
+        int32_t operand = (int32_t)(row(warp, instruction, 1)[lane] & MBARRIER_MAX_COUNT);
         int32_t count = expects || instruction->operand_count == 2 ? 1 : operand;
         if (drops)
             object->expected -= (uint64_t)count;
-        advance_mbarrier(warp, instruction->addresses, lane, -count, expects ? operand : 0);
+        advance_mbarrier(thread_of(warp, lane), object, -count, expects ? operand : 0);
         if (form->variants[1] == 1 && object->phase != before.phase)
             fault(warp, lane, SIM_ILLEGAL_INSTRUCTION, "a .noComplete arrival ended the phase");
         row(warp, instruction, 0)[lane] = before.bits;
@@ -93,11 +77,14 @@ static void run_arrive(Warp *warp, const Instruction *instruction, Lanes lanes) 
 // A state's lowest bit is its phase's parity, so one test serves both forms.
 static void run_wait(Warp *warp, const Instruction *instruction, Lanes lanes) {
     FOR_EACH_LANE(lane, lanes) {
-        Object awaited = {row(warp, instruction, 1)[lane]};
-        bool is_over = valid_object(warp, instruction->addresses, lane)->phase != awaited.phase;
+        Mbarrier awaited = {row(warp, instruction, 1)[lane]};
+        Mbarrier *object = own_mbarrier(warp, instruction->addresses, lane);
+        if (object->phase == awaited.phase)
+            await_transfers(thread_of(warp, lane), object);
+        bool is_over = object->phase != awaited.phase;
         row(warp, instruction, 0)[lane] = is_over;
         if (is_over)
-            note_acquire(warp);
+            record_wait(warp->block, warp->index, object);
         else
             note_poll(warp, true);
     }
@@ -105,7 +92,7 @@ static void run_wait(Warp *warp, const Instruction *instruction, Lanes lanes) {
 
 static void run_pending_count(Warp *warp, const Instruction *instruction, Lanes lanes) {
     FOR_EACH_LANE(lane, lanes)
-        row(warp, instruction, 0)[lane] = (Object){row(warp, instruction, 1)[lane]}.pending;
+        row(warp, instruction, 0)[lane] = (Mbarrier){row(warp, instruction, 1)[lane]}.pending;
 }
 
 #define OBJECT " relaxed|acquire|release? cta|cluster? " SHARED_SPACES "? b64"

@@ -1,8 +1,8 @@
-// What asynchronous copies do to an mbarrier object.
+// An mbarrier object as an operand.
 #pragma once
 
+#include "ir_tools/ptxsim/device/mbarrier.h"
 #include "ir_tools/ptxsim/ptx/warp/warp.h"
 
-// Changes the object's counts by these amounts, and moves to the next phase if both are then zero.
-void advance_mbarrier(Warp *warp, const Address *address, unsigned lane, int32_t pending,
-                      int32_t transactions);
+// Faults unless it is in the warp's own block, and initialized.
+Mbarrier *own_mbarrier(Warp *warp, const Address *address, unsigned lane);

@@ -55,16 +55,6 @@ static LANEWISE(run_to_generic, to_generic(form->spaces[0], A));
 static LANEWISE(run_from_generic, A - window_of(form->spaces[0]));
 static LANEWISE(run_test_space, is_in_space(form->spaces[0], A));
 
-// A block is the only one in its cluster, so rank 0 is the only one that can be mapped.
-static void run_map(Warp *warp, const Instruction *instruction, Lanes lanes) {
-    FOR_EACH_LANE(lane, lanes)
-        if ((uint32_t)row(warp, instruction, 2)[lane])
-            fault(warp, lane, SIM_ILLEGAL_ADDRESS, "the cluster has only one block");
-    run_move(warp, instruction, lanes);
-}
-
-static LANEWISE(run_block_rank, 0);
-
 #define SPACES "global|local|const|param|param::entry|" SHARED_SPACES
 
 const Syntax move_syntax[] = {
@@ -75,8 +65,6 @@ const Syntax move_syntax[] = {
     {"mov/unpack " BIT_TYPES "|b128", "={*} T", run_unpack},
     {"cvta " SPACES " u64", "=T T", run_to_generic},
     {"cvta to " SPACES " u64", "=T T", run_from_generic},
-    {"isspacep " SPACES, "=pred u64", run_test_space},
-    {"mapa shared::cluster? u32|u64", "=T T u32", run_map},
-    {"getctarank shared::cluster? u32|u64", "=u32 T", run_block_rank},
+    {"isspacep global|local|const|param|param::entry|shared::cluster", "=pred u64", run_test_space},
     {0},
 };

@@ -1,4 +1,4 @@
-// Special registers. Every block is a cluster of its own.
+// Special registers.
 
 #include "ir_tools/ptxsim/ptx/warp/warp.h"
 
@@ -10,6 +10,13 @@ typedef enum {
     BLOCK_SIZE,
     BLOCK,
     GRID_SIZE,
+    CLUSTER,
+    CLUSTER_COUNT,
+    BLOCK_IN_CLUSTER,
+    CLUSTER_SIZE,
+    RANK,
+    RANK_COUNT,
+    IS_EXPLICIT_CLUSTER,
     LANE,
     LANE_MASK,
     WARP,
@@ -31,8 +38,6 @@ typedef struct SpecialRegister {
 
 // clang-format off
 #define AXES(name, source) {name ".x", source, 0}, {name ".y", source, 1}, {name ".z", source, 2}
-#define CONSTANT_AXES(name, value)                                                                 \
-    {name ".x", CONSTANT, value}, {name ".y", CONSTANT, value}, {name ".z", CONSTANT, value}
 // clang-format on
 
 static const SpecialRegister special_registers[] = {
@@ -67,13 +72,13 @@ static const SpecialRegister special_registers[] = {
     {"%reserved_smem_offset_cap", CONSTANT, RESERVED_SHARED_BYTES},
     {"%reserved_smem_offset_0", CONSTANT, RESERVED_SHARED_START},
     {"%reserved_smem_offset_1", CONSTANT, RESERVED_SHARED_START + RESERVED_SHARED_BYTES / 4},
-    AXES("%clusterid", BLOCK),
-    AXES("%nclusterid", GRID_SIZE),
-    CONSTANT_AXES("%cluster_ctaid", 0),
-    CONSTANT_AXES("%cluster_nctaid", 1),
-    {"%cluster_ctarank", CONSTANT, 0},
-    {"%cluster_nctarank", CONSTANT, 1},
-    {"%is_explicit_cluster", CONSTANT, 0},
+    AXES("%clusterid", CLUSTER),
+    AXES("%nclusterid", CLUSTER_COUNT),
+    AXES("%cluster_ctaid", BLOCK_IN_CLUSTER),
+    AXES("%cluster_nctaid", CLUSTER_SIZE),
+    {"%cluster_ctarank", RANK},
+    {"%cluster_nctarank", RANK_COUNT},
+    {"%is_explicit_cluster", IS_EXPLICIT_CLUSTER},
     {"%current_graph_exec", CONSTANT, 0},
 };
 
@@ -103,6 +108,13 @@ static uint64_t warp_value(const Warp *warp, const SpecialRegister *special) {
     case BLOCK_SIZE: return along(launch->shape.block, detail);
     case BLOCK: return along(warp->block->index, detail);
     case GRID_SIZE: return along(launch->shape.grid, detail);
+    case CLUSTER: return along(warp->block->cluster->index, detail);
+    case CLUSTER_COUNT: return along(launch->cluster_grid, detail);
+    case BLOCK_IN_CLUSTER: return along(unflatten(warp->block->rank, launch->cluster_size), detail);
+    case CLUSTER_SIZE: return along(launch->cluster_size, detail);
+    case RANK: return warp->block->rank;
+    case RANK_COUNT: return warp->block->cluster->block_count;
+    case IS_EXPLICIT_CLUSTER: return launch->shape.cluster.x != 0;
     case WARP: return warp->index;
     case MULTIPROCESSOR: return warp->block->number % SIM_MULTIPROCESSORS;
     case LAUNCH: return launch->number;

@@ -54,8 +54,9 @@ static void parse_tuning(Lexer *lexer, Symbol *function) {
         function->cluster.max_blocks = (uint32_t)expect_integer(lexer);
     } else if (consume(lexer, ".explicitcluster")) {
         function->cluster.must_be_explicit = true;
-    } else if (consume(lexer, ".minnctapersm") || consume(lexer, ".maxnctapersm") ||
-               consume(lexer, ".abi_preserve") || consume(lexer, ".abi_preserve_control")) {
+    } else if (consume(lexer, ".minnctapersm") || consume(lexer, ".maxnctapersm")) {
+        function->min_blocks = (uint32_t)expect_integer(lexer);
+    } else if (consume(lexer, ".abi_preserve") || consume(lexer, ".abi_preserve_control")) {
         expect_integer(lexer);
     } else if (consume(lexer, ".pragma")) {
         skip_past(lexer, ";");

@@ -44,7 +44,7 @@ typedef struct Symbol {
 
     Declarations results, parameters;
     SimDimensions max_threads, required_threads;
-    uint32_t max_registers;
+    uint32_t max_registers, min_blocks;
     SimClusterRules cluster;
     struct Symbol *alias;
     SimKernel *kernel;

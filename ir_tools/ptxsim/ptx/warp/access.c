@@ -3,6 +3,7 @@
 
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
+#include "ir_tools/ptxsim/device/distributed.h"
 #include "ir_tools/ptxsim/device/findings.h"
 #include "ir_tools/ptxsim/device/uninitialized.h"
 #include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
@@ -32,6 +33,11 @@ static uint8_t *locate_checked(const Warp *warp, const Attempt *attempt, Region 
     uint64_t generic = checked_address(attempt);
     if (space_of(generic) == SPACE_LOCAL)
         return locate_on_stack(warp, attempt, (uint32_t)generic - LOCAL_START);
+    bool is_remote = attempt->space == SPACE_SHARED &&
+                     rank_in_address(warp->block, generic) != warp->block->rank;
+    if (is_remote && !HAS(warp->instruction->form, CLUSTER_WINDOW))
+        refuse_access(attempt, SIM_WRONG_SPACE,
+                      "it is in another block, which needs .shared::cluster");
     return locate_in_memory(attempt, generic, remembered);
 }
 
@@ -105,6 +111,8 @@ static Lanes locate_in_region(Warp *warp, const Address *address, Lanes lanes, R
     const uint64_t *bases = row_in(warp->registers, address->base);
     uint64_t start = region->start - window_of(address->space), last = region->size - request.size;
     uint64_t displacement = address->offset, mask = address->mask;
+    if (region->space == SPACE_SHARED && (bases[first_lane(lanes)] + displacement) & RANK_BITS)
+        start += rank_bits_of(warp->block->cluster, warp->block->rank);
     uint8_t *contents = region_bytes(warp->block, region);
     bool is_marked = needs_marks(launch, region, request);
     launch->has_stored |= request.kind == ACCESS_WRITE;

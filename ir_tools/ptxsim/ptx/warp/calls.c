@@ -1,6 +1,7 @@
 // Calls, returns and exits. A call gets fresh registers, and a frame on each lane's stack for its
 // .local and .param variables. Arguments and results are copied between the two frames.
 
+#include "ir_tools/ptxsim/device/transfers.h"
 #include "ir_tools/ptxsim/ptx/warp/system_calls.h"
 
 #include <stdlib.h>
@@ -165,6 +166,8 @@ static void wake_awaiting_paths(Warp *warp) {
 
 void run_exit(Warp *warp, const Instruction *instruction, Lanes lanes) {
     (void)instruction;
+    if (lanes == warp->live && warp->block->live_warps == lane_bit(warp->index))
+        finish_block_transfers(thread_of(warp, first_lane(lanes)));
     release_frames(warp, warp->path->frame, lanes);
     warp->path->lanes = 0;
     warp->live &= ~lanes;

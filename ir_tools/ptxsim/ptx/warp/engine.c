@@ -24,7 +24,8 @@ static void start_warp(void *state, Lanes lanes) {
     FOR_EACH_LANE(lane, lanes)
         warp->stacks[lane].top = warp->copies[lane].pending.count = 0;
     warp->path = NULL;
-    warp->path_count = 0;
+    warp->path_count = warp->register_budget = 0;
+    forget_products(warp);
     Frame *frame = enter_function(warp, code, lanes);
     warp->live = lanes;
     warp->paths[warp->path_count++] = (Path){frame, code->instructions.items, .lanes = lanes};

@@ -7,6 +7,8 @@
 
 #include "ir_tools/ptxsim/ptx/warp/warp.h"
 
+#include "ir_tools/ptxsim/ptx/warp/whole_warp.h"
+
 // What one trip round a loop costs of a turn and of patience.
 enum { PATIENCE = 1 << 20, POLL_COST = PATIENCE / 256, FAILED_POLL_COST = PATIENCE };
 
@@ -168,6 +170,8 @@ bool run_warp(Warp *warp, Turn turn) {
     bool has_run = false;
     for (warp->turn = turn.length; warp->turn > 0; warp->turn -= turn.pauses_anywhere) {
         Path *path = choose_path(warp);
+        if (!path && resume_warp(warp))
+            path = choose_path(warp);
         if (!path) {
             check_for_stuck_lanes(warp);
             break;

@@ -16,7 +16,7 @@ typedef struct Frame {
     uint64_t registers[];
 } Frame;
 
-typedef enum { PATH_READY, PATH_AWAITS_LANES, PATH_AT_BARRIER } PathState;
+typedef enum { PATH_READY, PATH_AWAITS_LANES, PATH_AT_BARRIER, PATH_AWAITS_CONDITION } PathState;
 
 // Lanes that are at the same place in the same call. A waiting path is past what it waits at.
 typedef struct {
@@ -54,6 +54,8 @@ typedef struct {
     int64_t group; // The one that new copies join.
 } CopyQueue;
 
+typedef bool Condition(Warp *warp);
+
 struct Warp {
     uint64_t *registers;            // The running path's.
     const Instruction *instruction; // The one that runs.
@@ -62,8 +64,12 @@ struct Warp {
     PtxKernel *kernel;
     uint32_t index;
     Lanes live, at_barrier, carries;
-    int32_t turn;     // What is left of its turn.
-    int32_t patience; // How much longer the running path may loop while others are ready.
+    Lanes awaiting; // Those that await the condition.
+    Condition *condition;
+    uint32_t register_budget;  // From setmaxnreg. Zero until it has run.
+    struct Products *products; // Of wgmma. Null until one has run.
+    int32_t turn;              // What is left of its turn.
+    int32_t patience;          // How much longer the running path may loop while others are ready.
     int32_t loop_cost;
     uint32_t path_count;
     uint64_t frame_bytes;
@@ -137,6 +143,9 @@ void leave_barrier(Warp *warp, const Barrier *barrier);
 
 // Exited lanes and warps are no longer waited for.
 void check_barriers_after_exit(Warp *warp);
+
+// instructions/wgmma.c
+void forget_products(Warp *warp);
 
 // instructions/load_store.c: for hints, and for waits on what is already done.
 Handler run_nothing;
