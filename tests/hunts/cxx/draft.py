@@ -12,6 +12,8 @@ DETAILS = ["builtins", "symbols", "extern-c", "typedefs", "enums", "namespaces",
            "lambdas", "destructors", "local-classes", "bases", "virtual", "alignment", "packing",
            "bit-fields", "no-unique-address", "unions", "switch", "volatile", "traits",
            "conversions", "conditionals"]
+# Not drawn on unless asked for: what nvcc's own device code gets wrong.
+BEYOND_NVCC = "beyond-nvcc"
 
 
 class Draft:
@@ -28,6 +30,10 @@ class Draft:
 
     def chance(self, probability: float, features: str = "") -> bool:
         return self.dice.random() < probability and self.has(features)
+
+    def trips_nvcc(self, condition: object) -> bool:
+        """Whether to leave out something that nvcc gets wrong under this condition."""
+        return bool(condition) and not self.has(BEYOND_NVCC)
 
     def pick(self, choices: Sequence[T]) -> T:
         return self.dice.choice(choices)

@@ -30,6 +30,8 @@ class FileScope:
             self.namespace()
         if draft.chance(0.4, "builtins"):
             self.builtin()
+        if draft.chance(0.4):
+            self.look_alikes()
         for _ in range(draft.between(1, 3)):
             self.carriers.append(self.carrier())
 
@@ -39,6 +41,17 @@ class FileScope:
         if entity := BUILTINS[name]:
             self.scope.names[name] = entity
             self.qualified.append((f"::{name}", entity))
+
+    def look_alikes(self) -> None:
+        """Uses of a name that mean neither a local nor a global, and must survive any renaming."""
+        draft, fields, name = self.draft, self.draft.fresh("Fields"), self.draft.pick(self.pool)
+        draft.declare(f"struct {fields} {{ unsigned first, {name}; "
+                      f"HD {fields} *self() {{ return this; }} }};")
+        self.carriers += draft.some([
+            f"{fields}{{1, 2}}.{name}", f"{fields}{{3, 4}}.self()->{name}",
+            f"({fields}{{5, 6}}.*&{fields}::{name})", f"unsigned(offsetof({fields}, {name}))",
+            f'unsigned(sizeof "{name}")',
+            *[f"{fields}{{.first = 7, .{name} = 8}}.{name}"] * draft.has("c++20")], 2)
 
     def namespace(self) -> None:
         space, scope = self.draft.own("space"), Scope(self.scope)
@@ -141,4 +154,5 @@ class FileScope:
         left, right = self.operand(scope), self.operand(scope)
         return draft.pick([left, f"{left} + {draft.between(1, 99)}", f"{left} * 31 + {right}",
                            f"{left} * 7 - {right}", f"({left} & 2 ? {right} : {left} + 1)",
+                           f"unsigned(sizeof({left})) + {right}",
                            f"unsigned(float({left} & 1023) / float(({right} & 7) + 1))"])

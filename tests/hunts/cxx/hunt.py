@@ -17,7 +17,7 @@ from pathlib import Path
 
 import cases
 from cases import Case, Program
-from draft import DETAILS, KINDS
+from draft import BEYOND_NVCC, DETAILS, KINDS
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 from running import PASSED, REFUSED, WRONG, complaint, in_parallel, run  # noqa: E402
@@ -158,6 +158,7 @@ def parse_arguments() -> argparse.Namespace:
     option("--without", type=feature_list, default=set(), metavar="A,B", help="none of these")
     option("--build", type=Path, help="the build folder to test, in place of the programs on PATH")
     option("--nvcc", action="store_true", help="build with plain nvcc, to check the generator")
+    option("--beyond-nvcc", action="store_true", help="include layouts that nvcc gets wrong")
     option("--flags", default=[], type=str.split, help="more flags for the compiler")
     option("--ptxas", action="store_true", help="also assemble each file")
     option("--keep", type=Path, help="a folder for the cases that fail, each as SEED.cu")
@@ -168,6 +169,8 @@ def parse_arguments() -> argparse.Namespace:
     settings.features = {feature for family in (KINDS, DETAILS)
                          for feature in settings.features.intersection(family) or family
                          } - settings.without
+    if settings.beyond_nvcc:
+        settings.features.add(BEYOND_NVCC)
     if not settings.features.intersection(KINDS):
         parser.error("no kind of case is left")
     return settings

@@ -4,7 +4,7 @@ The front end folds sizeof, alignof and offsetof, so these are measured between 
 """
 
 from draft import Draft, block
-from records import Leaf, Record, RecordWriter
+from records import Holds, Leaf, Record, RecordWriter
 
 MOST_LEAVES = 4
 
@@ -26,6 +26,10 @@ class Writer:
 
     def leaves(self, record: Record) -> list[Leaf]:
         return self.draft.some(record.leaves, MOST_LEAVES)
+
+    def misread(self, record: Record) -> bool:
+        """nvcc's code may read such a variable past its end, or with a misaligned access."""
+        return self.draft.trips_nvcc(Holds.PACKING | Holds.BIT_FIELD in record.holds)
 
     def store(self, leaves: list[Leaf], whole: str) -> list[str]:
         return [f"{leaf.of(whole)} = {self.number(leaf)};" for leaf in leaves]
@@ -54,6 +58,25 @@ class Writer:
                       for leaf in self.leaves(record) if not leaf.bit_field]
         self.body += [f"SEE(DISTANCE({name}, ({base.name} *)&{name}->it));"
                       for base in record.bases]
+        self.call_virtual_methods(record, name)
+
+    def call_virtual_methods(self, record: Record, name: str) -> None:
+        """Each returns the `this` that it was given."""
+        for part in (record, *record.bases):
+            self.body += [f"SEE(DISTANCE({name}, (({part.name} &){name}->it).{method}()));"
+                          for method in part.methods]
+
+    def initialize(self, record: Record) -> list[str] | None:
+        """The compiler, not the host, lays out this object's bytes."""
+        if not record.initializer or self.misread(record):
+            return None
+        name = self.draft.fresh("initialized")
+        declaration = f"{record.name} {name} = {record.initializer};"
+        storage = self.draft.pick(["", "static const", "constexpr", "__managed__"])
+        if storage == "__managed__":
+            self.draft.declare(f"{storage} {declaration}")
+            return [f"two[1] = {name};"]
+        return [f"{storage} {declaration}".lstrip(), f"two[1] = {name};"]
 
     def share(self, record: Record) -> None:
         """The host fills the first of two objects, and the device the second."""
@@ -61,7 +84,7 @@ class Writer:
         self.before += [f"auto *two = new (hunt::memory) {record.name}[2];"]
         self.parameters.append((f"{record.name} *", "two"))
         self.arguments.append("two")
-        if record.dynamic:
+        if Holds.VIRTUAL_TABLE in record.holds:  # It belongs to one side.
             self.body += [f"new (two + 1) {record.name};", *self.store(leaves, "two[1]"),
                           *self.see(leaves, "two[1]")]
             self.after += self.see([leaf for leaf in leaves if not leaf.virtual], "two[1]")
@@ -73,6 +96,7 @@ class Writer:
             ("", lambda: self.copy(record, leaves)),
             ("", lambda: self.pass_by_value(record, leaves)),
             ("", lambda: self.kernel_parameter(record, leaves)),
+            ("", lambda: self.initialize(record)), ("", lambda: self.initialize(record)),
             ("bases", lambda: self.assign_base(record, leaves)),
             ("lambdas", lambda: self.capture(leaves)),
             ("symbols", lambda: self.symbol(record)))
@@ -85,7 +109,8 @@ class Writer:
                 *self.store(leaves[:1], "copy"), "two[1] = copy;"]
 
     def pass_by_value(self, record: Record, leaves: list[Leaf]) -> list[str] | None:
-        if record.packed:  # nvcc's code makes misaligned accesses to the copy.
+        # nvcc's code makes misaligned accesses to a packed parameter.
+        if self.draft.trips_nvcc(Holds.PACKING in record.holds):
             return None
         name = self.draft.fresh("pass")
         self.draft.declare(*block(f"HD NOINLINE {record.name} {name}(char, {record.name} given)",
@@ -93,11 +118,13 @@ class Writer:
         return [f"two[1] = {name}(1, two[0]);"]
 
     def kernel_parameter(self, record: Record, leaves: list[Leaf]) -> list[str] | None:
-        if record.packed and record.bit_fields:  # nvcc's code makes misaligned accesses to it.
+        copied = Holds.PACKING | Holds.CONSTRUCTOR in record.holds
+        if self.misread(record) or self.draft.trips_nvcc(copied):
             return None
         self.parameters += [("char", "first"), (record.name, "given"), ("char", "last")]
         self.arguments += ["1", "two[0]", "2"]
-        uses = self.see(leaves, "given") if record.packed else ["two[1] = given;"]
+        whole = not self.draft.trips_nvcc(Holds.PACKING in record.holds)
+        uses = ["two[1] = given;"] if whole else self.see(leaves, "given")
         return ["SEE(first * 16 + last);", *uses]
 
     def assign_base(self, record: Record, leaves: list[Leaf]) -> list[str] | None:
@@ -112,7 +139,7 @@ class Writer:
                      [*self.store(leaves[:1], "kept"), "SEE(first);", "two[1] = kept;"], "();")
 
     def symbol(self, record: Record) -> list[str] | None:
-        if record.packed and record.bit_fields:  # nvcc's code reads past its end.
+        if self.misread(record) or Holds.DESTRUCTOR in record.holds:
             return None
         name = self.draft.fresh("symbol")
         space = self.draft.pick(["__device__", "__constant__", "__managed__"])

@@ -82,6 +82,7 @@ class Writer:
         return self.draft.attempt(
             ("", lambda: self.local(place)), ("", lambda: self.local(place)),
             ("", lambda: self.assignment(place)), ("", lambda: self.call(place)),
+            ("namespaces", lambda: self.using(place)),
             ("", lambda: self.bindings(place)), ("", lambda: self.dynamic_shared(place)))
 
     def local(self, place: Place) -> list[str]:
@@ -99,6 +100,14 @@ class Writer:
             ("", ("SHARED unsigned @;", STATIC)))
         name, text = self.define(place.scope, form, entity)
         return [text + f" {name} = {number};" * form.startswith("SHARED")]
+
+    def using(self, place: Place) -> list[str] | None:
+        spelling, entity = self.draft.pick(self.file.qualified)
+        name = spelling.rpartition("::")[2]
+        if entity.is_type or not place.scope.can_declare(name):
+            return None
+        place.scope.names[name] = entity
+        return [f"using {spelling};"]
 
     def dynamic_shared(self, place: Place) -> list[str] | None:
         if self.tile not in self.file.pool or not place.scope.can_declare(self.tile):
@@ -179,14 +188,24 @@ class Writer:
         return block(f"switch ({head})", [*first, f"case 1: {self.see(inner)[0]}"])
 
     def labelled(self, place: Place) -> list[str]:
-        label = self.labels.pop() if self.labels else self.draft.fresh("out")
+        # In a lambda, nvcc's host code is invalid if a label has a capture's name.
+        label = self.labels.pop() if place.depth == 0 else self.draft.fresh("out")
         return block("", self.statements(place.inner(f"goto {label}"), 2), f" {label}:;")
+
+    def explicit_captures(self, outer: Scope, inner: Scope) -> list[str]:
+        captures = []
+        for name, entity in outer.usable().items():
+            if entity.automatic and entity.capturable and self.draft.chance(0.6):
+                by_reference = self.draft.chance(0.5)
+                captures.append("&" * by_reference + name)
+                inner.names[name] = entity if by_reference else replace(entity, writable=False)
+        return captures
 
     def lambda_(self, place: Place) -> list[str]:
         draft = self.draft
         default = draft.pick(["", "=", "&"])
         scope = Scope(place.scope.enclosed(default))
-        captures = [default] * bool(default)
+        captures = [default] if default else self.explicit_captures(place.scope, scope)
         if draft.chance(0.6):
             # Its initializer is outside the lambda, where the name has its old meaning.
             name = self.name(scope)
@@ -223,6 +242,20 @@ class Writer:
         lines += block(head, [f"SEE(this->{first} + {tag}::{second});", *self.body(method, depth)])
         return block(f"struct {tag}", lines, ";"), f"{tag}{{#}}.method(#);"
 
+    def definition(self, head: str, scope: Scope) -> list[str]:
+        """Of a function that takes two values. It may be declared first, with other names."""
+        draft, lines = self.draft, []
+        (first_type, first), (second_type, second) = self.parameters(scope, 2)
+        if head.startswith("HD") and draft.chance(0.3, "templates"):
+            scope.names[second] = replace(READ_ONLY, form="(@ + ...)", capturable=False)
+            return block(f"template <class... T> {head}({first_type} {first}, T... {second})",
+                         self.body(scope, 1))
+        result = draft.pick(["void", f"decltype(void({first}))"])
+        if result == "void" and draft.chance(0.4):
+            lines.append(f"{head}({first_type} {second}, {second_type} {first}) -> void;")
+        return lines + block(f"{head}({first_type} {first}, {second_type} {second}) -> {result}",
+                             self.body(scope, 1))
+
     def function(self) -> None:
         draft, outer = self.draft, Scope(self.file.scope)
         if draft.chance(0.3):
@@ -237,7 +270,7 @@ class Writer:
             elif draft.chance(0.2, "extern-c"):
                 head = 'extern "C" HD'
             scope = Scope(outer)
-            lines = block(f"{head} void {name}({self.signature(scope, 2)})", self.body(scope, 1))
+            lines = self.definition(f"{head} auto {name}", scope)
             call += "(#, #);"
         draft.declare(*lines)
         self.calls.append(call)

@@ -19,6 +19,8 @@ def constant(draft: Draft, type_: str, depth: int = 2) -> str:
             ("", f'__builtin_nan{suffix}("")'), ("", f'__builtin_nan{suffix}("{payload:#x}")'),
             ("", f'__builtin_nan{suffix}("{payload}")'), ("", f"{type_}(NAN)"),
             ("", f"__builtin_bit_cast({type_}, {pattern:#x}{'u' if single else 'ul'})"))
+    if draft.chance(0.15, "conversions"):
+        return f"{type_}({constant(draft, 'double' if single else 'float', 0)})"
     inner, name = constant(draft, type_, depth - 1), draft.fresh("nan")
     declaration, use = draft.allowed(
         ("", ("", f"(-{inner})")), ("", ("", f"(-{inner})")), ("", ("", f"(+{inner})")),

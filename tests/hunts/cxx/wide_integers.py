@@ -20,6 +20,7 @@ class Writer:
         self.draft = draft
         self.variables: list[Value] = []
         self.constants: list[Value] = []
+        self.before: list[str] = []
 
     def spell(self, type_: Type) -> str:
         draft = self.draft
@@ -166,6 +167,20 @@ class Writer:
                   for index, number in enumerate(numbers)]
         return block(f"switch ({value.text})", [*labels, "default: SEE(9);"])
 
+    def loop(self) -> list[str]:
+        """It crosses from the lower half into the upper."""
+        type_, name = self.spell(self.draft.pick(WIDE)), self.draft.fresh("v")
+        return [f"for ({type_} {name} = ~0ul - 1; {name} >> 1 <= 1ul << 63; {name} += 2) "
+                f"if ({name} & {self.wide().text}) SEE_BYTES({name});"]
+
+    def symbol(self) -> list[str]:
+        value, name = self.literal(self.draft.pick(WIDE)), self.draft.fresh("symbol")
+        space = self.draft.pick(["__device__", "__constant__", "__managed__"])
+        self.draft.declare(f"{space} {self.spell(value.type_)} {name}[2];")
+        self.before.append(f"{{ {value.type_.name} two[2] = {{1, {value.text}}}; "
+                           f"hunt::fill(&{name}, two, sizeof two); }}")
+        return [f"SEE_BYTES({name}[1]);"]
+
     def bit_fields(self) -> list[str]:
         draft, name = self.draft, self.draft.fresh("v")
         fields = " ".join(f"{self.spell(draft.pick(WIDE))} {member} : {draft.between(1, 128)};"
@@ -175,7 +190,10 @@ class Writer:
                 f"SEE_BYTES((__int128){name}.a), SEE_BYTES((__int128){name}.b);"]
 
     def through_a_declaration(self) -> list[str]:
-        """In the forms, @ is a new name, W a wide type, and # a value, constant at file scope."""
+        """In the forms, @ is a new name, W a wide type, and # a value, constant at file scope.
+
+        There is no <=>, as its result's operators are host functions.
+        """
         draft = self.draft
         declaration, use = draft.allowed(
             ("", ("HD NOINLINE W @(char, W v) { return ~v; }", "@(1, #)")),
@@ -190,13 +208,24 @@ class Writer:
                   "HD int @(__int128) { return 3; } HD int @(unsigned __int128) { return 4; }",
                   "@(#)")),
             ("", ("", "\"abcdefgh\"[# & 7]")),
+            ("", ("", "*(2 + \"abcdefgh\" - (# & 1))")),
+            ("", ("HD constexpr W @(int n) { W v = 1; while (n--) v *= 3; return v; } "
+                  "static_assert(@(70) >> 64 != 0);", "@(int(# & 63) + 16)")),
+            ("", ("HD constexpr W operator\"\"_@(unsigned long long v) { return W(v) << 64; }",
+                  "5_@ ^ #")),
+            ("c++20", ("struct @ { W v; HD bool operator==(const @ &) const = default; };",
+                       "@{W(#)} == @{W(#)}")),
+            ("c++20 templates", ("template <class T> requires (sizeof(T) > 8 && T(1) << 70 > 0) "
+                                 "HD int @(T) { return 1; } HD int @(...) { return 2; }", "@(#)")),
+            ("enums", ("enum { @ = 5 };", "# ^ @")),
             ("unions", ("union @ { W v; unsigned long halves[2]; };", "@{W(#)}.v")),
             ("lambdas", ("", "[v = #](W w) { return v ^ w; }(#)")),
             ("lambdas templates", ("", "[](auto v) { return v >> 65; }(#)")),
             ("templates", ("template <class T> HD T @(T v) { return v / 3; }", "@(#)")),
             ("templates", ("template <class... T> HD auto @(T... v) { return (v ^ ...); }",
                            "@(#, 1, #)")),
-            ("templates", ("template <W V = W(#)> HD W @() { return V; }", "@<>()")),
+            ("templates", ("constexpr W @_given = #; template <W V> HD W @() { return V; }",
+                           "@<@_given>()")),
             ("templates", ("constexpr auto @_given = #; "
                            "template <auto V> HD auto @() { return V; }", "@<@_given>()")),
             ("templates", ("template <class T> struct @ { enum { v = 1 }; }; "
@@ -235,10 +264,11 @@ class Writer:
         choices = [("", self.see), ("", self.see), ("", self.local), ("", self.constant),
                    ("", self.assignment), ("", self.assignment), ("switch", self.switch),
                    ("conditionals", self.assignment_to_conditional), ("conversions", self.floating),
-                   ("bit-fields", self.bit_fields), *[("", self.through_a_declaration)] * 4]
+                   ("bit-fields", self.bit_fields), ("", self.loop), ("symbols", self.symbol),
+                   *[("", self.through_a_declaration)] * 6]
         body = [line for _ in range(draft.between(3, 6)) for line in draft.attempt(*choices)]
         body += [f"SEE_BYTES({variable.text});" for variable in self.variables[1:]]
-        return draft.finish(parameters, body, arguments)
+        return draft.finish(parameters, body, arguments, self.before)
 
 
 def write(draft: Draft) -> list[str]:

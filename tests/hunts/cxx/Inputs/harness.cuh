@@ -1,4 +1,5 @@
 // A case runs twice: with a kernel, then wholly on the host. Both runs must SEE the same values.
+#include <cstddef>
 #include <cstdio>
 #include <limits>
 #include <new>
