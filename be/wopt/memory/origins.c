@@ -5,10 +5,10 @@
 
 #include "be/wopt/memory/origins.h"
 
-#include "be/wopt/asm_effects.h"
 #include "be/wopt/memory/summaries.h"
 #include "be/wopt/ssa/facts.h"
 #include "common/support/options.h"
+#include "targ_info/asm_effects.h"
 
 enum { TEST_SIZE_LIMIT = 32 };
 

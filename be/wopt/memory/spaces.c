@@ -2,16 +2,17 @@
 //
 // A global address needs no change. For the other spaces the pointer's arithmetic is done again,
 // phis and selects included, on 32-bit addresses within the space. Comparisons and differences of
-// such pointers use those too, so the generic arithmetic usually dies; it stays, as written, for
-// any use that lets the pointer escape. A kernel's aggregate parameter that is only read is read in
-// place, even at variable offsets.
+// such pointers use those too where the result is the same, so the generic arithmetic usually dies;
+// it stays, as written, for any use that lets the pointer escape. A kernel's aggregate parameter
+// that is only read is read in place, even at variable offsets.
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/memory/near_pointers.h"
 #include "be/wopt/passes.h"
 
 typedef struct {
     SsaFunction *function;
     Origins *origins;
+    NearPointers near;
     Value **specific; // By id: the same pointer within its space.
     Values waiting, unfilled_phis;
 } Rewriter;
@@ -152,18 +153,50 @@ static Space space_of_nonnull(Rewriter *rewriter, const Value *pointer) {
                : SPACE_GENERIC;
 }
 
+// What the steps add to the base, in 64 bits.
+static Value *build_distance(Rewriter *rewriter, Builder *builder, const NearBase *near) {
+    Value *distance = constant(rewriter->function, pointer_type(rewriter->function), 0);
+    for (unsigned index = 0; index < near->step_count; index++) {
+        const Value *step = near->steps[index];
+        distance = build_binary(builder, step->opcode == SSA_SUBTRACT ? SSA_SUBTRACT : SSA_ADD,
+                                distance, operand(step, !pointer_operand(rewriter->origins, step)));
+    }
+    return distance;
+}
+
+// A 32-bit address that compares with any near one as `base + distance` does.
+static Value *build_saturated(Builder *builder, Value *base, Value *distance) {
+    distance = build_with_constant(builder, SSA_SIGNED_MINIMUM, distance, FAR_DISTANCE);
+    distance = build_with_constant(builder, SSA_SIGNED_MAXIMUM, distance, -FAR_DISTANCE);
+    return build_binary(builder, SSA_STEP, base, build_resize(builder, INT32, distance, true));
+}
+
 // Signed, so that a pointer just before an array at address 0 still compares below it.
 static Value *relate_pointers(Rewriter *rewriter, Value *value) {
     Space space = space_of_nonnull(rewriter, operand(value, 0));
     if (!space || space != space_of_nonnull(rewriter, operand(value, 1)))
         return NULL;
-    Value *left = specific(rewriter, operand(value, 0), space);
-    Value *right = specific(rewriter, operand(value, 1), space);
+    NearBase first = near_base(&rewriter->near, operand(value, 0), value->block);
+    NearBase second = near_base(&rewriter->near, operand(value, 1), value->block);
+    if (!first.base || !second.base)
+        return NULL;
+    Value *left = specific(rewriter, first.base, space);
+    Value *right = specific(rewriter, second.base, space);
     Builder builder = builder_before(rewriter->function, value);
-    if (value->opcode == SSA_COMPARE)
-        return build_compare(&builder, value->immediate & ~UNSIGNED, left, right);
-    return build_resize(&builder, value->type, build_binary(&builder, SSA_SUBTRACT, left, right),
-                        true);
+    Value *left_distance = build_distance(rewriter, &builder, &first);
+    Value *right_distance = build_distance(rewriter, &builder, &second);
+    if (value->opcode == SSA_SUBTRACT) {
+        Value *difference = build_binary(&builder, SSA_SUBTRACT, left, right);
+        return build_binary(&builder, SSA_ADD,
+                            build_resize(&builder, value->type, difference, true),
+                            build_binary(&builder, SSA_SUBTRACT, left_distance, right_distance));
+    }
+    if (second.step_count)
+        right = build_saturated(
+            &builder, right, build_binary(&builder, SSA_SUBTRACT, right_distance, left_distance));
+    else if (first.step_count)
+        left = build_saturated(&builder, left, left_distance);
+    return build_compare(&builder, value->immediate & ~UNSIGNED, left, right);
 }
 
 static Value *answer_space_test(Rewriter *rewriter, const Value *test) {
@@ -203,6 +236,7 @@ bool infer_spaces(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     Rewriter rewriter = {function, find_origins(function),
                          .specific = VALUE_ARRAY(function, Value *)};
+    rewriter.near = find_near_pointers(rewriter.origins);
     // Replacing waits, so that the walk meets only values whose origins are known.
     VECTOR(Replacement) replacements = {0};
     bool changed = false;

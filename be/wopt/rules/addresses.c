@@ -2,6 +2,8 @@
 
 #include "be/wopt/rules/rules.h"
 
+#include "targ_info/architectures.h"
+
 #include <string.h>
 
 static Value *gather_steps(Builder *builder, Value *value) {
@@ -137,6 +139,21 @@ static Value *convert_back(Builder *builder, Value *value) {
                : NULL;
 }
 
+// Another block's shared memory is not in this block's window, so only the generic pointer that
+// the program began with can reach it. Without clusters, the round trip tells the space.
+static Value *convert_round_trip(Builder *builder, Value *value) {
+    Value *input = operand(value, 0), *offset = NULL;
+    if (has_constant(input, SSA_ADD)) {
+        offset = operand(input, 1);
+        input = operand(input, 0);
+    }
+    if (input->opcode != SSA_FROM_GENERIC || input->immediate != SPACE_SHARED ||
+        value->immediate != SPACE_SHARED || !target_has(HAS_CLUSTERS))
+        return NULL;
+    Value *pointer = operand(input, 0);
+    return offset ? build_with_constant(builder, SSA_STEP, pointer, offset->immediate) : pointer;
+}
+
 static bool same_shape(const Module *module, TypeRef a, TypeRef b) {
     MachineType type = type_of(module, a)->mtype;
     return type == type_of(module, b)->mtype &&
@@ -179,6 +196,7 @@ const Rule address_rules[] = {
     {"load-other-sign", load_other_sign, {SSA_AND, SSA_EXTEND_LOW_BITS}},
     {"addresses-differ", addresses_differ, {SSA_COMPARE}},
     {"convert-back", convert_back, {SSA_FROM_GENERIC}},
+    {"convert-round-trip", convert_round_trip, {SSA_TO_GENERIC}},
     {"call-directly", call_directly, {SSA_CALL}},
     {0},
 };

@@ -58,6 +58,10 @@ SEPARATE int choices(int test, int a, int b) {
 __global__ void converts_back(unsigned *address) {
     *address = __ptx_generic_to_shared(__ptx_shared_to_generic(*address));
 }
+
+__global__ void goes_round(void **pointer) {
+    *pointer = __ptx_shared_to_generic(__ptx_generic_to_shared(*pointer));
+}
 #endif
 
 int main(void) {

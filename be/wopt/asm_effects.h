@@ -1,3 +1,0 @@
-#pragma once
-
-#include "targ_info/asm_effects.h"

@@ -1,0 +1,80 @@
+// A pointer is near if it is a variable's address, if memory has been reached through it, or if it
+// is a few short steps from such a one. So a loop's pointer is near if every trip uses it.
+
+#include "be/wopt/memory/near_pointers.h"
+
+#include "be/wopt/ssa/facts.h"
+
+#include <stdlib.h>
+
+// Shared windows span at most 2^28 bytes, with a cluster's other blocks, and the others less. The
+// steps of one search add at most as much again, either way.
+enum { SHORT_STEP_BITS = 24, SEARCH_LIMIT = 24 };
+// A longer step might wrap round the 64 bits, which depends on where the window lies.
+enum { FAR_STEP_BITS = 40 };
+
+// The pointer that this one is a short step from, or null. Rounding counts as one.
+static Value *short_step_from(Origins *origins, const Value *pointer) {
+    int index = pointer->block ? pointer_operand(origins, pointer) : NO_POINTER_OPERAND;
+    if (index == NO_POINTER_OPERAND || !fits_signed(operand(pointer, !index), SHORT_STEP_BITS))
+        return NULL;
+    return operand(pointer, index);
+}
+
+NearPointers find_near_pointers(Origins *origins) {
+    SsaFunction *function = origins->function;
+    NearPointers near = {origins, VALUE_ARRAY(function, const Block *)};
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            if (!is_access(value) || llabs(value->immediate) >= 1 << (SHORT_STEP_BITS - 1))
+                continue;
+            const Value *address = operand(value, 0);
+            const Value *const reached[] = {address, short_step_from(origins, address)};
+            for (size_t index = 0; index < COUNT_OF(reached); index++)
+                if (reached[index] && !near.accessed_in[reached[index]->id])
+                    near.accessed_in[reached[index]->id] = block;
+        }
+    return near;
+}
+
+static bool is_near(const NearPointers *near, const Value *pointer, const Block *place,
+                    unsigned *budget) {
+    if (pointer->opcode == SSA_ADDRESS || pointer->opcode == SSA_TO_GENERIC ||
+        pointer->opcode == SSA_UNDEFINED)
+        return true;
+    if (pointer->id >= near->origins->value_count || !*budget)
+        return false;
+    --*budget;
+    const Block *user = near->accessed_in[pointer->id];
+    if (user && dominates(user, place))
+        return true;
+    if (pointer->opcode == SSA_SELECT)
+        return is_near(near, operand(pointer, 1), place, budget) &&
+               is_near(near, operand(pointer, 2), place, budget);
+    if (pointer->opcode == SSA_PHI) {
+        for (uint32_t index = 0; index < pointer->operand_count; index++)
+            if (!is_near(near, operand(pointer, index), pointer->block->predecessors.items[index],
+                         budget))
+                return false;
+        return true;
+    }
+    const Value *from = short_step_from(near->origins, pointer);
+    return from && is_near(near, from, place, budget);
+}
+
+NearBase near_base(const NearPointers *near, Value *pointer, const Block *place) {
+    NearBase found = {0};
+    while (!is_near(near, pointer, place, &(unsigned){SEARCH_LIMIT})) {
+        bool is_sum = pointer->opcode == SSA_STEP || pointer->opcode == SSA_ADD ||
+                      pointer->opcode == SSA_SUBTRACT;
+        int index = is_sum ? pointer_operand(near->origins, pointer) : NO_POINTER_OPERAND;
+        if (index == NO_POINTER_OPERAND || pointer->type != INT64 ||
+            found.step_count == FAR_STEP_LIMIT ||
+            !fits_signed(operand(pointer, !index), FAR_STEP_BITS))
+            return (NearBase){0};
+        found.steps[found.step_count++] = pointer;
+        pointer = operand(pointer, index);
+    }
+    found.base = pointer;
+    return found;
+}
