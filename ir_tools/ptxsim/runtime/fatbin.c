@@ -24,7 +24,7 @@ typedef struct {
 
 _Static_assert(sizeof(Header) == FATBIN_HEADER_BYTES && sizeof(Entry) == 64, "fixed by the format");
 
-enum { LZ4_FLAG = 0x2000, ZSTD_FLAG = 0x8000, MAX_PART_BYTES = 1 << 30 };
+enum { LZ4_FLAG = 0x2000, ZSTD_FLAG = 0x8000, SPECIFIC_FLAG = 0x100000, MAX_PART_BYTES = 1 << 30 };
 
 // A byte lengthens LZ4's match by at most 255, and zstd's block of 128 KiB takes at least 4.
 enum { BEST_LZ4_RATIO = 255, BEST_ZSTD_RATIO = 32 << 10 };
@@ -41,7 +41,11 @@ size_t fatbin_size(const void *bytes) {
     return header.header_size + header.entries_size;
 }
 
-static bool is_better(unsigned candidate, unsigned best, unsigned architecture) {
+// -arch=sm_90a gives PTX for both compute_90 and compute_90a, and only the second has wgmma.
+static bool is_better(const Entry *entry, const Entry *chosen, unsigned architecture) {
+    unsigned candidate = entry->architecture, best = chosen->architecture;
+    if (candidate == best)
+        return candidate == architecture && entry->flags & SPECIFIC_FLAG;
     return best > architecture ? candidate < best : candidate > best && candidate <= architecture;
 }
 
@@ -80,8 +84,7 @@ FatbinPart fatbin_extract(Arena *arena, const void *bytes, size_t size, FatbinKi
         if (entry.header_size < sizeof entry || entry.header_size > left ||
             entry.payload_size > left - entry.header_size)
             return damaged("an entry has an impossible size");
-        if (entry.kind == kind &&
-            (!best_payload || is_better(entry.architecture, best.architecture, architecture))) {
+        if (entry.kind == kind && (!best_payload || is_better(&entry, &best, architecture))) {
             best = entry;
             best_payload = next + entry.header_size;
         }
