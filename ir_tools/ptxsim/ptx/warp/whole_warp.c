@@ -7,6 +7,19 @@ static Path *first_awaiting(Warp *warp) {
     return path;
 }
 
+// Lanes that come late, after a spin that the others did not wait for, join the early ones' path.
+static void join_awaiting(Warp *warp) {
+    Path *late = warp->path;
+    for (Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        if (path->state == PATH_AWAITS_CONDITION && path->next == late->next &&
+            path->frame == late->frame) {
+            path->lanes |= late->lanes;
+            late->lanes = 0;
+            return;
+        }
+    late->state = PATH_AWAITS_CONDITION;
+}
+
 void await_condition(Warp *warp, Lanes lanes, Condition *condition) {
     const Instruction *instruction = warp->instruction;
     if (warp->awaiting) {
@@ -17,7 +30,7 @@ void await_condition(Warp *warp, Lanes lanes, Condition *condition) {
                   "other lanes of the warp wait at a different instruction, '%s' on line %u",
                   other->mnemonic, other->line);
     }
-    warp->path->state = PATH_AWAITS_CONDITION;
+    join_awaiting(warp);
     warp->awaiting |= lanes;
     warp->condition = condition;
 }
