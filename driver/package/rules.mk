@@ -16,7 +16,8 @@ $(BUILD)/share/man/man1/%.1: doc/man/%.1 driver/package/help_to_man.awk $$(PRODU
 $(BUILD)/share/doc/nvopencc/%: doc/%
 	@install -D -m 644 $< $@
 
-INSTALLED = $(patsubst $(BUILD)/%,%,$(filter $(BIN)/% $(LIB)/%,$(PRODUCTS)) $(MAN_PAGES) $(MANUAL))
+INSTALLED_PRODUCTS = $(filter $(BIN)/% $(BUILD)/lib/% $(BUILD)/include/%,$(PRODUCTS))
+INSTALLED = $(patsubst $(BUILD)/%,%,$(INSTALLED_PRODUCTS) $(MAN_PAGES) $(MANUAL))
 
 copy_installed = for file in $(INSTALLED); do \
     if [ -x $(BUILD)/$$file ]; then mode=755; else mode=644; fi; \

@@ -1,17 +1,24 @@
-// The simulator's engine, as its two clients see it: the `ptxsim` program and the stand-in CUDA
-// runtime. There is one device in a process. Calls run to completion, and are not thread-safe.
+// The simulator's engine, as its clients see it: the `ptxsim` program, the stand-in for CUDA, and a
+// user's program that links with `-lptxsim -lm -pthread`. This header is installed, so it stands
+// alone. There is one device in a process. Calls run to completion, and are not thread-safe.
 // What the engine cannot run at all (bad PTX, an unknown instruction, an unresolved name) ends the
 // process through sim_refuse.
 #pragma once
 
-#include "common/support/basics.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #pragma GCC visibility push(default)
 
 enum { SIM_EXIT_CANNOT_RUN = 125 };
 
 // Prints `ptxsim: error: ...` and exits with SIM_EXIT_CANNOT_RUN.
-_Noreturn void sim_refuse(const char *format, ...) PRINTF_LIKE(1);
+__attribute__((noreturn, format(printf, 1, 2))) void sim_refuse(const char *format, ...);
 
 // The device's limits, which are those of compute capability 9.0.
 enum {
@@ -238,3 +245,7 @@ uint64_t sim_create_texture(const SimTexture *texture);
 bool sim_destroy_texture(uint64_t handle);
 
 #pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif

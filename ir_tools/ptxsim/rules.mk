@@ -12,4 +12,17 @@ $(PTXSIM_ENGINE): $(PTXSIM_OBJECTS)
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
+# What users link: one object, with the support code in it, that shows only the header's names.
+PRODUCTS += $(BUILD)/lib/libptxsim.a $(BUILD)/include/ptxsim.h
+
+$(BUILD)/lib/libptxsim.a: $(PTXSIM_OBJECTS) $(SUPPORT)
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	@$(CC) -r -nostdlib $^ -o $(BUILD)/objects/ptxsim.o
+	@objcopy --wildcard --keep-global-symbol='sim_*' --strip-debug $(BUILD)/objects/ptxsim.o
+	@$(AR) rcs $@ $(BUILD)/objects/ptxsim.o
+
+$(BUILD)/include/ptxsim.h: ir_tools/ptxsim/ptxsim.h
+	@install -D -m 644 $< $@
+
 $(eval $(call program,$(BIN)/ptxsim,$(call objects_in,ir_tools/ptxsim) $(PTXSIM_ENGINE) $(SUPPORT),-lelf -lm))

@@ -3,7 +3,7 @@
 ENGINE_TEST := $(BUILD)/test-bin/ptxsim-engine-test
 TEST_PRODUCTS += $(ENGINE_TEST)
 
-$(ENGINE_TEST): $(BUILD)/objects/tests/ptxsim/Inputs/engine.o $$(PTXSIM_ENGINE) $(SUPPORT)
+$(ENGINE_TEST): $(BUILD)/objects/tests/ptxsim/Inputs/engine.o $(BUILD)/lib/libptxsim.a
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@

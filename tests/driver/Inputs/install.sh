@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: install.sh ROOT BUILD, in a folder that holds x.c.
+# Usage: install.sh ROOT BUILD, in a folder that holds x.c, engine.cpp and driver.c.
 set -eu
 unset MAKEFLAGS MAKELEVEL MFLAGS
 # Another user could not reach a folder inside the build.
@@ -7,7 +7,7 @@ place=$(mktemp -d -p /tmp)
 trap 'rm -rf "$place"' EXIT
 chmod 755 "$place"
 mkdir -m 777 "$place/my work"
-cp x.c "$place/my work"
+cp x.c engine.cpp driver.c "$place/my work"
 bash "$(dirname "$0")/copy_project.sh" "$1" "$2" "$place/clone"
 cd "$place"
 
@@ -19,7 +19,9 @@ use() {
     (cd "my work" && "${as_user[@]}" env PATH="$2/bin:/usr/bin:/bin" TMPDIR=. bash -ec '
         nvopencc -keep --view x.c
         ir_b2a -st x.I >x.txt && ir_a2b x.txt y.I && nvopencc y.I
-        echo "$0: $(ptxsim y.ptx)"' "$1")
+        c++ -I"$1/include" engine.cpp -L"$1/lib" -lptxsim -lm -pthread -o engine
+        cc driver.c -ldl -o driver
+        echo "$0: $(ptxsim y.ptx) $(./engine) $(ptxsim ./driver)"' "$1" "$2")
 }
 
 where=(DESTDIR="$place/staging area" PREFIX="/opt/it's here")

@@ -3,6 +3,7 @@
 // LD_LIBRARY_PATH alone loses to DT_RPATH, and to dlopen of a whole path, which Python's packages
 // use. This is an auditing library: `ptxsim` names it in LD_AUDIT, and the loader of every process
 // below asks it about each name and each path that it tries. See rtld-audit(7).
+#include "common/support/basics.h"
 #include "ir_tools/ptxsim/device/refusal_log.h"
 #include "ir_tools/ptxsim/ptxsim.h"
 
