@@ -26,6 +26,7 @@ static const char usage[] =
     "  --suppressions FILE  do not report what the file lists\n"
     "  --strict             make every warning and report a fault, which ends its launch\n"
     "  --stack BYTES        the stack limit until the program sets one (default 1024)\n"
+    "  --jobs N             use at most N cores; the results are the same (default: all)\n"
     "  --stats FILE         write how often each kernel issued each instruction\n"
     "  --schedule SEED      run warps in a random order\n"
     "  --approx SEED        let .approx results stray within the PTX manual's bounds\n"
@@ -106,6 +107,7 @@ static Options parse_options(int count, char **words) {
         {"suppressions", required_argument, NULL, 'p'},
         {"error-exitcode", required_argument, NULL, 'e'},
         {"stack", required_argument, NULL, 't'},
+        {"jobs", required_argument, NULL, 'j'},
         {"schedule", required_argument, NULL, 'w'},
         {"approx", required_argument, NULL, 'a'},
         {"kernel", required_argument, NULL, 'k'},
@@ -133,6 +135,7 @@ static Options parse_options(int count, char **words) {
             set_number("error-exitcode", SIM_ERROR_STATUS_VARIABLE, optarg, 0, UINT8_MAX);
             break;
         case 't': set_number("stack", SIM_STACK_VARIABLE, optarg, 0, SIM_MAX_STACK_BYTES); break;
+        case 'j': set_number("jobs", SIM_JOBS_VARIABLE, optarg, 1, SIM_MAX_JOBS); break;
         case 'f': setenv(SIM_FUSE_VARIABLE, "1", true); break;
         case 'w': set_seed("schedule", SIM_SCHEDULE_VARIABLE, optarg); break;
         case 'a': set_seed("approx", SIM_APPROX_VARIABLE, optarg); break;

@@ -2,12 +2,11 @@
 
 #include "ir_tools/ptxsim/device/distributed.h"
 #include "ir_tools/ptxsim/device/faults.h"
+#include "ir_tools/ptxsim/device/journal.h"
 #include "ir_tools/ptxsim/device/uninitialized.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 void refuse_access(const Attempt *attempt, SimFault kind, const char *format, ...) {
     static const char *const verbs[] = {"read", "read", "write", "atomic update"};
@@ -105,41 +104,20 @@ static Region *checked_region(const Attempt *attempt, uint64_t generic) {
     return region;
 }
 
-// A mark is a launch's epoch, doubled, plus one for a write. Older marks then need no clearing.
-static void start_marking(Region *region, uint64_t launch) {
-    enum { LAST_EPOCH = 127 };
-    if (!region->marks || region->epoch == LAST_EPOCH) {
-        free(region->marks);
-        region->epoch = 0;
-        region->marks = allocate_or_refuse(region->size);
-    }
-    region->epoch++;
-    region->marked_launch = launch;
-}
-
-bool mark_bytes(const Launch *launch, Region *region, uint64_t offset, Request request) {
-    if (region->marked_launch != launch->number)
-        start_marking(region, launch->number);
-    uint8_t mark = (uint8_t)(2 * region->epoch + (request.kind >= ACCESS_WRITE));
-    bool clashes = false;
-    uint8_t *byte = region->marks + offset, *end = byte + request.size;
-    // Most words are marked as a whole, so their first byte speaks for them.
-    for (uint32_t word; end - byte >= 4; byte += 4) {
-        memcpy(&word, byte, sizeof word);
-        if (word != *byte * 0x01010101u)
-            break;
-        clashes |= *byte == (mark ^ 1);
-        if (clashes)
+bool mark_bytes(const Launch *launch, Region *region, uint64_t offset, uint64_t size, Access kind) {
+    Use use = kind >= ACCESS_WRITE  ? USE_WRITE
+              : kind == ACCESS_READ ? USE_READ
+                                    : USE_NONCOHERENT_READ;
+    for (uint64_t last = offset + size; offset < last; offset = align_up(offset + 1, PAGE_BYTES)) {
+        uint64_t page = offset / PAGE_BYTES;
+        unsigned start = offset % PAGE_BYTES,
+                 end = (unsigned)MIN(last - page * PAGE_BYTES, PAGE_BYTES);
+        if (launch->journal)
+            enter_use(launch->journal, region, page, use, start, end);
+        else if (!mark_use(marked_page(region, page, launch->number), use, start, end))
             return false;
-        memset(byte, mark, sizeof word);
     }
-    for (; byte < end; byte++) {
-        clashes |= *byte == (mark ^ 1);
-        if (clashes)
-            return false;
-        *byte = mark;
-    }
-    return !clashes;
+    return true;
 }
 
 static void follow_in_region(const Attempt *attempt, const Block *block, const Region *region,
@@ -163,9 +141,9 @@ uint8_t *locate_in_memory(const Attempt *attempt, uint64_t generic, Region **use
     Region *region = *used;
     if (launch->has_shadows)
         follow_in_region(attempt, block, region, generic - region->start);
-    launch->has_stored |= attempt->request.kind == ACCESS_WRITE;
-    if (needs_marks(launch, region, attempt->request) &&
-        !mark_bytes(launch, region, generic - region->start, attempt->request))
+    Request request = attempt->request;
+    if (begin_access(launch, region, request.kind) &&
+        !mark_bytes(launch, region, generic - region->start, request.size, request.kind))
         refuse_access(attempt, SIM_ILLEGAL_ADDRESS,
                       "this launch both writes those bytes and reads them with ld.global.nc");
     return region_bytes(block, region) + (generic - region->start);

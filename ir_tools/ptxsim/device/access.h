@@ -2,7 +2,7 @@
 // engine's.
 #pragma once
 
-#include "ir_tools/ptxsim/device/device.h"
+#include "ir_tools/ptxsim/device/scheduler.h"
 
 typedef enum { ACCESS_READ, ACCESS_NONCOHERENT_READ, ACCESS_WRITE, ACCESS_ATOMIC } Access;
 
@@ -35,12 +35,20 @@ static inline uint8_t *region_bytes(const Block *block, const Region *region) {
     return region->space == SPACE_SHARED ? block->shared + (uint32_t)region->start : region->bytes;
 }
 
-// An engine may go straight to a region that it has used in the same way before, unless each
-// access to it must be marked.
-static inline bool needs_marks(const Launch *launch, const Region *region, Request request) {
-    return request.kind != ACCESS_READ && launch->kernel->has_noncoherent_loads &&
-           region->space == SPACE_GLOBAL;
+// An engine may go straight to a region that it has used in the same way before. It then calls
+// begin_access, and if that returns true, mark_bytes for all the bytes before it uses them.
+static inline bool begin_access(Launch *launch, Region *region, Access kind) {
+    launch->has_stored |= kind == ACCESS_WRITE;
+    if (region->space != SPACE_GLOBAL)
+        return false;
+    // A wave does not enter reads of a region that is not written, so it must stay so.
+    if (kind >= ACCESS_WRITE && !is_written_in(region, launch->number)) {
+        require_order();
+        region->written_in = launch->number;
+    }
+    return (launch->journal && is_written_in(region, launch->number)) ||
+           (launch->kernel->has_noncoherent_loads && kind != ACCESS_READ);
 }
 
-// Returns false on a clash, which locate_in_memory then reports.
-bool mark_bytes(const Launch *launch, Region *region, uint64_t offset, Request request);
+// Returns false on a clash with ld.global.nc, which locate_in_memory then reports.
+bool mark_bytes(const Launch *launch, Region *region, uint64_t offset, uint64_t size, Access kind);

@@ -66,6 +66,7 @@ static void start_block(Block *block) {
 }
 
 void start_cluster(Cluster *cluster, uint64_t number) {
+    seed_noise(cluster->blocks[0]->launch->number, number);
     cluster->number = number;
     cluster->index = unflatten(number, cluster->blocks[0]->launch->cluster_grid);
     for (uint32_t rank = 0; rank < cluster->block_count; rank++)

@@ -91,6 +91,9 @@ struct SimKernel {
     uint32_t static_shared_start;
     Map frame_sizes; // By the function's Name.
     bool has_noncoherent_loads, uses_async_proxy;
+
+    // What one core must run before the next wave is tried, and what the last failure added to it.
+    uint64_t serial_work, last_penalty;
 };
 
 struct Block {
@@ -135,6 +138,9 @@ struct Launch {
 
     // What the scheduler learns from a round of turns.
     bool has_stored, has_polled;
+    uint64_t work; // The instructions that warps have issued.
+
+    struct Journal *journal; // Null unless the core is in a wave, which may be undone.
 
     bool is_main;
     int exit_status;

@@ -14,7 +14,9 @@ static _Noreturn void exit_unable(void) {
     _exit(SIM_EXIT_CANNOT_RUN);
 }
 
+// Every message begins with this.
 static void flush_program_output(void) {
+    require_order();
     sim_flush_output();
     fflush(stdout);
 }

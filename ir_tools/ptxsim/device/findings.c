@@ -28,6 +28,7 @@ static uint64_t place_key(const Place *place) {
 static bool is_first_time(Map *seen, uint64_t key) {
     if (map_get(seen, key).number)
         return false;
+    require_order();
     map_at(&sim_arena, seen, key)->number = true;
     return true;
 }

@@ -2,8 +2,8 @@
 
 #include "common/support/names.h"
 #include "ir_tools/ptxsim/device/filters.h"
+#include "ir_tools/ptxsim/device/parallel.h"
 #include "ir_tools/ptxsim/device/races.h"
-#include "ir_tools/ptxsim/device/scheduler.h"
 #include "ir_tools/ptxsim/device/settings.h"
 
 #include <string.h>
@@ -49,13 +49,10 @@ SimFault run_launch(Launch *launch) {
     launch->kernel->dynamic_shared.size = launch->shape.dynamic_shared_bytes;
     if (launch->shape.arguments)
         pass_arguments(launch);
-    Scheduler scheduler = {.launch = launch,
-                           .end = volume_of(launch->cluster_grid),
-                           .random = hash_mix(settings()->schedule_seed, launch->number)};
-    run_clusters(&scheduler);
-    free_scheduler(&scheduler);
+    SimFault result = run_grid(launch);
+    seed_noise(launch->number, UINT64_MAX); // Whichever cluster this thread ran last.
     end_race_check();
-    return scheduler.result;
+    return result;
 }
 
 SimFault sim_launch(SimKernel *kernel, const SimLaunch *shape) {

@@ -29,13 +29,20 @@ void *allocate_or_refuse(size_t size) {
     return bytes;
 }
 
+static uint64_t noise[2 * NOISE_BYTES / sizeof(uint64_t)];
+static _Thread_local uint64_t noise_state;
+
+void seed_noise(uint64_t launch, uint64_t cluster) {
+    noise_state = hash_mix(hash_mix(0, launch), cluster);
+}
+
+// The first call comes before any wave.
 void fill_with_noise(void *bytes, size_t size) {
-    static uint64_t noise[2 * NOISE_BYTES / sizeof(uint64_t)], state;
-    if (!state)
-        for (size_t index = 0; index < COUNT_OF(noise); index++)
+    if (!noise[0])
+        for (uint64_t index = 0, state = 0; index < COUNT_OF(noise); index++)
             noise[index] = next_random(&state) | 0x0200020002000202;
     for (size_t done = 0; done < size; done += NOISE_BYTES)
-        memcpy((char *)bytes + done, noise + next_random(&state) % (COUNT_OF(noise) / 2),
+        memcpy((char *)bytes + done, noise + next_random(&noise_state) % (COUNT_OF(noise) / 2),
                MIN(size - done, NOISE_BYTES));
 }
 

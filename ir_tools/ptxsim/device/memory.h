@@ -24,10 +24,14 @@ typedef struct {
     bool is_mapped;  // Its bytes are borrowed, and may have other addresses too.
     uint8_t *shadow; // For the check of uninitialized reads. Null if all bytes count as written.
 
-    // For the check of ld.global.nc: a mark for each byte, and the launch that `epoch` stands for.
-    uint8_t *marks, epoch;
-    uint64_t marked_launch;
+    struct MarkedPage *marks; // For the check of ld.global.nc.
+    uint64_t written_in;      // The last launch that wrote to it.
 } Region;
+
+// Whether the launch may have written to it so far.
+static inline bool is_written_in(const Region *region, uint64_t launch) {
+    return region->written_in == launch || region->is_mapped;
+}
 
 // Zeroed, in global or constant memory. Null if there is no room.
 Region *allocate_region(Space space, SimMemoryKind kind, uint64_t size, uint64_t alignment);
@@ -51,6 +55,9 @@ uint64_t heap_allocate(uint64_t size, uint64_t alignment);
 bool heap_free(uint64_t address);
 
 void fill_with_noise(void *bytes, size_t size);
+
+// The calling thread's noise from now on depends on these alone.
+void seed_noise(uint64_t launch, uint64_t cluster);
 
 // The next number of the sequence that `state` stands for (SplitMix64).
 static inline uint64_t next_random(uint64_t *state) {

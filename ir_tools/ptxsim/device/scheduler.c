@@ -28,11 +28,20 @@ void end_launch(SimFault result) {
     longjmp(running->stop, 1);
 }
 
+void require_order(void) {
+    if (running && running->launch->journal)
+        longjmp(running->stop, 1);
+}
+
 static uint32_t resident_blocks(const Scheduler *scheduler) {
     return scheduler->resident_count * (uint32_t)volume_of(scheduler->launch->cluster_size);
 }
 
 static bool admit_cluster(Scheduler *scheduler) {
+    if (scheduler->resident_count)
+        require_order();
+    else
+        scheduler->polling_rounds = 0;
     bool is_full = resident_blocks(scheduler) >= MAX_RESIDENT_BLOCKS &&
                    !scheduler->launch->shape.is_cooperative;
     if (scheduler->next == scheduler->end || is_full)
@@ -129,6 +138,11 @@ __attribute__((noinline)) static void run_rounds(Scheduler *scheduler) {
     Launch *launch = scheduler->launch;
     uint32_t least_resident = settings()->schedules_randomly ? RANDOM_RESIDENT_CLUSTERS : 1;
     for (;;) {
+        bool has_done_enough = launch->work >= scheduler->work_limit;
+        if (launch->journal && (has_done_enough || *scheduler->is_called_off))
+            require_order();
+        if (has_done_enough && !scheduler->resident_count)
+            return;
         while (scheduler->resident_count < least_resident && admit_cluster(scheduler))
             continue;
         if (!scheduler->resident_count)
@@ -136,7 +150,7 @@ __attribute__((noinline)) static void run_rounds(Scheduler *scheduler) {
         launch->has_stored = launch->has_polled = false;
         run_round(scheduler);
         retire_clusters(scheduler);
-        if (launch->has_polled &&
+        if (launch->has_polled && scheduler->resident_count &&
             (!launch->has_stored || ++scheduler->polling_rounds % BUSY_POLL_ROUNDS == 0))
             admit_cluster(scheduler);
         if (launch->has_stored)

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +31,11 @@ static uint64_t read_number(const char *variable, uint64_t usual, uint64_t least
     return number;
 }
 
+static uint64_t core_count(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) ? 1 : MIN(CPU_COUNT(&cores), SIM_MAX_JOBS);
+}
+
 static Settings read_settings(void) {
     bool checks_global_races = read_switch(SIM_GLOBAL_RACES_VARIABLE);
     return (Settings){
@@ -44,6 +50,7 @@ static Settings read_settings(void) {
         .schedule_seed = read_number(SIM_SCHEDULE_VARIABLE, 0, 0, UINT64_MAX),
         .perturbs_approximations = read_text(SIM_APPROX_VARIABLE),
         .approximation_seed = read_number(SIM_APPROX_VARIABLE, 0, 0, UINT64_MAX),
+        .jobs = (uint32_t)read_number(SIM_JOBS_VARIABLE, core_count(), 1, SIM_MAX_JOBS),
         .error_status = (int)read_number(SIM_ERROR_STATUS_VARIABLE, EXIT_FAILURE, 0, UINT8_MAX),
         .stack_limit =
             read_number(SIM_STACK_VARIABLE, SIM_USUAL_STACK_BYTES, 0, SIM_MAX_STACK_BYTES),

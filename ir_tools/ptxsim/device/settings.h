@@ -3,11 +3,16 @@
 
 #include "common/support/basics.h"
 
+#define SIM_JOBS_VARIABLE "PTXSIM_JOBS" // The most cores that a launch uses.
+
+enum { SIM_MAX_JOBS = 64 };
+
 typedef struct {
     const char *stats_path, *checked_kernels;
     bool schedules_randomly, perturbs_approximations, fuses;
     bool checks_races, checks_global_races, checks_uninitialized, is_strict;
     uint64_t schedule_seed, approximation_seed, stack_limit;
+    uint32_t jobs;
     int error_status;
 } Settings;
 

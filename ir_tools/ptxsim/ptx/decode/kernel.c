@@ -1,5 +1,6 @@
 // Kernels: their parameters, their shared memory, and the code that they can reach.
 
+#include "ir_tools/ptxsim/device/scheduler.h"
 #include "ir_tools/ptxsim/ptx/decode/code.h"
 
 enum { MAX_PARAMETER_BYTES = 32764, SHARED_GAP_BYTES = 16 };
@@ -44,6 +45,7 @@ typedef struct {
 } OpenCode;
 
 static Code *add_code(PtxKernel *kernel, Symbol *function) {
+    require_order();
     Code *code = decode_function(kernel, function);
     code->number = kernel->codes.count;
     code->is_being_searched = true;

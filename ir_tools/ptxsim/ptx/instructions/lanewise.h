@@ -24,18 +24,18 @@
         }                                                                                          \
     } while (0)
 
+#define FOUR_BITS(first) 1ull << (first), 2ull << (first), 4ull << (first), 8ull << (first)
+static const uint64_t lane_bits[] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+                                     FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+
 // All ones if the lane is among them, in a form that vectorizes.
 static inline uint64_t lane_selector(Lanes lanes, unsigned lane) {
-#define FOUR_BITS(first) 1ull << (first), 2ull << (first), 4ull << (first), 8ull << (first)
-    static const uint64_t bits[] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
-                                    FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
-#undef FOUR_BITS
-    return -(uint64_t)((bits[lane] & lanes) != 0);
+    return -(uint64_t)((lane_bits[lane] & lanes) != 0);
 }
 
 // With this many lanes, it is quicker to compute all 32 and keep only theirs.
 static inline bool are_many(Lanes lanes) {
-    return __builtin_popcount(lanes) > SIM_WARP_SIZE / 2;
+    return lanes == ALL_LANES || __builtin_popcount(lanes) > SIM_WARP_SIZE / 2;
 }
 
 // Sets result[lane] to an expression that is cheap, and harmless in the other lanes.

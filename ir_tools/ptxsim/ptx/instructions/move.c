@@ -2,7 +2,7 @@
 
 #include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
 
-static LANEWISE(run_move, A);
+static VECTORIZED(run_move, A);
 
 static void run_move_several(Warp *warp, const Instruction *instruction, Lanes lanes) {
     const Form *form = instruction->form;
@@ -52,7 +52,7 @@ static inline uint64_t to_generic(Space space, uint64_t address) {
 }
 
 static LANEWISE(run_to_generic, to_generic(form->spaces[0], A));
-static LANEWISE(run_from_generic, A - window_of(form->spaces[0]));
+static VECTORIZED(run_from_generic, A - window_of(form->spaces[0]));
 static LANEWISE(run_test_space, is_in_space(form->spaces[0], A));
 
 #define SPACES "global|local|const|param|param::entry|" SHARED_SPACES

@@ -1,6 +1,7 @@
 // Special registers.
 
-#include "ir_tools/ptxsim/ptx/warp/warp.h"
+#include "ir_tools/ptxsim/device/scheduler.h"
+#include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
 
 #include <string.h>
 
@@ -98,6 +99,7 @@ static uint32_t along(SimDimensions dimensions, uint32_t axis) {
 static uint64_t read_clock(void) {
     enum { TICKS_PER_READ = 1000 };
     static uint64_t ticks;
+    require_order();
     return ticks += TICKS_PER_READ;
 }
 
@@ -131,14 +133,22 @@ static uint64_t lane_mask(unsigned lane, uint32_t parts) {
            (parts & ABOVE ? ~low_mask(lane + 1) : 0);
 }
 
-void run_special_register(Warp *warp, const Instruction *instruction, Lanes lanes) {
+ALSO_FOR("avx2")
+static void set_special_register(Warp *warp, const Instruction *instruction, Lanes lanes) {
     const SpecialRegister *special = instruction->special;
     uint64_t *result = row(warp, instruction, 0), value = warp_value(warp, special);
     // A loop that watches the clock ends, though its threads' state may not change meanwhile.
     warp->block->launch->has_stored |= special->source == CLOCK;
-    FOR_EACH_LANE(lane, lanes)
-        result[lane] = special->source == THREAD ? along(thread_index(warp, lane), special->detail)
-                       : special->source == LANE ? lane
-                       : special->source == LANE_MASK ? lane_mask(lane, special->detail)
-                                                      : value;
+    const uint64_t *indexes = warp->thread_indexes[special->detail % 3];
+    if (special->source == THREAD)
+        SET_EACH_LANE(result, lane, lanes, indexes[lane]);
+    else if (special->source == LANE || special->source == LANE_MASK)
+        FOR_EACH_LANE(lane, lanes)
+            result[lane] = special->source == LANE ? lane : lane_mask(lane, special->detail);
+    else
+        SET_EACH_LANE(result, lane, lanes, value);
+}
+
+void run_special_register(Warp *warp, const Instruction *instruction, Lanes lanes) {
+    set_special_register(warp, instruction, lanes);
 }

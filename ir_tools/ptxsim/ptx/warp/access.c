@@ -87,66 +87,109 @@ static Lanes locate_on_stacks(const Warp *warp, const Address *address, Lanes la
     return 0;
 }
 
+// Where a region lies among the addresses of an operand.
+typedef struct {
+    uint64_t start, last; // `last` is the highest offset at which the access fits.
+    uint8_t *bytes;
+} Bounds;
+
 // Without branches, so that it vectorizes. An offset out of range sets the top bit of `outside`.
+// It spoils the `bytes` of the other lanes.
 ALSO_FOR("avx2")
-static bool locate_whole_warp(const uint64_t *restrict bases, const Address *address,
-                              uint64_t start, uint64_t last, uint64_t alignment, uintptr_t contents,
-                              uint8_t **restrict bytes) {
+static bool locate_at_once(const uint64_t *restrict bases, const Address *address, Lanes lanes,
+                           const Bounds *bounds, uint64_t alignment, uint8_t **restrict bytes) {
     uint64_t displacement = address->offset, mask = address->mask, outside = 0, values = 0;
+    uint64_t start = bounds->start, last = bounds->last, contents = (uintptr_t)bounds->bytes;
     for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++) {
         uint64_t value = (bases[lane] + displacement) & mask, offset = value - start;
-        outside |= offset | (last - offset);
-        values |= value;
+        outside |= (offset | (last - offset)) & lane_selector(lanes, lane);
+        values |= value & lane_selector(lanes, lane);
         bytes[lane] = (uint8_t *)(contents + offset);
     }
     return !(outside >> 63) && !(values & (alignment - 1));
 }
 
-static Lanes locate_in_region(Warp *warp, const Address *address, Lanes lanes, Request request,
-                              uint8_t **bytes) {
-    Region *region = address->region;
-    if (region->size < request.size)
-        return lanes;
-    Launch *launch = warp->block->launch;
-    const uint64_t *bases = row_in(warp->registers, address->base);
-    uint64_t start = region->start - window_of(address->space), last = region->size - request.size;
-    uint64_t displacement = address->offset, mask = address->mask;
-    if (region->space == SPACE_SHARED && (bases[first_lane(lanes)] + displacement) & RANK_BITS)
-        start += rank_bits_of(warp->block->cluster, warp->block->rank);
-    uint8_t *contents = region_bytes(warp->block, region);
-    bool is_marked = needs_marks(launch, region, request);
-    launch->has_stored |= request.kind == ACCESS_WRITE;
-    if (lanes == ALL_LANES && !is_marked &&
-        locate_whole_warp(bases, address, start, last, request.alignment, (uintptr_t)contents,
-                          bytes))
-        return 0;
+static Lanes locate_one_by_one(const Warp *warp, const Address *address, Lanes lanes,
+                               const Bounds *bounds, uint64_t alignment, uint8_t **bytes) {
     FOR_EACH_LANE(lane, lanes) {
-        uint64_t value = (bases[lane] + displacement) & mask;
-        if (value - start > last || value & (request.alignment - 1))
+        uint64_t value = address_in_lane(warp, address, lane);
+        if (value - bounds->start > bounds->last || value & (alignment - 1))
             return lane_rest;
-        if (is_marked && !mark_bytes(launch, region, value - start, request))
-            return lane_rest;
-        bytes[lane] = contents + (value - start);
+        bytes[lane] = bounds->bytes + (value - bounds->start);
     }
     return 0;
+}
+
+// The lanes whose bytes begin where those of the lane below end.
+ALSO_FOR("avx2")
+static Lanes adjoining_lanes(uint8_t *const *bytes, uint64_t size) {
+    enum { VECTORIZED_LANES = SIM_WARP_SIZE - 4 };
+    uint64_t ends_at_next = 0;
+    for (unsigned lane = 0; lane < VECTORIZED_LANES; lane++)
+        ends_at_next |= lane_bits[lane] &
+                        -(uint64_t)((uintptr_t)bytes[lane] + size == (uintptr_t)bytes[lane + 1]);
+    for (unsigned lane = VECTORIZED_LANES; lane < SIM_WARP_SIZE - 1; lane++)
+        ends_at_next |= (uint64_t)((uintptr_t)bytes[lane] + size == (uintptr_t)bytes[lane + 1])
+                        << lane;
+    return (Lanes)(ends_at_next << 1);
+}
+
+// Marks each run of adjoining lanes as one. Returns the lanes from the first run that clashes on.
+static Lanes mark_lanes(const Launch *launch, Region *region, Lanes lanes, Lanes adjoining,
+                        Request request, uint8_t *const *bytes) {
+    const uint8_t *previous = NULL;
+    uint64_t followers = lanes & adjoining & lanes << 1;
+    FOR_EACH_LANE(lane, lanes & ~(Lanes)followers) {
+        uint64_t count = 1 + trailing_zeros(~(followers >> lane >> 1));
+        bool is_marked = bytes[lane] == previous && count == 1;
+        if (!is_marked && !mark_bytes(launch, region, (uint64_t)(bytes[lane] - region->bytes),
+                                      count * request.size, request.kind))
+            return lanes & ~(Lanes)low_mask(lane);
+        previous = bytes[lane];
+    }
+    return 0;
+}
+
+static Lanes locate_in_region(Warp *warp, const Address *address, Region *region, Lanes lanes,
+                              bool is_first_try, Request request, uint8_t **bytes) {
+    if (region->size < request.size)
+        return lanes;
+    const uint64_t *bases = row_in(warp->registers, address->base);
+    Bounds bounds = {region->start - window_of(address->space), region->size - request.size,
+                     region_bytes(warp->block, region)};
+    if (region->space == SPACE_SHARED && (bases[first_lane(lanes)] + address->offset) & RANK_BITS)
+        bounds.start += rank_bits_of(warp->block->cluster, warp->block->rank);
+    bool is_done = is_first_try && are_many(lanes) &&
+                   locate_at_once(bases, address, lanes, &bounds, request.alignment, bytes);
+    Lanes rest =
+        is_done ? 0 : locate_one_by_one(warp, address, lanes, &bounds, request.alignment, bytes);
+    Launch *launch = warp->block->launch;
+    if (rest == lanes || !begin_access(launch, region, request.kind))
+        return rest;
+    Lanes adjoining = is_done ? adjoining_lanes(bytes, request.size) : 0;
+    return rest | mark_lanes(launch, region, lanes & ~rest, adjoining, request, bytes);
 }
 
 void locate_lanes(Warp *warp, Address *address, Lanes lanes, Request request, uint8_t **bytes) {
     bool may_be_local = address->space == SPACE_LOCAL ||
                         (address->space == SPACE_GENERIC && request.kind != ACCESS_ATOMIC);
     bool may_go_straight = !warp->block->launch->has_shadows;
-    while (lanes) {
-        if (may_go_straight && may_be_local &&
-            !(lanes = locate_on_stacks(warp, address, lanes, request, bytes)))
-            return;
-        if (may_go_straight && !(lanes = locate_in_region(warp, address, lanes, request, bytes)))
-            return;
-        unsigned lane = first_lane(lanes);
+    // All cores share the operand, and any region that one of them left there will do.
+    Region *remembered = __atomic_load_n(&address->region, __ATOMIC_RELAXED), *region = remembered;
+    for (Lanes rest = lanes; rest; rest &= rest - 1) {
+        if (may_go_straight && may_be_local)
+            rest = locate_on_stacks(warp, address, rest, request, bytes);
+        if (may_go_straight && rest)
+            rest = locate_in_region(warp, address, region, rest, rest == lanes, request, bytes);
+        if (!rest)
+            break;
+        unsigned lane = first_lane(rest);
         Attempt attempt = {thread_of(warp, lane), address->space,
                            address_in_lane(warp, address, lane), request};
-        bytes[lane] = locate_checked(warp, &attempt, &address->region);
-        lanes &= lanes - 1;
+        bytes[lane] = locate_checked(warp, &attempt, &region);
     }
+    if (region != remembered)
+        __atomic_store_n(&address->region, region, __ATOMIC_RELAXED);
 }
 
 const char *locate_string(Warp *warp, unsigned lane, uint64_t address, size_t limit) {

@@ -13,6 +13,13 @@ static size_t frame_bytes(const Warp *warp, const Code *code) {
     return sizeof(Frame) + row_operand(warp->kernel, code->row_count);
 }
 
+static Frame *make_frame(size_t size) {
+    Frame *frame = aligned_alloc(FRAME_ALIGNMENT, align_up(size, FRAME_ALIGNMENT));
+    if (!frame)
+        sim_refuse("there is no memory for a warp's registers");
+    return memset(frame, 0, size);
+}
+
 static Frame **spare_frames(Warp *warp, const Code *code) {
     while (warp->spare_frames.count <= code->number)
         PUSH(&warp->block->arena, warp->spare_frames, NULL);
@@ -24,7 +31,7 @@ static Frame *take_frame(Warp *warp, const Code *code) {
     if (frame)
         *spares = frame->caller;
     else
-        frame = allocate_or_refuse(frame_bytes(warp, code));
+        frame = make_frame(frame_bytes(warp, code));
     size_t row_bytes = row_operand(warp->kernel, 1);
     FOR_EACH(noisy, code->noisy_rows)
         fill_with_noise(row_in(frame->registers, *noisy), row_bytes);
@@ -134,6 +141,7 @@ static void call_function(Warp *warp, const Instruction *instruction, Symbol *ca
     path->frame = frame;
     path->next = code->instructions.items;
     path->rank = path->next->rank;
+    warp->turn--; // Recursion can go on as long as a loop.
 }
 
 void run_call(Warp *warp, const Instruction *instruction, Lanes lanes) {

@@ -15,6 +15,12 @@ static void *make_warp(Block *block, uint32_t index) {
     warp->block = block;
     warp->kernel = (PtxKernel *)block->launch->kernel;
     warp->index = index;
+    FOR_EACH_LANE(lane, (Lanes)low_mask(block->launch->thread_count - index * SIM_WARP_SIZE)) {
+        SimDimensions thread = thread_index(warp, lane);
+        warp->thread_indexes[0][lane] = thread.x;
+        warp->thread_indexes[1][lane] = thread.y;
+        warp->thread_indexes[2][lane] = thread.z;
+    }
     return warp;
 }
 

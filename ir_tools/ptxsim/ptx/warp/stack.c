@@ -99,11 +99,13 @@ static bool is_running(const Code *code, const Frame *frame) {
 void count_frame(Warp *warp, Frame *frame) {
     const Frame *caller = frame->caller;
     frame->stack_bytes = frame_size(warp, frame->code) + (caller ? caller->stack_bytes : 0);
-    if (caller) {
-        bool is_indirect = !frame->call->call->callee;
-        frame->is_recursive = caller->is_recursive || frame->code->is_recursive ||
-                              (is_indirect && is_running(frame->code, caller));
+    if (!caller) {
+        check_stack(warp, frame, first_lane(frame->lanes), 0);
+        return;
     }
+    bool is_indirect = !frame->call->call->callee;
+    frame->is_recursive = caller->is_recursive || frame->code->is_recursive ||
+                          (is_indirect && is_running(frame->code, caller));
     FOR_EACH_LANE(lane, frame->lanes)
         check_stack(warp, frame, lane, allocated_bytes(&warp->stacks[lane]));
 }

@@ -84,6 +84,7 @@ static const SystemCall *find_call(const SystemCall *calls, Name name) {
 }
 
 bool run_system_call(Warp *warp, const Call *call, Name name, Lanes lanes) {
+    require_order();
     const SystemCall *callee = find_call(driver_calls, name);
     if (!callee && warp->block->launch->is_main)
         callee = find_call(main_calls, name);

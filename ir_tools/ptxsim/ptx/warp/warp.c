@@ -7,6 +7,8 @@
 
 #include "ir_tools/ptxsim/ptx/warp/warp.h"
 
+#include "ir_tools/ptxsim/device/settings.h"
+#include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
 #include "ir_tools/ptxsim/ptx/warp/whole_warp.h"
 
 // What one trip round a loop costs of a turn and of patience.
@@ -23,7 +25,9 @@ Path *split_path(Warp *warp, Path *path, Lanes lanes) {
 }
 
 void note_poll(Warp *warp, bool has_failed) {
-    warp->block->launch->has_polled = true;
+    // Only the cluster's own threads can change its shared memory, so no other cluster would help.
+    const Address *address = warp->instruction->addresses;
+    warp->block->launch->has_polled |= !address || address->space != SPACE_SHARED;
     warp->loop_cost = MAX(warp->loop_cost, has_failed ? FAILED_POLL_COST : POLL_COST);
 }
 
@@ -102,38 +106,41 @@ static Path *choose_path(Warp *warp) {
     return warp->paths[0].state == PATH_READY ? warp->paths : NULL;
 }
 
+ALSO_FOR("avx2") static Lanes true_lanes(const uint64_t *predicates) {
+    uint64_t set = 0;
+    for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++)
+        set |= lane_bits[lane] & -(predicates[lane] & 1);
+    return (Lanes)set;
+}
+
 static inline Lanes guarded_lanes(const Warp *warp, const Instruction *instruction, Lanes lanes) {
     const uint64_t *guard = row_in(warp->registers, instruction->guard);
     Lanes set = 0;
-    if (lanes == ALL_LANES) {
-        uint64_t any = 0, all = 1;
-        for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++) {
-            any |= guard[lane];
-            all &= guard[lane];
-        }
-        if ((any & 1) == all)
-            return all != instruction->guard_is_negated ? lanes : 0;
-    }
-    FOR_EACH_LANE(lane, lanes)
-        set |= (Lanes)(guard[lane] & 1) << lane;
-    return instruction->guard_is_negated ? lanes & ~set : set;
+    if (are_many(lanes))
+        set = true_lanes(guard);
+    else
+        FOR_EACH_LANE(lane, lanes)
+            set |= (Lanes)(guard[lane] & 1) << lane;
+    return lanes & (instruction->guard_is_negated ? ~set : set);
 }
 
 // Runs through the next instruction that can change the choice of path.
-static inline void run_path(Warp *warp, Path *path) {
+static inline void run_path(Warp *warp, Path *path, bool counts) {
     Lanes lanes = path->lanes, active;
     Instruction *instruction = (Instruction *)path->next;
     warp->path = path;
     warp->registers = path->frame->registers;
     for (;; instruction++) {
         warp->instruction = instruction;
-        instruction->issued++;
+        if (counts)
+            instruction->issued++;
         active = instruction->guard ? guarded_lanes(warp, instruction, lanes) : lanes;
         if (instruction->flow != FLOW_ONWARD)
             break;
         if (active)
             instruction->run(warp, instruction, active);
     }
+    warp->block->launch->work += (uint64_t)(instruction - path->next) + 1;
     if (active != lanes)
         move_path(warp, split_path(warp, path, lanes & ~active), instruction + 1);
     if (active) {
@@ -167,7 +174,7 @@ static void check_for_stuck_lanes(Warp *warp) {
 bool run_warp(Warp *warp, Turn turn) {
     if (turn.is_impatient)
         warp->patience = 0;
-    bool has_run = false;
+    bool has_run = false, counts = settings()->stats_path;
     for (warp->turn = turn.length; warp->turn > 0; warp->turn -= turn.pauses_anywhere) {
         Path *path = choose_path(warp);
         if (!path && resume_warp(warp))
@@ -176,7 +183,7 @@ bool run_warp(Warp *warp, Turn turn) {
             check_for_stuck_lanes(warp);
             break;
         }
-        run_path(warp, path);
+        run_path(warp, path, counts);
         has_run = true;
     }
     return has_run;

@@ -4,6 +4,8 @@
 #include "ir_tools/ptxsim/device/faults.h"
 #include "ir_tools/ptxsim/ptx/decode/code.h"
 
+enum { FRAME_ALIGNMENT = 32 }; // That of the host's vectors.
+
 // One call of a function, by the lanes that made it together.
 typedef struct Frame {
     Code *code;
@@ -13,7 +15,7 @@ typedef struct Frame {
     uint32_t depth;
     uint32_t stack_bytes; // What this call and its callers would take on a GPU.
     bool is_recursive;    // It is, or one of its callers.
-    uint64_t registers[];
+    _Alignas(FRAME_ALIGNMENT) uint64_t registers[];
 } Frame;
 
 typedef enum { PATH_READY, PATH_AWAITS_LANES, PATH_AT_BARRIER, PATH_AWAITS_CONDITION } PathState;
@@ -75,7 +77,8 @@ struct Warp {
     uint64_t frame_bytes;
     VECTOR(Frame *) spare_frames; // A list for each of the kernel's codes.
     Path paths[SIM_WARP_SIZE + 1];
-    Lanes members[SIM_WARP_SIZE]; // Whom each lane awaits.
+    Lanes members[SIM_WARP_SIZE];              // Whom each lane awaits.
+    uint64_t thread_indexes[3][SIM_WARP_SIZE]; // By axis.
     Stack stacks[SIM_WARP_SIZE];
     CopyQueue copies[SIM_WARP_SIZE];
 };
