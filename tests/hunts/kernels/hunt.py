@@ -89,8 +89,9 @@ def check(lines, builds, seed, folder, settings):
                                  "-o", folder / "kernel.cubin")
             if status:
                 return Failure("ptxas", flags, output)
-    status, output = run("ptxsim", "--strict", "--races", "--schedule", str(seed), "kernels_host",
-                         reference, *paths)
+    # At -O0, a recursive kernel's frames can outgrow the usual 1 KB of stack.
+    status, output = run("ptxsim", "--strict", "--races", "--stack", "65536", "--schedule",
+                         str(seed), "kernels_host", reference, *paths)
     wrong = re.search(r"build(\d)\.ptx", output)
     if status and not wrong:
         return Failure("reference", [], output or f"status {status}")
