@@ -5,6 +5,9 @@
 // variable in SSA form. An access that spans slices is put together or taken apart with shifts,
 // which the bit rules then mostly undo. A formal's slices start as loads from the parameter.
 // Promoting a pointer often frees what it pointed to, so the pass goes on until nothing qualifies.
+//
+// A word that inline PTX updates in place is not cut. It is an accumulator of two halves, and if a
+// loop packs and unpacks one, ptxas stops overlapping that loop's wgmma instructions.
 
 #include "be/wopt/memory/origins.h"
 #include "be/wopt/passes.h"
@@ -52,6 +55,63 @@ static bool collect_accesses(Promoter *promoter, Value *address) {
         }
     }
     return promoter->accesses.count > 0 || address->uses->user->opcode == SSA_FRESH;
+}
+
+enum { WORD_BYTES = 4, FEEDS_ASM = 1, COMES_FROM_ASM = 2 };
+
+static unsigned ties_to_asm(Value *access) {
+    if (access->opcode == SSA_STORE) {
+        const Value *stored = operand(access, 1);
+        bool is_output = stored->opcode == SSA_RESULT && operand(stored, 0)->opcode == SSA_ASM;
+        return is_output ? COMES_FROM_ASM : 0;
+    }
+    FOR_EACH_USE(use, access)
+        if (use->user->opcode == SSA_ASM)
+            return FEEDS_ASM;
+    return 0;
+}
+
+// Replaces an access to some bytes of a word with accesses to the whole word.
+static void widen_access(Promoter *promoter, Value *access, int64_t byte) {
+    Builder builder = builder_before(promoter->function, access);
+    MachineType word_type = mtype_integer(WORD_BYTES, false);
+    Value *address = operand(access, 0);
+    int64_t offset = access->immediate - byte;
+    Value *word = build_load(&builder, word_type, address, offset, access->access);
+    if (access->opcode == SSA_LOAD) {
+        replace_uses(access, build_bytes_of(&builder, word, byte, access->memory_type));
+    } else {
+        unsigned size = access_size(access);
+        Value *part = build_bytes_of(&builder, operand(access, 1), 0, mtype_integer(size, false));
+        part = build_with_constant(&builder, SSA_SHIFT_LEFT, part, 8 * byte);
+        Value *rest = build_with_constant(&builder, SSA_AND, word,
+                                          (int32_t) ~(low_mask(8 * size) << 8 * byte));
+        build_store(&builder, word_type, address, offset, access->access,
+                    build_binary(&builder, SSA_OR, rest, part));
+    }
+    erase_value(access);
+}
+
+// Returns whether any access changed.
+static bool keep_accumulators_whole(Promoter *promoter) {
+    Map ties = {0}; // By one more than the word's offset.
+    FOR_EACH(access, promoter->accesses) {
+        bool is_word = access_size(access->instruction) == WORD_BYTES && access->offset >= 0;
+        unsigned tie = is_word ? ties_to_asm(access->instruction) : 0;
+        if (tie)
+            map_at(promoter->function->scratch, &ties, access->offset + 1)->number |= tie;
+    }
+    bool changed = false;
+    FOR_EACH(access, promoter->accesses) {
+        int64_t byte = access->offset & (WORD_BYTES - 1), size = access_size(access->instruction);
+        bool is_part = size < WORD_BYTES && byte + size <= WORD_BYTES;
+        if (is_part &&
+            map_get(&ties, access->offset - byte + 1).number == (FEEDS_ASM | COMES_FROM_ASM)) {
+            widen_access(promoter, access->instruction, byte);
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 static int compare_offsets(const void *a, const void *b) {
@@ -171,6 +231,8 @@ static bool promote(Promoter *promoter, Value *address) {
     SsaFunction *function = promoter->function;
     if (!collect_accesses(promoter, address) || !transformation_allowed("promoting a variable"))
         return false;
+    if (keep_accumulators_whole(promoter))
+        collect_accesses(promoter, address);
     cut_into_slices(promoter);
     choose_types(promoter);
     TRACE("%s goes to %u registers", symbol_at(function, address)->name, promoter->slices.count);
