@@ -16,6 +16,14 @@ static SimDimensions explicit_cluster(const SimKernel *kernel, const SimLaunch *
     return shape->cluster.x ? shape->cluster : kernel->info.cluster.required;
 }
 
+// A launch of a kernel with .blocksareclusters gives one thread as a placeholder.
+static SimDimensions block_size(const SimKernel *kernel, const SimLaunch *shape) {
+    const SimKernelInfo *info = &kernel->info;
+    bool is_placeholder = info->cluster.grid_counts_clusters && info->required_threads.x &&
+                          are_equal(shape->block, (SimDimensions){1, 1, 1});
+    return is_placeholder ? info->required_threads : shape->block;
+}
+
 static bool is_good_cluster(const SimKernel *kernel, const SimLaunch *shape) {
     const SimClusterRules *rules = &kernel->info.cluster;
     SimDimensions size = explicit_cluster(kernel, shape), grid = shape->grid;
@@ -26,21 +34,24 @@ static bool is_good_cluster(const SimKernel *kernel, const SimLaunch *shape) {
     if (!is_within(size, (SimDimensions){most, most, most}) || volume_of(size) > most ||
         (rules->required.x && !are_equal(size, rules->required)))
         return false;
-    return rules->grid_counts_clusters || !(grid.x % size.x || grid.y % size.y || grid.z % size.z);
+    if (rules->grid_counts_clusters)
+        return is_within(grid, (SimDimensions){SIM_MAX_GRID_X / size.x, SIM_MAX_GRID_YZ / size.y,
+                                               SIM_MAX_GRID_YZ / size.z});
+    return !(grid.x % size.x || grid.y % size.y || grid.z % size.z);
 }
 
 SimFault check_shape(SimKernel *kernel, const SimLaunch *shape) {
     const SimKernelInfo *info = sim_kernel_info(kernel);
     SimDimensions max_grid = {SIM_MAX_GRID_X, SIM_MAX_GRID_YZ, SIM_MAX_GRID_YZ};
     SimDimensions max_block = {SIM_MAX_BLOCK_THREADS, SIM_MAX_BLOCK_THREADS, SIM_MAX_BLOCK_Z};
-    uint32_t threads = shape->block.x * shape->block.y * shape->block.z;
-    if (!is_within(shape->grid, max_grid) || !is_within(shape->block, max_block) ||
+    SimDimensions block = block_size(kernel, shape);
+    uint32_t threads = block.x * block.y * block.z;
+    if (!is_within(shape->grid, max_grid) || !is_within(block, max_block) ||
         threads > SIM_MAX_BLOCK_THREADS)
         return SIM_BAD_CONFIGURATION;
     if (!is_good_cluster(kernel, shape))
         return SIM_BAD_CLUSTER;
-    bool breaks_requirement =
-        info->required_threads.x && !are_equal(info->required_threads, shape->block);
+    bool breaks_requirement = info->required_threads.x && !are_equal(info->required_threads, block);
     if (threads > info->max_threads || breaks_requirement ||
         (uint64_t)info->shared_bytes + shape->dynamic_shared_bytes > SIM_MAX_SHARED_BYTES)
         return SIM_BAD_RESOURCES;
@@ -55,7 +66,10 @@ void check_shared_layout(const SimKernel *kernel, uint64_t dynamic_bytes) {
 }
 
 void measure_launch(Launch *launch) {
-    launch->shape.cluster = explicit_cluster(launch->kernel, &launch->shape);
+    if (!launch->is_main) {
+        launch->shape.cluster = explicit_cluster(launch->kernel, &launch->shape);
+        launch->shape.block = block_size(launch->kernel, &launch->shape);
+    }
     SimDimensions size = launch->shape.cluster.x ? launch->shape.cluster : (SimDimensions){1, 1, 1};
     SimDimensions grid = launch->shape.grid;
     if (launch->kernel->info.cluster.grid_counts_clusters)

@@ -39,7 +39,7 @@ typedef struct {
     int16_t lower_corner[TENSOR_MAX_RANK - 2], upper_corner[TENSOR_MAX_RANK - 2]; // For im2col.
     uint8_t element_strides[TENSOR_MAX_RANK];
     uint8_t rank, type, interleave, swizzle;
-    bool is_im2col, fills_with_nan;
+    uint8_t is_im2col, fills_with_nan; // Not bool: a kernel may offer any bytes as a map.
     uint8_t padding[7];
 } TensorMap;
 

@@ -130,9 +130,9 @@ static void release_source(Thread waiter, Transfer *transfer) {
     FOR_EACH_CHUNK(at, size, transfer) {
         const uint8_t *bytes = tile_bytes(&transfer->source, at);
         if (memcmp(transfer->data + at, bytes, size) != 0)
-            report_fault(waiter, SIM_RACE,
-                         "shared address 0x%tx changed before the copy on line %u was waited for",
-                         bytes - transfer->source.block->shared, transfer->line);
+            report_finding(waiter, FINDING_RACE, NULL,
+                           "shared address 0x%tx changed before the copy on line %u was waited for",
+                           bytes - transfer->source.block->shared, transfer->line);
         end_async_read(waiter, bytes);
     }
     transfer->source.block = NULL;

@@ -91,7 +91,8 @@ def spread(name, packed, selector):
         for chunk in range(0, len(values), 1 if name == "tf32" else 2):
             kept = sorted(generator.sample(range(2), 1) if name == "tf32"
                           else generator.sample(range(4), 2))
-            codes[-1].append([0b0100, 0b1110][kept[0]] if name == "tf32" else kept[0] | kept[1] << 2)
+            first, second = (2 * kept[0], 2 * kept[0] + 1) if name == "tf32" else kept
+            codes[-1].append(first | second << 2)
             for index, position in enumerate(kept):
                 dense[-1][2 * chunk + position] = values[chunk + index]
     metadata = []

@@ -6,6 +6,7 @@
 
 #include "ir_tools/ptxsim/ptx/instructions/tensor_maps.h"
 
+#include "ir_tools/ptxsim/device/findings.h"
 #include "ir_tools/ptxsim/ptx/instructions/team.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
@@ -47,8 +48,9 @@ TensorMap read_tensor_map(Warp *warp, unsigned lane, uint64_t generic) {
     TensorMap map;
     if (space == SPACE_GLOBAL &&
         memcmp(cache_map(warp->block, generic, bytes)->bytes, bytes, sizeof map) != 0)
-        fault(warp, lane, SIM_RACE,
-              "the tensor map has changed, and no fence.proxy.tensormap has acquired it since");
+        report_finding(
+            thread_of(warp, lane), FINDING_RACE, NULL,
+            "the tensor map has changed, and no fence.proxy.tensormap has acquired it since");
     memcpy(&map, bytes, sizeof map);
     const char *error = tensor_map_error(&map);
     if (error)
@@ -106,7 +108,7 @@ static void set_field(TensorMap *map, Field field, uint32_t axis, uint64_t value
 
 static void run_replace(Warp *warp, const Instruction *instruction, Lanes lanes) {
     const Address *address = instruction->addresses;
-    Field field = instruction->form->variants[0];
+    Field field = (uint8_t)instruction->form->variants[0];
     FOR_EACH_LANE(lane, lanes) {
         uint32_t axis = (uint32_t)row(warp, instruction, 0)[lane];
         if (axis >= TENSOR_MAX_RANK - (field == FIELD_STRIDE))

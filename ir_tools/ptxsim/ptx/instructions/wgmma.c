@@ -165,9 +165,10 @@ static void finish_reads(Warp *warp) {
     for (; first->issued - (first->pending.count - done) < own->awaited; done++) {
         const PendingProduct *product = &first->pending.items[done];
         if (hash_multiplicands(warp->block, product) != product->hash)
-            fault(warp, 0, SIM_RACE,
-                  "shared memory that the wgmma on line %u reads changed before it was waited for",
-                  product->line);
+            report_finding(
+                thread_of(warp, 0), FINDING_RACE, NULL,
+                "shared memory that the wgmma on line %u reads changed before it was waited for",
+                product->line);
         end_reading(warp, &product->a);
         end_reading(warp, &product->b);
     }
