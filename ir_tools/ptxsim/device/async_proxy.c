@@ -32,7 +32,7 @@ bool lacks_proxy_fence(const Block *block, const uint8_t *bytes, unsigned size) 
 }
 
 void report_missing_proxy_fence(Thread thread, const uint8_t *bytes) {
-    report_finding(thread, FINDING_BARRIER, NULL,
+    report_finding(thread, FINDING_ASYNC, NULL,
                    "no fence.proxy.async separates this read of shared address 0x%tx from a "
                    "thread's store to it",
                    bytes - thread.block->shared);

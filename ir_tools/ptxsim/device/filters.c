@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const finding_names[] = {"barrier", "local-atomic", "race", "uninitialized"};
+static const char *const finding_names[] = {"barrier", "local-atomic", "async", "race",
+                                            "uninitialized"};
 static const char blanks[] = " \t\r\n";
 
 static VECTOR(const char *) suppressions[FINDING_COUNT];
@@ -46,7 +47,7 @@ void read_suppressions(const char *path) {
             sim_refuse("'%s' has NUL bytes, as UTF-16 does; save it as UTF-8", path);
         if (!add_suppression(strncmp(line, byte_order_mark, mark_size) ? line : line + mark_size))
             sim_refuse("%s:%u: a suppression is KIND:PATTERN, and the kinds are race, "
-                       "uninitialized, barrier and local-atomic",
+                       "uninitialized, barrier, local-atomic and async",
                        path, number);
     }
     if (!file || ferror(file))

@@ -3,10 +3,11 @@
 
 #include "ir_tools/ptxsim/device/device.h"
 
-// The first two are warnings: the manual forbids them, but a GPU runs them. The rest are errors.
+// The first three are warnings: the manual forbids them, but a GPU runs them. The rest are errors.
 typedef enum {
     FINDING_BARRIER,
     FINDING_LOCAL_ATOMIC,
+    FINDING_ASYNC, // An asynchronous operation lacks a fence or a wait.
     FINDING_RACE,
     FINDING_UNINITIALIZED,
     FINDING_COUNT,

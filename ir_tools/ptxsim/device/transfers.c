@@ -225,7 +225,7 @@ void finish_block_transfers(Thread thread) {
                          transfer->line);
         bool uses_block = transfer->source.block == block || transfer->destination.block == block;
         if (uses_block)
-            report_finding(thread, FINDING_BARRIER, NULL,
+            report_finding(thread, FINDING_ASYNC, NULL,
                            "the block exits, and has not waited for the copy on line %u",
                            transfer->line);
         if (uses_block || (transfer->issuer.block == block && !transfer->mbarrier))

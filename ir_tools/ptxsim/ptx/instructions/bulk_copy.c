@@ -72,7 +72,7 @@ static void copy_in_lane(Warp *warp, const Instruction *instruction, unsigned la
     if (to->space == SPACE_SHARED)
         destination = locate_tile(warp, to, lane, (Request){size, BULK_ALIGNMENT, ACCESS_WRITE});
     if (source.block == destination.block)
-        report_finding(thread_of(warp, lane), FINDING_BARRIER, NULL,
+        report_finding(thread_of(warp, lane), FINDING_ASYNC, NULL,
                        "a copy from shared memory must go to another block's");
     bool has_global_side = !source.block || !destination.block;
     Transfer *transfer = make_transfer(thread_of(warp, lane), size, has_global_side);

@@ -30,7 +30,7 @@ static RegisterMark *mark_of(Warp *warp, Products *products, unsigned position) 
 }
 
 static void report_missing_wait(Warp *warp, const char *access, const RegisterMark *mark) {
-    report_finding(thread_of(warp, first_lane(warp->path->lanes)), FINDING_BARRIER, NULL,
+    report_finding(thread_of(warp, first_lane(warp->path->lanes)), FINDING_ASYNC, NULL,
                    "this %s a register of the wgmma on line %u, which no wgmma.wait_group has "
                    "waited for",
                    access, mark->line);
@@ -74,7 +74,7 @@ void run_watched(Warp *warp, const Instruction *instruction, Lanes lanes) {
 void claim_registers(Warp *warp, const Product *product) {
     Products *products = products_of(warp);
     if (!products->fences)
-        report_finding(thread_of(warp, 0), FINDING_BARRIER, NULL,
+        report_finding(thread_of(warp, 0), FINDING_ASYNC, NULL,
                        "no wgmma.fence comes before the first wgmma");
     unsigned count = product->d_count + (product->a.rows ? 0 : product->a_count);
     for (unsigned position = 0; position < count; position++) {
@@ -83,7 +83,7 @@ void claim_registers(Warp *warp, const Product *product) {
             continue;
         bool is_accumulator = position < product->d_count;
         if (products->fences && mark->computed_at > products->fences)
-            report_finding(thread_of(warp, 0), FINDING_BARRIER, NULL,
+            report_finding(thread_of(warp, 0), FINDING_ASYNC, NULL,
                            "no wgmma.fence separates this from line %u, which wrote its register",
                            mark->line);
         if (!is_accumulator && mark->result_of > products->awaited)
