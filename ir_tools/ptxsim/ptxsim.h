@@ -51,6 +51,9 @@ enum {
 #define SIM_SUPPRESSIONS_VARIABLE "PTXSIM_SUPPRESSIONS"   // A file of findings not to report.
 #define SIM_ERROR_STATUS_VARIABLE "PTXSIM_ERROR_EXITCODE" // What status 0 becomes after an error.
 #define SIM_STACK_VARIABLE "PTXSIM_STACK"                 // The stack limit to start with.
+#define SIM_JOBS_VARIABLE "PTXSIM_JOBS"                   // The most cores that a launch uses.
+
+enum { SIM_MAX_JOBS = 64 };
 
 // The status that a run should end with, given the one that it would have without our checks.
 int sim_exit_status(int status);

@@ -25,4 +25,4 @@ $(BUILD)/lib/libptxsim.a: $(PTXSIM_OBJECTS) $(SUPPORT)
 $(BUILD)/include/ptxsim.h: ir_tools/ptxsim/ptxsim.h
 	@install -D -m 644 $< $@
 
-$(eval $(call program,$(BIN)/ptxsim,$(call objects_in,ir_tools/ptxsim) $(PTXSIM_ENGINE) $(SUPPORT),-lelf -lm))
+$(eval $(call program,$(BIN)/ptxsim,$(call objects_in,ir_tools/ptxsim) $(PTXSIM_ENGINE) $(SUPPORT),-lelf -lm -pthread))

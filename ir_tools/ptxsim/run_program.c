@@ -2,7 +2,9 @@
 
 #include "common/support/files.h"
 #include "ir_tools/ptxsim/command.h"
+#include "ir_tools/ptxsim/device/process.h"
 #include "ir_tools/ptxsim/device/refusal_log.h"
+#include "ir_tools/ptxsim/device/settings.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -83,6 +85,14 @@ static _Noreturn void end_as(int status) {
     abort();
 }
 
+// A log has a path, as runners close what they inherit, yet nothing is left to remove.
+static const char *make_log(const char *variable) {
+    const char *path =
+        arena_format(&arena, "/proc/%d/fd/%d", getpid(), memfd_create(variable, MFD_CLOEXEC));
+    setenv(variable, path, true);
+    return path;
+}
+
 void run_program(char **words) {
     static const int watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     sigset_t signals, usual_mask;
@@ -92,11 +102,8 @@ void run_program(char **words) {
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &signals, &usual_mask);
 
-    // The log has a path, as runners close what they inherit, yet nothing is left to remove.
     pid_t supervisor = getpid();
-    const char *log =
-        arena_format(&arena, "/proc/%d/fd/%d", supervisor, memfd_create("refusals", MFD_CLOEXEC));
-    setenv(REFUSAL_LOG_VARIABLE, log, true);
+    const char *log = make_log(REFUSAL_LOG_VARIABLE), *errors = make_log(ERROR_LOG_VARIABLE);
 
     pid_t program = fork();
     if (program < 0)
@@ -111,5 +118,7 @@ void run_program(char **words) {
     int status = supervise(program, &signals);
     if (repeat_refusals(log))
         exit(SIM_EXIT_CANNOT_RUN);
+    if (!status && has_logged_error(errors, program))
+        exit(settings()->error_status);
     end_as(status);
 }

@@ -7,7 +7,7 @@ TEST_PRODUCTS += $(MATH_ACCURACY)
 $(MATH_ACCURACY): $(call objects_in,tests/math/support) $$(PTXSIM_ENGINE) $(SUPPORT)
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lmpfr -lm -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lmpfr -lm -pthread -o $@
 
 .PHONY: math-accuracy math-instructions
 

@@ -6,14 +6,14 @@ TEST_PRODUCTS += $(ENGINE_TEST)
 $(ENGINE_TEST): $(BUILD)/objects/tests/ptxsim/Inputs/engine.o $(BUILD)/lib/libptxsim.a
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
 
 STENCIL := $(BUILD)/test-bin/ptxsim-stencil
 
 $(STENCIL): $(BUILD)/objects/tests/ptxsim/Inputs/stencil.o $$(PTXSIM_ENGINE) $(SUPPORT)
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
 
 .PHONY: ptxsim-speed ptxsim-csmith fuzz-ptx
 

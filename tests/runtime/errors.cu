@@ -1,7 +1,7 @@
 // Errors of a call are reported once. A kernel's fault stays until the device is reset.
 // REQUIRES: nvcc
 // RUN: %build_host
-// RUN: ptxsim %t %S/Inputs/kernels.ptx 2>&1 | FileCheck %s
+// RUN: ptxsim --error-exitcode 0 %t %S/Inputs/kernels.ptx 2>&1 | FileCheck %s
 // CHECK: append_digit
 #include "Inputs/host.h"
 

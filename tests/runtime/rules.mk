@@ -3,7 +3,8 @@
 FATBIN_FUZZER := $(BUILD)/fuzz/fatbin
 
 $(FATBIN_FUZZER): tests/runtime/Inputs/fuzz_fatbin.c ir_tools/ptxsim/runtime/fatbin.c \
-                  ir_tools/ptxsim/runtime/cubin.c $(call sources_in,common/support)
+                  ir_tools/ptxsim/runtime/cubin.c ir_tools/ptxsim/runtime/frames.c \
+                  $(call sources_in,common/support)
 	@mkdir -p $@-corpus
 	clang $(LANGUAGE) $(SANITIZE) -w -fsanitize=fuzzer -D__SANITIZE_ADDRESS__ $^ \
 	    -lelf -lzstd -llz4 -lm -o $@

@@ -198,7 +198,7 @@ void *sim_host_view(uint64_t address, size_t size) {
 }
 
 void sim_note_written(uint64_t address, size_t size) {
-    const Region *region = region_at(address);
+    const Region *region = settings()->checks_uninitialized ? region_at(address) : NULL;
     if (region && region->shadow && sim_host_view(address, size))
         memset(region->shadow + (address - region->start), 0, size);
 }

@@ -27,10 +27,33 @@ static void replace_status(int status, void *unused) {
         exit(sim_exit_status(0));
 }
 
+static void log_error(void) {
+    const char *path = getenv(ERROR_LOG_VARIABLE);
+    FILE *log = path ? fopen(path, "a") : NULL;
+    if (log) {
+        fwrite(&failed_process, sizeof failed_process, 1, log);
+        fclose(log);
+    }
+}
+
+bool has_logged_error(const char *path, pid_t process) {
+    FILE *log = fopen(path, "r");
+    pid_t entry = 0;
+    while (log && entry != process && fread(&entry, sizeof entry, 1, log))
+        continue;
+    if (log)
+        fclose(log);
+    return entry == process;
+}
+
 void note_error(void) {
-    if (is_watched && !failed_process)
-        on_exit(replace_status, NULL);
+    if (failed_process == getpid())
+        return;
     failed_process = getpid();
+    if (is_watched && settings()->error_status) {
+        on_exit(replace_status, NULL);
+        log_error();
+    }
 }
 
 // The signal then does what it would have done: with no handler, the access faults once more.

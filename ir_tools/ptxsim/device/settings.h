@@ -3,10 +3,6 @@
 
 #include "common/support/basics.h"
 
-#define SIM_JOBS_VARIABLE "PTXSIM_JOBS" // The most cores that a launch uses.
-
-enum { SIM_MAX_JOBS = 64 };
-
 typedef struct {
     const char *stats_path, *checked_kernels;
     bool schedules_randomly, perturbs_approximations, fuses;

@@ -24,6 +24,12 @@ static char *row(char *box, const Rows *rows, size_t y, size_t z) {
     return box + z * rows->slice_pitch + y * rows->pitch;
 }
 
+static void note_written(const Rows *rows, Extent extent) {
+    for (size_t z = 0; z < extent.depth; z++)
+        for (size_t y = 0; y < extent.height; y++)
+            sim_note_written(rows->address + z * rows->slice_pitch + y * rows->pitch, extent.width);
+}
+
 Status perform_copy(const Work *work) {
     char *to = view(&work->destination, work->extent), *from = view(&work->source, work->extent);
     if (!to || !from)
@@ -32,6 +38,7 @@ Status perform_copy(const Work *work) {
         for (size_t y = 0; y < work->extent.height; y++)
             memmove(row(to, &work->destination, y, z), row(from, &work->source, y, z),
                     work->extent.width);
+    note_written(&work->destination, work->extent);
     return SUCCESS;
 }
 
@@ -48,6 +55,7 @@ Status perform_fill(const Work *work) {
                 for (size_t x = 0; x < work->extent.width; x += work->fill_size)
                     memcpy(bytes + x, &work->fill_value, work->fill_size);
         }
+    note_written(&work->destination, work->extent);
     return SUCCESS;
 }
 

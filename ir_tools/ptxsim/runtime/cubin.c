@@ -86,6 +86,8 @@ static bool read_sections(Cubin *cubin, Arena *arena, Elf *elf, unsigned archite
             return false;
         if (!strcmp(name, ".nv.info") && !read_records(cubin, arena, elf, section, header.sh_link))
             return false;
+        if (!strcmp(name, ".rel.debug_frame") || !strcmp(name, ".rela.debug_frame"))
+            read_frame_sizes(&cubin->frames, arena, elf, section);
         if (!strncmp(name, SHARED_PREFIX, strlen(SHARED_PREFIX)) && header.sh_size > reserved)
             resources_of(cubin, arena, name + strlen(SHARED_PREFIX))->shared_bytes =
                 header.sh_size - reserved;

@@ -4,6 +4,7 @@
 
 #include "common/support/basics.h"
 #include "common/support/map.h"
+#include "ir_tools/ptxsim/runtime/frames.h"
 
 typedef struct {
     uint32_t registers;
@@ -14,6 +15,7 @@ typedef struct {
 // A zeroed one knows no kernel.
 typedef struct {
     Map kernels;
+    FrameSizes frames;
 } Cubin;
 
 // False if the cubin is damaged.

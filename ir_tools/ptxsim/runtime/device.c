@@ -4,10 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { HEAP_LIMIT = 2, FOUR_BYTE_BANKS = 1 };
+enum { STACK_LIMIT = 0, HEAP_LIMIT = 2, FOUR_BYTE_BANKS = 1 };
 
 // By cudaLimit: stack, printf buffer, heap, two for device-side launches, and two for the cache.
-static size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+// The engine keeps the first.
+static size_t limits[] = {0, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 static int cache_preference;
 
 static Status check_device(int device) {
@@ -113,7 +114,11 @@ ENTRY(cudaDeviceSetLimit, unsigned limit, size_t value) {
     SERIALIZE();
     if (limit >= COUNT_OF(limits))
         return report(UNSUPPORTED_LIMIT);
+    if (limit == STACK_LIMIT && value > SIM_MAX_STACK_BYTES)
+        return report(INVALID_VALUE);
     limits[limit] = value;
+    if (limit == STACK_LIMIT)
+        sim_set_stack_limit(value);
     if (limit == HEAP_LIMIT)
         sim_set_heap_limit(value);
     return SUCCESS;
@@ -123,7 +128,7 @@ ENTRY(cudaDeviceGetLimit, size_t *value, unsigned limit) {
     SERIALIZE();
     if (limit >= COUNT_OF(limits))
         return report(UNSUPPORTED_LIMIT);
-    *value = limits[limit];
+    *value = limit == STACK_LIMIT ? sim_stack_limit() : limits[limit];
     return SUCCESS;
 }
 

@@ -132,6 +132,19 @@ static KernelResources resources_of(const Kernel *kernel) {
     };
 }
 
+static void set_frame_sizes(const Kernel *kernel) {
+    size_t length = strlen(kernel->name);
+    FOR_EACH(frame, kernel->module->cubin.frames) {
+        const char *symbol = frame->symbol;
+        bool is_own_copy = *symbol == '$' && !strncmp(symbol + 1, kernel->name, length) &&
+                           symbol[1 + length] == '$';
+        if (is_own_copy)
+            sim_set_frame_size(kernel->code, symbol + length + 2, frame->bytes);
+        else if (frame->is_kernel ? !strcmp(symbol, kernel->name) : *symbol != '$')
+            sim_set_frame_size(kernel->code, symbol, frame->bytes);
+    }
+}
+
 static void load_kernel(Kernel *kernel) {
     load_registered_module(kernel->module);
     kernel->code = sim_find_kernel(kernel->module->program, kernel->name);
@@ -139,6 +152,7 @@ static void load_kernel(Kernel *kernel) {
         sim_refuse("the program holds no PTX for its kernel %s. Build every file " PTX_ADVICE,
                    kernel->name);
     kernel->resources = resources_of(kernel);
+    set_frame_sizes(kernel);
     kernel->required_cluster = sim_kernel_info(kernel->code)->cluster.required;
     kernel->max_dynamic_shared_bytes =
         MAX(DEFAULT_BLOCK_SHARED_BYTES - (int)kernel->resources.shared_bytes, 0);

@@ -23,6 +23,10 @@ void unlock_runtime(int *lock) {
     pthread_mutex_unlock(&mutex);
 }
 
+__attribute__((constructor)) static void start(void) {
+    sim_watch_process();
+}
+
 // A library's destructors run after the program's, which may still launch kernels.
 __attribute__((destructor)) static void finish(void) {
     sim_finish();
