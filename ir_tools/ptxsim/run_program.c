@@ -16,10 +16,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// With an auditing library, the loader sizes thread-local storage before it has seen the program's
-// libraries. This leaves room for those that need it fixed, such as jemalloc.
-#define SPARE_THREAD_STORAGE "glibc.rtld.optional_static_tls=16384"
-
 static Arena arena;
 
 // A bare name means the file in this folder if there is one, or else a search of PATH.
@@ -51,7 +47,6 @@ static _Noreturn void become_program(char **words) {
         sim_refuse("the loader cannot take a path with ':' or ';'. Move '%s'", folder);
     prepend("LD_LIBRARY_PATH", folder);
     prepend("LD_AUDIT", arena_format(&arena, "%s/redirect.so", folder));
-    prepend("GLIBC_TUNABLES", SPARE_THREAD_STORAGE);
     const char *path = find_program(words[0]);
     execv(path, words);
     sim_refuse("cannot run '%s': %s", path, strerror(errno));

@@ -56,7 +56,8 @@ $(BLAS_LIBRARIES): $(LIB)/ptxsim/libcublas.so.%: $(wildcard $(RUNTIME_FOLDER)/st
 	$(call stand_in,-DCUBLAS_NAMES='"$(RUNTIME_LISTS)/cublas.inc"')
 
 # The loader runs this one before any sanitizer's library, so it never takes CFLAGS.
-$(LIB)/ptxsim/redirect.so: $(RUNTIME_FOLDER)/stand_ins/redirect.c ir_tools/ptxsim/device/refusal_log.c
+$(LIB)/ptxsim/redirect.so: $(addprefix $(RUNTIME_FOLDER)/stand_ins/,redirect.c thread_storage.c) \
+                           ir_tools/ptxsim/device/refusal_log.c
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) -O2 -shared -fPIC $^ -ldl -o $@

@@ -3,7 +3,8 @@
 // LD_LIBRARY_PATH alone loses to DT_RPATH, and to dlopen of a whole path, which Python's packages
 // use. This is an auditing library: `ptxsim` names it in LD_AUDIT, and the loader of every process
 // below asks it about each name and each path that it tries. See rtld-audit(7).
-#include "common/support/basics.h"
+#include "ir_tools/ptxsim/runtime/stand_ins/redirect.h"
+
 #include "ir_tools/ptxsim/device/refusal_log.h"
 #include "ir_tools/ptxsim/ptxsim.h"
 
@@ -27,7 +28,7 @@ static const struct {
     {"libcublas?(-*).so.13?(.*)", "libcublas.so.13"},
 };
 
-static bool has_started;
+bool has_started;
 
 static const char *stand_in_for(const char *file) {
     for (size_t index = 0; index < COUNT_OF(replacements); index++)
