@@ -4,6 +4,7 @@
 // RUN: ptxsim %t %S/Inputs/kernels.ptx
 #include "Inputs/driver.h"
 
+#include <cuda_runtime_api.h>
 #include <pthread.h>
 
 static void *look_from_another_thread(void *) {
@@ -57,6 +58,20 @@ static void check_own_context(char **arguments) {
     GIVES(cuCtxSetCurrent(own), INVALID_CONTEXT);
 }
 
+// The runtime selects and resets the primary context, and leaves the others alone.
+static void check_runtime(char **arguments) {
+    CUcontext own, current;
+    CUdeviceptr counter;
+    OK(cuCtxCreate(&own, nullptr, 0, 0));
+    OK(cuModuleLoad(&module, arguments[1]));
+    OK(cuModuleGetGlobal(&counter, nullptr, module, "counter"));
+    OK(append(counter, 1));
+    OK(cuCtxPushCurrent(own));
+    assert(!cudaSetDevice(0) && !cudaDeviceReset());
+    OK(cuCtxPopCurrent(&current));
+    assert(current == context && value_at(counter) == 71);
+}
+
 int main(int, char **arguments) {
     int count, is_active;
     unsigned flags;
@@ -84,4 +99,5 @@ int main(int, char **arguments) {
     assert(!is_active);
     GIVES(cuMemAlloc(&memory, 4), CONTEXT_IS_DESTROYED);
     GIVES(cuDevicePrimaryCtxRelease(0), INVALID_CONTEXT);
+    check_runtime(arguments);
 }

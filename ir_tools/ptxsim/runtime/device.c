@@ -35,6 +35,7 @@ ENTRY(cudaSetDevice, int device) {
     LOCK();
     if (!device) {
         pop_context();
+        push_context(&primary_context);
         ensure_context();
     }
     return check_device(device);

@@ -19,7 +19,7 @@ enum { LINKED_WRAPPER_VERSION = 2 };
 enum { NOMINAL_REGISTERS = MULTIPROCESSOR_REGISTERS / MULTIPROCESSOR_THREADS };
 
 static Map kernels; // By the addresses that programs know them by.
-static VECTOR(SimProgram *) programs;
+static VECTOR(Module *) loaded_modules;
 
 static bool starts_with(const void *image, const char *magic) {
     return !strncmp(image, magic, strlen(magic));
@@ -91,13 +91,14 @@ void add_file(Code *code, const char *path) {
 void load_module(Module *module, Code *code) {
     module->program = sim_load(code->sources.items, code->sources.count);
     module->cubin = code->cubin;
-    PUSH(&runtime_arena, programs, module->program);
+    PUSH(&runtime_arena, loaded_modules, module);
     arena_release(&code->arena);
 }
 
 void reset_modules(void) {
-    FOR_EACH(program, programs)
-        sim_reset_variables(*program);
+    FOR_EACH(module, loaded_modules)
+        if (!(*module)->context)
+            sim_reset_variables((*module)->program);
 }
 
 bool is_module(const Module *module) {

@@ -62,7 +62,8 @@ extern Status device_fault;
 // Returns the status, having noted a failure for cudaGetLastError.
 Status report(Status status);
 
-// Likewise, and says on standard error why, where the status alone would leave the user guessing.
+// Likewise, and says once on standard error why, where the status alone would leave the user
+// guessing.
 Status explain(Status status, const char *format, ...) PRINTF_LIKE(2);
 
 const char *description_of(int status); // Null for one that is never returned here.
@@ -148,6 +149,7 @@ typedef struct {
 
 struct Module {
     const FatbinWrapper *wrapper; // Null for a module that the program loaded itself.
+    const Context *context;       // Null unless it goes with one.
     SimProgram *program;
     Cubin cubin;
     Map kernels; // By name.
@@ -173,10 +175,10 @@ void add_image(Code *code, const void *image, const char *name);
 void add_bytes(Code *code, const char *bytes, size_t size, const char *name);
 void add_file(Code *code, const char *path);
 void load_module(Module *module, Code *code); // Releases the code.
-void reset_modules(void);
-bool is_module(const Module *module); // One that was registered, or is loaded now.
+void reset_modules(void);                     // Those that no context owns.
+bool is_module(const Module *module);         // One that was registered, or is loaded now.
 
-Kernel *kernel_named(Module *module, const char *name); // The same handle each time.
+Kernel *kernel_named(Module *module, const char *text); // The same handle each time.
 void name_kernel(const void *stub, Kernel *kernel);
 
 // By a kernel's host stub or by its handle, loading its module if need be. Null for neither.

@@ -1,10 +1,12 @@
 // What every entry point relies on: the lock, error reporting, and the checking of handles.
 #include "common/support/map.h"
+#include "common/support/names.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 Arena runtime_arena;
 Status device_fault;
@@ -39,12 +41,17 @@ Status report(Status status) {
 }
 
 Status explain(Status status, const char *format, ...) {
-    fputs("ptxsim: note: ", stderr);
+    static Map printed;
+    char *message;
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    int length = vasprintf(&message, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    if (length >= 0) {
+        if (!map_at(&runtime_arena, &printed, name_id(intern(message)))->number++)
+            fprintf(stderr, "ptxsim: note: %s\n", message);
+        free(message);
+    }
     return report(status);
 }
 

@@ -24,6 +24,7 @@ static void answer_jit_options(unsigned count, const JitOption *options, void **
 }
 
 static Status give_to_context(Module *const *module) {
+    (*module)->context = current_context();
     PUSH(&runtime_arena, current_context()->handles, *module);
     return SUCCESS;
 }

@@ -30,8 +30,13 @@ ENTRY(cudaGetDeviceProperties, char *bytes, int device) {
 
 ALSO_KNOWN_AS(cudaGetDeviceProperties_v2, cudaGetDeviceProperties);
 
+// The program's minor release is unknown. A function that the first lacks comes from the last.
 ENTRY(cudaGetDriverEntryPoint, const char *name, void **function, uint64_t flags, int *outcome) {
-    return cudaGetDriverEntryPointByVersion(name, function, MAJOR_VERSION * 1000, flags, outcome);
+    unsigned first = MAJOR_VERSION * 1000, last = first + 990;
+    Status status = cudaGetDriverEntryPointByVersion(name, function, first, flags, outcome);
+    if (status || *function)
+        return status;
+    return cudaGetDriverEntryPointByVersion(name, function, last, flags, outcome);
 }
 
 // CUDA 12's header calls this by a name with a suffix.
