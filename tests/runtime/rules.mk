@@ -1,3 +1,5 @@
+PACKAGES += meson
+
 # The fuzzer of the runtime's readers of fatbins and cubins. It starts from one fatbin for each compression.
 
 FATBIN_FUZZER := $(BUILD)/fuzz/fatbin
