@@ -4,6 +4,7 @@
 #include <limits>
 #include <new>
 #include <type_traits>
+#include <unistd.h>
 #define HD __host__ __device__
 #define NOINLINE __attribute__((noinline))
 #define SEE(...) hunt::see(__LINE__, (unsigned long long)(__VA_ARGS__))
@@ -113,8 +114,10 @@ int run_all(void (*const *cases)(), int argc, char **argv) {
     bool right = true;
     setlinebuf(stdout);
     check(cudaMallocManaged(&memory, MEMORY_SIZE));
-    for (cases += argc > 1 ? atoi(argv[1]) : 0; *cases; cases++)
+    for (cases += argc > 1 ? atoi(argv[1]) : 0; *cases; cases++) {
+        alarm(20); // A case that never ends is the one to blame.
         right &= agrees(*cases);
+    }
     return !right;
 }
 } // namespace hunt
