@@ -1,6 +1,6 @@
 PACKAGES += meson
 
-# The fuzzer of the runtime's readers of fatbins and cubins. It starts from one fatbin for each compression.
+# The fuzzer of the fatbin and cubin readers. It starts from one fatbin for each compression.
 
 FATBIN_FUZZER := $(BUILD)/fuzz/fatbin
 
