@@ -31,7 +31,8 @@ enum {
     SIM_MAX_CLUSTER_BLOCKS = 16, // The APIs allow only 8 unless the kernel asks for more.
     SIM_USUAL_STACK_BYTES = 1024,
     SIM_MAX_STACK_BYTES = 512 * 1024,
-    SIM_MULTIPROCESSORS = 4, // What %nsmid reads. Every block of a cooperative launch is resident.
+    // CUTLASS launches no more blocks than this, so it must be enough for any one cluster.
+    SIM_MULTIPROCESSORS = SIM_MAX_CLUSTER_BLOCKS,
 };
 
 // Settings. The engine reads them from the environment, where `ptxsim` puts its options.

@@ -35,7 +35,7 @@ int main() {
     SUCCEEDS(launch("any", 8));
     assert(read(result) == 8);
     SUCCEEDS(cudaOccupancyMaxActiveClusters(&count, any, &configuration));
-    assert(count == 4 * 32 / 8);
+    assert(count == 16 * 32 / 8);
     FAILS(launch("any", 5), cudaErrorInvalidClusterSize);
     FAILS(launch("any", 16), cudaErrorInvalidClusterSize);
     SUCCEEDS(cudaFuncSetAttribute(any, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));

@@ -71,7 +71,7 @@ static void check_attributes() {
     GIVES(cuFuncSetAttribute(bounded, CU_FUNC_ATTRIBUTE_NUM_REGS, 8), INVALID_VALUE);
     GIVES(cuLaunchKernel(bounded, 0, 1, 1, 1, 1, 1, 0, 0, nullptr, nullptr), INVALID_VALUE);
     OK(cuOccupancyMaxPotentialBlockSize(&grid, &block, bounded, nullptr, 0, 0));
-    assert(block == 128 && grid == 4 * 11);
+    assert(block == 128 && grid == 16 * 11);
 }
 
 static void check_streams_and_graphs() {

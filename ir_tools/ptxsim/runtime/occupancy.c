@@ -80,7 +80,6 @@ ENTRY(cudaOccupancyMaxPotentialClusterSize, int *blocks, const void *function,
     return SUCCESS;
 }
 
-// Any valid cluster runs here, though the device reports fewer multiprocessors than it may need.
 ENTRY(cudaOccupancyMaxActiveClusters, int *clusters, const void *function,
       const LaunchConfiguration *configuration) {
     SERIALIZE();
@@ -91,6 +90,6 @@ ENTRY(cudaOccupancyMaxActiveClusters, int *clusters, const void *function,
     if (choose_cluster(&cluster, kernel, configuration) || !volume(cluster))
         return report(INVALID_CLUSTER);
     uint64_t blocks = (uint64_t)resident_blocks_of(kernel, configuration) * SIM_MULTIPROCESSORS;
-    *clusters = blocks ? MAX(blocks / volume(cluster), 1) : 0;
+    *clusters = blocks / volume(cluster);
     return SUCCESS;
 }
