@@ -40,11 +40,12 @@ $(CUDA_DRIVER): $(RUNTIME_OBJECTS) $$(PTXSIM_ENGINE) $(SUPPORT) $(RUNTIME_LISTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -lelf -lzstd -llz4 -lm -ldl -pthread -o $@ \
 	    -Wl,-soname,$(@F),--exclude-libs,ALL,-Bsymbolic,-z,nodelete
 
-# $(call stand_in,FLAGS). They have no work to optimize or to sanitize.
+# $(call stand_in,FLAGS). They are thousands of tiny functions, with nothing to optimize.
 define stand_in
 @echo "  LINK  $@"
-@$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) -shared -fPIC -fvisibility=hidden -DMAJOR_VERSION=$* $1 \
-    $(filter %.c,$^) $(CUDA_DRIVER) -Wl,-soname,$(@F),--default-symver,-rpath,'$$ORIGIN' -o $@
+@$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(CFLAGS) -O0 -g0 $(LDFLAGS) -shared -fPIC \
+    -fvisibility=hidden -DMAJOR_VERSION=$* $1 $(filter %.c,$^) $(CUDA_DRIVER) \
+    -Wl,-soname,$(@F),--default-symver,-rpath,'$$ORIGIN' -o $@
 endef
 
 $(RUNTIMES): $(LIB)/ptxsim/libcudart.so.%: $(RUNTIME_FOLDER)/stand_ins/cudart.c \

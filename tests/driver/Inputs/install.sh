@@ -11,6 +11,9 @@ cp x.c engine.cpp driver.c "$place/my work"
 bash "$(dirname "$0")/copy_project.sh" "$1" "$2" "$place/clone"
 cd "$place"
 
+export SANITIZERS=
+if grep -q __asan_init clone/build/lib/libptxsim.a; then SANITIZERS=-fsanitize=address,undefined; fi
+
 as_user=()
 [ "$(id -u)" != 0 ] || as_user=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
 
@@ -19,7 +22,7 @@ use() {
     (cd "my work" && "${as_user[@]}" env PATH="$2/bin:/usr/bin:/bin" TMPDIR=. bash -ec '
         nvopencc -keep --view x.c
         ir_b2a -st x.I >x.txt && ir_a2b x.txt y.I && nvopencc y.I
-        c++ -I"$1/include" engine.cpp -L"$1/lib" -lptxsim -lm -pthread -o engine
+        c++ -I"$1/include" engine.cpp -L"$1/lib" -lptxsim -lm -pthread $SANITIZERS -o engine
         cc driver.c -ldl -o driver
         echo "$0: $(ptxsim y.ptx) $(./engine) $(ptxsim ./driver)"' "$1" "$2")
 }
