@@ -9,7 +9,7 @@ static bool is_full(const Block *block, const Barrier *barrier) {
 }
 
 static void open_if_full(Block *block, Barrier *barrier) {
-    if (!barrier->arrived || !is_full(block, barrier))
+    if (!is_full(block, barrier))
         return;
     record_barrier(block, barrier->arrived, barrier->waiting);
     FOR_EACH_LANE(warp, barrier->waiting)
@@ -29,5 +29,6 @@ void arrive_at_barrier(Block *block, uint32_t warp, Barrier *barrier, bool waits
 void retire_warp(Block *block, uint32_t warp) {
     block->live_warps &= ~lane_bit(warp);
     for (unsigned number = 0; number < BARRIER_COUNT; number++)
-        open_if_full(block, &block->barriers[number]);
+        if (block->barriers[number].arrived)
+            open_if_full(block, &block->barriers[number]);
 }

@@ -30,8 +30,8 @@ static inline uint64_t load_value(const uint8_t *bytes, unsigned size) {
 static inline void load_row(uint64_t *result, uint8_t *const *bytes, Lanes lanes, unsigned offset,
                             unsigned size, uint64_t sign) {
     if (sign)
-        FOR_EACH_LANE(lane, lanes)
-            result[lane] = (load_value(bytes[lane] + offset, size) ^ sign) - sign;
+        IN_EACH_LANE(lane, lanes,
+                     result[lane] = (load_value(bytes[lane] + offset, size) ^ sign) - sign);
     else
         IN_EACH_LANE(lane, lanes, result[lane] = load_value(bytes[lane] + offset, size));
 }

@@ -95,18 +95,28 @@ typedef struct {
 
 // Without branches, so that it vectorizes. An offset out of range sets the top bit of `outside`.
 // It spoils the `bytes` of the other lanes.
-ALSO_FOR("avx2")
-static bool locate_at_once(const uint64_t *restrict bases, const Address *address, Lanes lanes,
-                           const Bounds *bounds, uint64_t alignment, uint8_t **restrict bytes) {
+__attribute__((always_inline)) static inline bool
+locate_all(const uint64_t *restrict bases, const Address *address, Lanes lanes,
+           const Bounds *bounds, uint64_t alignment, uint8_t **restrict bytes) {
     uint64_t displacement = address->offset, mask = address->mask, outside = 0, values = 0;
     uint64_t start = bounds->start, last = bounds->last, contents = (uintptr_t)bounds->bytes;
     for (unsigned lane = 0; lane < SIM_WARP_SIZE; lane++) {
         uint64_t value = (bases[lane] + displacement) & mask, offset = value - start;
-        outside |= (offset | (last - offset)) & lane_selector(lanes, lane);
-        values |= value & lane_selector(lanes, lane);
+        uint64_t counts = lanes == ALL_LANES ? UINT64_MAX : lane_selector(lanes, lane);
+        outside |= (offset | (last - offset)) & counts;
+        values |= value & counts;
         bytes[lane] = (uint8_t *)(contents + offset);
     }
     return !(outside >> 63) && !(values & (alignment - 1));
+}
+
+// A whole warp gets a copy of the loop that need not select.
+ALSO_FOR("avx2")
+static bool locate_at_once(const uint64_t *restrict bases, const Address *address, Lanes lanes,
+                           const Bounds *bounds, uint64_t alignment, uint8_t **restrict bytes) {
+    if (lanes == ALL_LANES)
+        return locate_all(bases, address, ALL_LANES, bounds, alignment, bytes);
+    return locate_all(bases, address, lanes, bounds, alignment, bytes);
 }
 
 static Lanes locate_one_by_one(const Warp *warp, const Address *address, Lanes lanes,
