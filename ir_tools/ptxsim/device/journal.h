@@ -19,8 +19,8 @@ typedef struct Journal {
     Map page_at; // By the host's address.
 } Journal;
 
-// Bytes of one page. A write is entered before it is made.
-void enter_use(Journal *journal, Region *region, uint64_t page, Use use, unsigned start,
+// Bytes of the page with that number. A write is entered before it is made.
+void enter_use(Journal *journal, Region *region, uint64_t number, Use use, unsigned start,
                unsigned end);
 
 // Whether no core wrote a byte that another used, and the launch still reads no byte with
