@@ -58,7 +58,8 @@ class Hunter:
         """A line for each case. A fault ends the program, which then starts again after it."""
         lines: list[str] = []
         while len(lines) < count:
-            result = run([self.tool("ptxsim"), self.binary, str(len(lines))], seconds=600)
+            result = run([self.tool("ptxsim"), "--strict", self.binary, str(len(lines))],
+                         seconds=600)
             printed = result.stdout.splitlines()
             lines += printed
             if printed and printed[-1].startswith("wrong: cuda"):
