@@ -62,6 +62,35 @@ def variables(size: int) -> str:
                    *(f"s = s * v{index} + 1.f;" for index in range(size))])
 
 
+def counts(size: int) -> str:
+    """Each short loop is unrolled, and its jumps are threaded into the next one's."""
+    return kernel(["const int table[4] = {1, -2, 3, 4};", "int n = m & 3;",
+                   *["{ int c = 0; for (int j = 0; j < n; j++) c += table[j] > 0; n = c; }"] * size,
+                   "s += n;"])
+
+
+def structs(size: int) -> str:
+    """A struct of so many bytes is passed and returned: directly, and through a pointer."""
+    return f"""struct Large {{ char bytes[{size}]; }};
+        __device__ __noinline__ struct Large change(struct Large large, int index) {{
+            large.bytes[index]++;
+            return large;
+        }}
+        __device__ struct Large (*pointer)(struct Large, int) = change;
+        __global__ void test(struct Large *p, int m) {{ p[1] = pointer(change(p[0], m), m); }}
+        """
+
+
+def parameters(size: int) -> str:
+    """A kernel takes a struct of so many bytes, and needs a copy of it."""
+    return f"""struct Large {{ char bytes[{size}]; }};
+        __global__ void test(struct Large large, struct Large *p, int m) {{
+            large.bytes[m]++;
+            *p = large;
+        }}
+        """
+
+
 def kernels(size: int) -> str:
     return "".join(kernel([f"if (t < m) {update(index)}"], f"test{index}") for index in range(size))
 
@@ -89,4 +118,5 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     shape.__name__: (shape, size) for shape, size in [
         (statements, 4000), (steps, 4000), (ifs, 4000), (loops, 1000), (exits, 4000),
         (selects, 4000), (breaks, 4000), (cases, 4000),
-        (variables, 4000), (kernels, 4000), (calls, 4000), (depth, 90)]}
+        (variables, 4000), (kernels, 4000), (calls, 4000), (depth, 90),
+        (counts, 400), (structs, 104_857), (parameters, 3200)]}

@@ -1,15 +1,20 @@
 // Puts variables in SSA form, by Cytron's method.
 //
 // A variable gets a phi in the iterated dominance frontier of the blocks that set it, unless it is
-// only ever read where a single setting dominates. One walk of the dominator tree then replaces
-// each read by the value that reaches it. Phis that turn out unused or trivial go at once.
+// only ever read where a single setting dominates. A variable with a short life gets phis only
+// where it is live (pruned SSA), or each of a long row would get one in every later join. One walk
+// of the dominator tree then replaces each read by the value that reaches it. Phis that turn out
+// unused or trivial go at once.
 
 #include "be/wopt/ssa/ssa.h"
 
+enum { SHORT_LIFE = 128 };   // In edges.
+enum { USUAL_FRONTIER = 8 }; // In blocks. Few functions have larger ones on average.
+
 typedef struct {
     Blocks setters;
+    Blocks readers; // Those that read it before they set it.
     bool needs_phis;
-    bool is_read_across_blocks;
     Value *current;
 } Variable;
 
@@ -57,14 +62,15 @@ static void survey(Resolver *resolver, Block *block) {
             continue;
         if (value->opcode == SSA_SET) {
             PUSH(resolver->function->scratch, variable->setters, block);
-        } else {
-            variable->is_read_across_blocks = true;
+        } else if (!variable->readers.count || LAST(variable->readers) != block) {
+            PUSH(resolver->function->scratch, variable->readers, block);
             variable->needs_phis |= !setter || !dominates(setter, block);
         }
     }
 }
 
-static Blocks *dominance_frontiers(SsaFunction *function) {
+// Returns null if they hold more than `limit` blocks in all. A ladder's are quadratic.
+static Blocks *dominance_frontiers(SsaFunction *function, uint64_t limit) {
     Blocks *frontiers = NEW_ARRAY(function->scratch, Blocks, function->blocks.count);
     FOR_EACH_BLOCK(join, function->blocks)
         FOR_EACH_BLOCK(predecessor, join->predecessors)
@@ -72,33 +78,84 @@ static Blocks *dominance_frontiers(SsaFunction *function) {
                 Blocks *frontier = &frontiers[block->index];
                 if (frontier->count && LAST(*frontier) == join)
                     break;
+                if (!limit--)
+                    return NULL;
                 PUSH(function->scratch, *frontier, join);
             }
     return frontiers;
 }
 
+// By block index: one more than the number of the last variable for which each holds.
+typedef struct {
+    uint32_t is_set, is_live, has_phi;
+} Marks;
+
+// Marks the blocks that the variable is live into. Returns false if there are too many, and
+// otherwise leaves them all among its readers.
+static bool mark_short_life(Arena *scratch, Variable *variable, Marks *marks, uint32_t mark) {
+    FOR_EACH_BLOCK(setter, variable->setters)
+        marks[setter->index].is_set = mark;
+    FOR_EACH_BLOCK(reader, variable->readers)
+        marks[reader->index].is_live = mark;
+    uint32_t steps = 0;
+    FOR_EACH_BLOCK(block, variable->readers)
+        FOR_EACH_BLOCK(predecessor, block->predecessors) {
+            Marks *before = &marks[predecessor->index];
+            if (++steps > SHORT_LIFE)
+                return false;
+            if (before->is_set == mark || before->is_live == mark)
+                continue;
+            before->is_live = mark;
+            PUSH(scratch, variable->readers, predecessor);
+        }
+    return true;
+}
+
+static void add_phi(Resolver *resolver, uint32_t number, Block *join) {
+    SsaFunction *function = resolver->function;
+    Value *phi = new_phi(function, join, function->variables.items[number]);
+    phi->immediate = number;
+    join->awaits_resolving = true;
+    for (uint32_t index = 0; index < join->predecessors.count; index++)
+        add_operand(function, phi, phi);
+    PUSH(function->scratch, resolver->phis, phi);
+}
+
+static void place_in_frontiers(Resolver *resolver, uint32_t number, const Blocks *frontiers,
+                               Marks *marks, bool knows_life) {
+    Variable *variable = &resolver->variables[number];
+    uint32_t mark = number + 1;
+    FOR_EACH_BLOCK(setter, variable->setters)
+        FOR_EACH_BLOCK(join, frontiers[setter->index]) {
+            Marks *at = &marks[join->index];
+            if (at->has_phi == mark || (knows_life && at->is_live != mark))
+                continue;
+            at->has_phi = mark;
+            add_phi(resolver, number, join);
+            PUSH(resolver->function->scratch, variable->setters, join);
+        }
+}
+
 static void place_phis(Resolver *resolver) {
     SsaFunction *function = resolver->function;
-    Blocks *frontiers = dominance_frontiers(function);
-    uint32_t *has_phi_for = NEW_ARRAY(function->scratch, uint32_t, function->blocks.count);
+    Blocks *frontiers =
+        dominance_frontiers(function, (uint64_t)USUAL_FRONTIER * function->blocks.count);
+    Marks *marks = NEW_ARRAY(function->scratch, Marks, function->blocks.count);
     for (uint32_t number = 0; number < function->variables.count; number++) {
         Variable *variable = &resolver->variables[number];
-        if (!variable->is_read_across_blocks ||
-            (!variable->needs_phis && variable->setters.count == 1))
+        if (!variable->readers.count || (!variable->needs_phis && variable->setters.count == 1))
             continue;
-        FOR_EACH_BLOCK(setter, variable->setters)
-            FOR_EACH_BLOCK(join, frontiers[setter->index]) {
-                if (has_phi_for[join->index] == number + 1)
-                    continue;
-                has_phi_for[join->index] = number + 1;
-                Value *phi = new_phi(function, join, function->variables.items[number]);
-                phi->immediate = number;
-                join->awaits_resolving = true;
-                for (uint32_t index = 0; index < join->predecessors.count; index++)
-                    add_operand(function, phi, phi);
-                PUSH(function->scratch, resolver->phis, phi);
-                PUSH(function->scratch, variable->setters, join);
-            }
+        bool knows_life = mark_short_life(function->scratch, variable, marks, number + 1);
+        if (!frontiers && !knows_life)
+            frontiers = dominance_frontiers(function, UINT64_MAX);
+        if (frontiers) {
+            place_in_frontiers(resolver, number, frontiers, marks, knows_life);
+            continue;
+        }
+        // Every join of its life gets one, and those that are not needed turn out trivial.
+        FOR_EACH_BLOCK(block, variable->readers)
+            if (block->predecessors.count > 1)
+                add_phi(resolver, number, block);
     }
 }
 
