@@ -26,6 +26,7 @@ typedef struct {
     bool is_row;
     Operand place;
     uint32_t size;
+    bool is_unsized; // The row holds the local address of the caller's argument.
 } Passed;
 
 typedef VECTOR(Passed) PassedList;

@@ -11,6 +11,7 @@ typedef struct Scope {
 typedef enum {
     BINDING_REGISTER,
     BINDING_FRAME,     // A .local variable, or a .param that is not a kernel's.
+    BINDING_UNSIZED,   // A function's last parameter, `x[]`. A row holds the argument's address.
     BINDING_PARAMETER, // A kernel's.
     BINDING_SYMBOL,
 } BindingKind;

@@ -92,6 +92,10 @@ static Address address_of(Decoder *decoder, const Binding *binding) {
     if (binding->kind == BINDING_FRAME) {
         address.base = row_operand(decoder->kernel, ROW_FRAME_ADDRESS);
         address.space = SPACE_LOCAL;
+    } else if (binding->kind == BINDING_UNSIZED) {
+        address.base = row_operand(decoder->kernel, binding->place);
+        address.offset = 0;
+        address.space = SPACE_LOCAL;
     } else if (binding->kind == BINDING_PARAMETER) {
         address.offset += PARAM_START;
     } else if (symbol->variable.space == SPACE_SHARED) {
@@ -223,11 +227,12 @@ void parse_address(Decoder *decoder, Space space) {
 }
 
 Passed passed_in(const Decoder *decoder, const Binding *binding) {
-    bool is_row = binding->kind == BINDING_REGISTER;
+    bool is_unsized = binding->kind == BINDING_UNSIZED;
+    bool is_row = binding->kind == BINDING_REGISTER || is_unsized;
     if (is_row && binding->declaration.size > sizeof(uint64_t))
         syntax_error(&decoder->lexer, "ptxsim passes no register wider than 64 bits");
     return (Passed){is_row, is_row ? row_operand(decoder->kernel, binding->place) : binding->place,
-                    (uint32_t)binding->declaration.size};
+                    (uint32_t)binding->declaration.size, is_unsized};
 }
 
 static Passed parse_passed(Decoder *decoder, const Declaration *formal, bool is_result) {

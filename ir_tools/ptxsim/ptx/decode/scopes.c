@@ -63,6 +63,9 @@ Binding *bind_declaration(Decoder *decoder, const Declaration *declaration) {
         return add_binding(decoder, decoder->scope, register_binding(decoder, declaration));
     if (declaration->range)
         syntax_error(&decoder->lexer, "ptxsim takes a range of names only for registers");
+    if (declaration->space == SPACE_PARAM && declaration->strides.count && !declaration->size)
+        return add_binding(decoder, decoder->scope,
+                           (Binding){BINDING_UNSIZED, *declaration, .place = new_rows(decoder, 1)});
     return add_binding(
         decoder, decoder->scope,
         (Binding){BINDING_FRAME, *declaration, .place = place_in_frame(decoder, declaration)});

@@ -111,9 +111,12 @@ static void copy_passed(Warp *warp, Lanes lanes, Frame *to_frame, const PassedLi
 }
 
 static bool lists_agree(const PassedList *actual, const PassedList *formal) {
-    if (actual->count != formal->count)
+    // An unsized parameter takes an array of any size, or none.
+    uint32_t fixed = formal->count - (formal->count && LAST(*formal).is_unsized);
+    if (actual->count < fixed || actual->count > formal->count ||
+        (actual->count > fixed && LAST(*actual).is_row))
         return false;
-    for (uint32_t index = 0; index < actual->count; index++) {
+    for (uint32_t index = 0; index < fixed; index++) {
         const Passed *given = &actual->items[index];
         uint32_t size = formal->items[index].size;
         bool is_constant = given->is_row && given->place & 1;
@@ -121,6 +124,18 @@ static bool lists_agree(const PassedList *actual, const PassedList *formal) {
             return false;
     }
     return true;
+}
+
+// The callee reads the array where the caller has it. If there is none, any access faults.
+static void pass_unsized(Warp *warp, Lanes lanes, Frame *frame, Frame *caller, const Call *call) {
+    const PassedList *formals = &frame->code->parameters;
+    if (!formals->count || !LAST(*formals).is_unsized)
+        return;
+    uint64_t *address = row_in(frame->registers, LAST(*formals).place);
+    const uint64_t *start = fixed_row(warp, caller, ROW_FRAME_ADDRESS);
+    bool is_passed = call->arguments.count == formals->count;
+    FOR_EACH_LANE(lane, lanes)
+        address[lane] = is_passed ? start[lane] + LAST(call->arguments).place : 0;
 }
 
 static void call_function(Warp *warp, const Instruction *instruction, Symbol *callee, Lanes lanes) {
@@ -137,6 +152,7 @@ static void call_function(Warp *warp, const Instruction *instruction, Symbol *ca
               "the call's arguments or result differ from those of %s", callee->name);
     Frame *caller = warp->path->frame, *frame = enter_function(warp, code, lanes);
     copy_passed(warp, lanes, frame, &code->parameters, caller, &call->arguments);
+    pass_unsized(warp, lanes, frame, caller, call);
     Path *path = split_path(warp, warp->path, lanes);
     path->frame = frame;
     path->next = code->instructions.items;
