@@ -8,6 +8,7 @@
 
 #include "be/wopt/memory/near_pointers.h"
 #include "be/wopt/passes.h"
+#include "targ_info/architectures.h"
 
 typedef struct {
     SsaFunction *function;
@@ -171,13 +172,19 @@ static Value *build_saturated(Builder *builder, Value *base, Value *distance) {
     return build_binary(builder, SSA_STEP, base, build_resize(builder, INT32, distance, true));
 }
 
+// Where there are no generic addresses, a pointer is nothing but its address within the space.
+static NearBase base_to_relate(Rewriter *rewriter, Value *pointer, Block *block) {
+    return target_has(HAS_GENERIC_ADDRESSES) ? near_base(&rewriter->near, pointer, block)
+                                             : (NearBase){.base = pointer};
+}
+
 // Signed, so that a pointer just before an array at address 0 still compares below it.
 static Value *relate_pointers(Rewriter *rewriter, Value *value) {
     Space space = space_of_nonnull(rewriter, operand(value, 0));
     if (!space || space != space_of_nonnull(rewriter, operand(value, 1)))
         return NULL;
-    NearBase first = near_base(&rewriter->near, operand(value, 0), value->block);
-    NearBase second = near_base(&rewriter->near, operand(value, 1), value->block);
+    NearBase first = base_to_relate(rewriter, operand(value, 0), value->block);
+    NearBase second = base_to_relate(rewriter, operand(value, 1), value->block);
     if (!first.base || !second.base)
         return NULL;
     Value *left = specific(rewriter, first.base, space);
