@@ -2,9 +2,7 @@
 #include "be/cg/pressure.h"
 
 #include "be/cg/passes.h"
-#include "common/support/options.h"
 #include "common/support/trace.h"
-#include "targ_info/architectures.h"
 
 #include <stdlib.h>
 
@@ -77,27 +75,12 @@ bool measure_pressure(CgFunction *cg, Arena *arena) {
     return true;
 }
 
-// The most registers that the user allows.
-static int register_limit(const CgFunction *cg) {
-    const Architecture *target = target_architecture();
-    const LaunchAttributes *launch = symbol_of(cg->module, NULL, cg->function->symbol)->launch;
-    if (launch && launch->max_registers)
-        return (int)launch->max_registers;
-    if (launch && launch->max_threads) {
-        uint64_t warps = align_up(launch->max_threads, WARP_SIZE) / WARP_SIZE;
-        warps = MIN(warps * MAX(launch->min_blocks, 1), (uint64_t)target->warps_per_sm);
-        return registers_for_warps(target, (int)warps);
-    }
-    return options.max_registers ? options.max_registers : target->registers_per_thread;
+RegisterBudget function_budget(const CgFunction *cg) {
+    return register_budget(symbol_of(cg->module, NULL, cg->function->symbol), cg->pressure);
 }
 
 int pressure_goal(const CgFunction *cg) {
-    const Architecture *target = target_architecture();
-    int registers = cg->pressure + PTXAS_OVERHEAD;
-    int warps = resident_warps(target, registers);
-    int goal = warps < target->warps_per_sm ? registers_for_warps(target, warps + 1) : registers;
-    goal = MIN(goal, register_limit(cg));
-    return goal < registers ? MAX(goal - PTXAS_OVERHEAD, 1) : 0;
+    return function_budget(cg).goal;
 }
 
 static const OP *find_peak(const CgFunction *cg) {

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "be/cg/ir.h"
-
-// The registers that ptxas takes beyond the estimate, typically: the stack pointer, and what its
-// own scheduling and multi-instruction sequences need.
-enum { PTXAS_OVERHEAD = 6 };
+#include "targ_info/costs.h"
 
 // What holding the value costs. Constants, variables' addresses, a kernel's parameters and the
 // block's shape cost nothing, since instructions read them straight from constant memory.
@@ -32,6 +29,9 @@ int live_set_step(LiveSet *live, const OP *op);
 // Computes liveness, and sets the pressure of each OP and BB and the function's peak.
 // Returns false if the code is not in SSA form, or too large.
 bool measure_pressure(CgFunction *cg, Arena *arena);
+
+// Both need the pressure.
+RegisterBudget function_budget(const CgFunction *cg);
 
 // The highest estimate at which the function reaches the next step of occupancy, or as much as its
 // launch bounds ask for; or 0 if it is already there.

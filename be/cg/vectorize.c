@@ -7,17 +7,21 @@
 // halved until a part is full enough to be one instruction.
 //
 // A vector load may cover a little that nothing asked for, but not past the end of a variable.
-// A store never does.
+// A store never does. Global loads that the code uses one by one merge only as far as the register
+// budget allows, since ptxas keeps several in flight whatever their width.
 #include "be/cg/passes.h"
 
 #include "be/cg/bytes.h"
+#include "be/cg/pressure.h"
 #include "common/support/trace.h"
 #include "targ_info/architectures.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 // No access moves past more than this many others.
 enum { DISTANCE_LIMIT = 600, GROUP_LIMIT = VECTOR_BYTE_LIMIT };
+enum { LOOKAHEAD_LIMIT = 64 };
 
 typedef struct {
     OP *op;
@@ -46,6 +50,9 @@ typedef struct {
     VECTOR(BaseFacts) bases; // By TN.
     uint32_t region;
     unsigned ragged_spaces; // A bit for each space where a window may pass a variable's end.
+    unsigned refused_size;  // The narrowest merge that the budget has refused in this region.
+    bool has_budget;
+    int ceiling; // The budget's, once there is one.
     bool changed;
 } Vectorizer;
 
@@ -209,6 +216,63 @@ static bool can_be_one_access(const Vectorizer *vectorizer, const Group *group, 
     return is_load(first) && !group->items[0]->is_tested ? 4 * bytes >= 3 * size : bytes == size;
 }
 
+static bool is_global_load(const OP *op) {
+    return op && is_load(op) && op->access.space <= SPACE_GLOBAL;
+}
+
+// Whether one of the loads is used before the last is made, so that merging them lengthens a life.
+static bool is_used_one_by_one(const Group *group) {
+    const OP *last = group->items[group->count - 1]->op;
+    unsigned steps = 0;
+    for (const OP *op = group->items[0]->op; op != last; op = op->next) {
+        if (++steps > LOOKAHEAD_LIMIT)
+            return true;
+        for (uint32_t index = 0; index < op->operand_count; index++)
+            for (unsigned lane = 0; lane < group->count; lane++)
+                if (op->operands[index] == lane_of(group->items[lane]->op))
+                    return true;
+    }
+    return false;
+}
+
+static int registers_loaded_after(const Vectorizer *vectorizer, uint32_t slot) {
+    int registers = 0;
+    uint32_t end = MIN(slot + LOOKAHEAD_LIMIT, vectorizer->slots.count);
+    for (uint32_t later = slot + 1; later < end; later++) {
+        const OP *op = vectorizer->slots.items[later];
+        registers +=
+            is_global_load(op) ? (int)align_up(access_size(op), WORD_BYTES) / WORD_BYTES : 0;
+    }
+    return registers;
+}
+
+// Also keeps ptxas from unrolling a loop, if that would put too many wide loads in flight.
+static bool fit_in_budget(Vectorizer *vectorizer, const Group *group, unsigned size) {
+    const Candidate *first = group->items[0];
+    if (!is_global_load(first->op) || size <= WORD_BYTES || !is_used_one_by_one(group))
+        return true;
+    if (!vectorizer->has_budget)
+        vectorizer->ceiling = measure_pressure(vectorizer->cg, vectorizer->scratch)
+                                  ? function_budget(vectorizer->cg).ceiling
+                                  : INT_MAX;
+    vectorizer->has_budget = true;
+    int room = vectorizer->ceiling - first->op->pressure;
+    int later = registers_loaded_after(vectorizer, first->slot);
+    // WOPT has asked the budget already for what it tests.
+    bool is_too_wide = size >= vectorizer->refused_size ||
+                       registers_in_flight(later, (int)size / WORD_BYTES) > room;
+    if (!first->is_tested && is_too_wide) {
+        vectorizer->refused_size = MIN(vectorizer->refused_size, size);
+        REMARK(REMARK_MISSED, op_place(vectorizer->cg, first->op),
+               "loads not merged into one of %u bytes: no register is free", size);
+        return false;
+    }
+    BB *bb = first->op->bb;
+    bool is_loop = bb->successors[0] == bb || bb->successors[1] == bb;
+    bb->never_unroll |= is_loop && room < REGISTERS_IN_FLIGHT_UNROLLED;
+    return true;
+}
+
 // Merges what it can of the accesses that lie in `size` bytes from `start`.
 static void merge_within(Vectorizer *vectorizer, const Group *all, int64_t start, unsigned size) {
     Group group = {0};
@@ -220,7 +284,7 @@ static void merge_within(Vectorizer *vectorizer, const Group *all, int64_t start
     if (group.count < 2 || size == 1)
         return;
     if (can_be_one_access(vectorizer, &group, start, size) &&
-        transformation_allowed("merge accesses")) {
+        fit_in_budget(vectorizer, &group, size) && transformation_allowed("merge accesses")) {
         merge(vectorizer, &group, start, size);
         return;
     }
@@ -343,6 +407,7 @@ static void explain_narrow_windows(const Vectorizer *vectorizer) {
 
 static void vectorize_region(Vectorizer *vectorizer) {
     vectorizer->region++;
+    vectorizer->refused_size = UINT_MAX;
     find_candidates(vectorizer);
     if (tracing.remarks || tracing.active)
         explain_narrow_windows(vectorizer);

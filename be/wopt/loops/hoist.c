@@ -2,7 +2,8 @@
 //
 // Pure instructions go to the preheader. So does a load that nothing in the loop can overwrite, if
 // the loop always performs it. Each hoisted value holds registers for the whole loop, so cheap ones
-// move only while the pressure stays within the function's occupancy step.
+// move only while the pressure stays within the function's occupancy step, and dear ones
+// within its budget's ceiling.
 
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/memory/origins.h"
@@ -66,7 +67,8 @@ static bool hoist(Hoister *hoister, Value *value) {
     bool runs_every_trip = dominates(value->block, loop->latch);
     bool is_dear = value->opcode == SSA_LOAD || value_cost(value) >= WORTH_A_REGISTER;
     int added = added_registers(value);
-    if (added > MAX(hoister->room, 0) && !(is_dear && runs_every_trip)) {
+    int reserve = is_dear && runs_every_trip ? reserve_of(&hoister->pressure) : 0;
+    if (added > MAX(hoister->room + reserve, 0)) {
         TRACE("v%u stays in the loop at b%u: no register is free", value->id, loop->header->id);
         return false;
     }

@@ -2,11 +2,13 @@
 //
 // The loop must always store to the location, at an invariant address, and touch it in no other way
 // than by loads and stores of just those bytes. It is then loaded before the loop and stored on
-// each way out, so no thread writes memory that it would not have written.
+// each way out, so no thread writes memory that it would not have written. Locations are kept
+// for as long as the register budget lasts.
 
 #include "be/wopt/loops/loops.h"
 #include "be/wopt/memory/origins.h"
 #include "be/wopt/passes.h"
+#include "be/wopt/scalar/pressure.h"
 
 enum { ACCESS_LIMIT = 256 };
 
@@ -74,16 +76,31 @@ Values accesses_in_loop(SsaFunction *function, const Loop *loop) {
     return accesses;
 }
 
-static bool keep_locations_of(SsaFunction *function, Origins *origins, const Loop *loop) {
+static bool can_keep(Origins *origins, const Loop *loop, Values accesses, const Value *store) {
+    return store->opcode == SSA_STORE && is_plain_access(store) &&
+           is_invariant(loop, operand(store, 0)) && always_runs(loop, store->block) &&
+           has_location_to_itself(origins, accesses, store);
+}
+
+static bool keep_locations_of(SsaFunction *function, Origins *origins, Pressure *pressure,
+                              const Loop *loop) {
     Values accesses = accesses_in_loop(function, loop);
     bool changed = false;
     FOR_EACH(entry, accesses) {
         Value *store = *entry;
-        if (accesses.count > ACCESS_LIMIT || store->opcode != SSA_STORE ||
-            !is_plain_access(store) || !is_invariant(loop, operand(store, 0)) ||
-            !always_runs(loop, store->block) || !has_location_to_itself(origins, accesses, store) ||
-            !transformation_allowed("keeping a location in a register"))
+        if (accesses.count > ACCESS_LIMIT || !can_keep(origins, loop, accesses, store))
             continue;
+        if (!pressure->by_block)
+            *pressure = estimate_pressure(function);
+        int room = room_in_loop(pressure, loop) - (int)type_bits(operand(store, 1)->type) / 32;
+        if (room + reserve_of(pressure) < 0) {
+            REMARK(REMARK_MISSED, place_of(function, store),
+                   "store stays in its loop: no register is free");
+            continue;
+        }
+        if (!transformation_allowed("keeping a location in a register"))
+            continue;
+        leave_room_in_loop(pressure, loop, room);
         keep_in_register(function, loop, accesses, store);
         mark_outer_loops_stale(loop);
         changed = true;
@@ -95,9 +112,10 @@ bool keep_locations_in_registers(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     need_loops(function);
     Origins *origins = function->loops.count ? find_origins(function) : NULL;
+    Pressure pressure = {0};
     bool changed = false;
     FOR_EACH(loop, function->loops)
-        changed |= !(*loop)->is_stale && keep_locations_of(function, origins, *loop);
+        changed |= !(*loop)->is_stale && keep_locations_of(function, origins, &pressure, *loop);
     function->has_loops &= !changed;
     resolve_variables(function);
     return changed;

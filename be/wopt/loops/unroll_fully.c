@@ -3,11 +3,14 @@
 // Each copy keeps its exit tests for simplification to fold, so a mere upper bound on the trips
 // will do. The size that counts is what should be left after that folding. A loop that indexes a
 // local array with its counter may grow much more, since unrolling it lets the array go to
-// registers. `#pragma unroll` allows more still, but not without limit.
+// registers. If the arrays alone would use up the register budget, it grows only as far as nvcc
+// lets it, since a launch that fits nvcc's build must fit ours.
+// `#pragma unroll` allows more still, but not without limit.
 
 #include "be/wopt/loops/trips.h"
 #include "be/wopt/memory/origins.h"
 #include "be/wopt/passes.h"
+#include "be/wopt/scalar/pressure.h"
 
 #include <inttypes.h>
 
@@ -25,6 +28,7 @@ typedef enum { VARIES, BECOMES_CONSTANT, BECOMES_OFFSET } Fate;
 
 typedef struct {
     uint64_t whole, remaining; // The instructions of a trip, and the cost of those that stay.
+    uint64_t array_registers;  // What the arrays that it indexes would take.
     bool indexes_array, counts_inner_loop;
 } Size;
 
@@ -73,13 +77,18 @@ static bool depends_on_header(const Loop *loop, const Value *value, unsigned dep
     return false;
 }
 
-static bool indexes_array(const Loop *loop, Origins *origins, const Value *value) {
+static uint64_t size_of_array(const SsaFunction *function, const MemoryObject *array) {
+    return type_of(function->module, array->variable->type)->size;
+}
+
+static const MemoryObject *indexed_array(const Loop *loop, Origins *origins, const Value *value) {
     enum { DEPTH_LIMIT = 7 };
     const MemoryObject *object =
         is_access(value) ? origin_of(origins, operand(value, 0)).object : NULL;
-    return is_local_variable(object) &&
-           type_of(origins->function->module, object->variable->type)->size <= LARGEST_ARRAY &&
-           depends_on_header(loop, operand(value, 0), DEPTH_LIMIT);
+    bool is_indexed = is_local_variable(object) &&
+                      size_of_array(origins->function, object) <= LARGEST_ARRAY &&
+                      depends_on_header(loop, operand(value, 0), DEPTH_LIMIT);
+    return is_indexed ? object : NULL;
 }
 
 // Whether an inner loop's counter starts from what becomes a constant, and runs to one.
@@ -93,20 +102,22 @@ static bool starts_from_counter(const Map *fates, const Value *phi) {
 
 static Size measure(SsaFunction *function, const Loop *loop, Origins *origins) {
     Size size = {0};
-    Map fates = {0};
+    Map fates = {0}, arrays = {0};
     FOR_EACH_BLOCK(block, loop->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
             Fate fate = derive_fate(loop, &fates, value);
-            bool is_array_access = origins && indexes_array(loop, origins, value);
+            const MemoryObject *array = origins ? indexed_array(loop, origins, value) : NULL;
+            if (array && !map_at(function->scratch, &arrays, array->number)->number++)
+                size.array_registers += size_of_array(function, array) / 4;
             if (fate != VARIES)
                 map_at(function->scratch, &fates, value->id)->number = fate;
-            else if (!is_array_access)
+            else if (!array)
                 size.remaining += value_cost(value);
             size.whole++;
             size.counts_inner_loop |= value->opcode == SSA_PHI && block->loop != loop &&
                                       block == block->loop->header &&
                                       starts_from_counter(&fates, value);
-            size.indexes_array |= is_array_access;
+            size.indexes_array |= array != NULL;
         }
     return size;
 }
@@ -126,6 +137,19 @@ static void unroll(SsaFunction *function, const Loop *loop, uint64_t count) {
     mark_outer_loops_stale(loop);
 }
 
+// Whether the arrays that unrolling would bring into registers would use up the budget.
+static bool crowds_registers(const SsaFunction *function, Size size) {
+    enum { OTHER_REGISTERS = 8 };
+    int64_t needed = (int64_t)size.array_registers + OTHER_REGISTERS;
+    return size.indexes_array && needed > budget_at(function, 0).ceiling;
+}
+
+// The figures fit where nvcc 13 stops, for 48 to 256 trips of 1 to 48 operations.
+static uint64_t trips_that_nvcc_unrolls(const Loop *loop, Size size) {
+    enum { COST_LIMIT = 2400, COST_OF_A_TRIP = 3 };
+    return loop->has_inner_loop ? 1 : COST_LIMIT / (size.remaining + COST_OF_A_TRIP);
+}
+
 static uint64_t affordable_trips(const SsaFunction *function, const Loop *loop, Size size) {
     int32_t pragma = loop->header->unroll;
     uint64_t most =
@@ -138,13 +162,16 @@ static uint64_t affordable_trips(const SsaFunction *function, const Loop *loop, 
     if (loop->has_inner_loop && !size.indexes_array && !size.counts_inner_loop)
         return 1;
     uint64_t budget = (uint64_t)options.unroll_full_size * (size.indexes_array ? ARRAY_BONUS : 1);
+    if (crowds_registers(function, size))
+        most = MIN(most, trips_that_nvcc_unrolls(loop, size));
     return MAX(MIN(budget / MAX(size.remaining, 1), most), 1);
 }
 
 static bool try_unrolling(SsaFunction *function, const Loop *loop, Origins *origins) {
     Size size = measure(function, loop, origins);
     uint64_t limit = affordable_trips(function, loop, size);
-    bool is_wanted = size.indexes_array || loop->header->unroll;
+    bool is_wanted =
+        (size.indexes_array && !crowds_registers(function, size)) || loop->header->unroll;
     uint64_t inexact_limit = MIN(limit, is_wanted ? ARRAY_TRIP_LIMIT : INEXACT_TRIP_LIMIT);
     Trips trips = count_trips(function, loop, limit, inexact_limit);
     if (!trips.count || trips.count > (trips.is_exact ? limit : inexact_limit) ||

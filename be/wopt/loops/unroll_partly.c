@@ -9,10 +9,12 @@
 
 #include "be/wopt/loops/trips.h"
 #include "be/wopt/passes.h"
+#include "be/wopt/scalar/pressure.h"
 
 #include <stdlib.h>
 
 enum { USUAL_TIMES = 4, COST_PER_LOAD = 6, PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
+enum { WIDENED_LOAD_REGISTERS = 4 };
 
 // ptxas unrolls a loop again unless it is told not to. That pays where it puts more loads in flight
 // for little code.
@@ -114,6 +116,24 @@ static Block *unroll_before_remainder(SsaFunction *function, const Loop *loop,
     return header;
 }
 
+static bool is_asked_for(const Loop *loop) {
+    return loop->header->unroll && loop->header->unroll != UNROLL_FULLY;
+}
+
+// Each further trip puts its global loads in flight, `width` registers at a time.
+static unsigned times_within_budget(const Pressure *pressure, const Loop *loop, unsigned times,
+                                    int width) {
+    int loaded = 0;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (value->opcode == SSA_LOAD && value->access.space <= SPACE_GLOBAL)
+                loaded += registers_of(value);
+    int room = MAX(room_in_loop(pressure, loop) + reserve_of(pressure), 0);
+    while (times > 1 && registers_in_flight((int)(times - 1) * loaded, width) > room)
+        times /= 2;
+    return times;
+}
+
 static unsigned wanted_times(const Loop *loop) {
     unsigned cost = loop_cost(loop), pragma = loop->header->unroll;
     if (pragma && pragma != UNROLL_FULLY)
@@ -138,9 +158,9 @@ static bool gains_from_any_step(const Loop *loop) {
     return loop->blocks.count == 1 && loads;
 }
 
-static bool find_counter_to_unroll(const Loop *loop, bool is_asked_for, Counter *counter) {
+static bool find_counter_to_unroll(const Loop *loop, Counter *counter) {
     if (find_counter(loop, counter))
-        return is_asked_for || only_exiting_block(loop);
+        return is_asked_for(loop) || only_exiting_block(loop);
     return options.unroll_any_step && find_any_counter(loop, counter) &&
            !is_constant(counter->induction.step) && (counter->relation & UNEQUAL) == LESS &&
            gains_from_any_step(loop);
@@ -148,18 +168,17 @@ static bool find_counter_to_unroll(const Loop *loop, bool is_asked_for, Counter 
 
 // Returns why not, or null.
 static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsigned times) {
-    bool is_asked_for = loop->header->unroll && loop->header->unroll != UNROLL_FULLY;
     if (times < 2)
         return loop->header->unroll == 1 ? "#pragma unroll 1 forbids it"
                : loop->has_inner_loop    ? "it holds another loop"
                                          : "its body is too large";
     Counter counter;
-    bool is_counted = find_counter_to_unroll(loop, is_asked_for, &counter);
+    bool is_counted = find_counter_to_unroll(loop, &counter);
     uint64_t trips =
         is_counted && is_constant(counter.induction.step) ? constant_trips(&counter) : 0;
     bool is_convergent = loop_effects(loop) & EFFECT_CONVERGENT;
     bool divides = trips && trips % times == 0;
-    if (!is_asked_for && (!is_counted || (is_convergent && !divides)))
+    if (!is_asked_for(loop) && (!is_counted || (is_convergent && !divides)))
         return is_counted ? "its barrier or warp-wide operation cannot be in two loops"
                           : "it has no counter with a constant step, or has several exits";
     if (!transformation_allowed("unrolling a loop partly"))
@@ -175,12 +194,18 @@ static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsign
 bool unroll_loops_partly(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     need_loops(function);
+    if (!function->loops.count)
+        return false;
+    Pressure pressure = estimate_pressure(function);
     bool changed = false;
     FOR_EACH(loop, function->loops) {
         Place place = loop_place(function, *loop);
-        unsigned times = wanted_times(*loop);
-        const char *obstacle =
-            (*loop)->is_stale ? "a loop inside it was" : try_unrolling(function, *loop, times);
+        unsigned wanted = wanted_times(*loop), times = wanted;
+        if (wanted > 1 && !is_asked_for(*loop) && !(*loop)->is_stale)
+            times = times_within_budget(&pressure, *loop, wanted, 1);
+        const char *obstacle = (*loop)->is_stale        ? "a loop inside it was"
+                               : times < MIN(wanted, 2) ? "no register is free"
+                                                        : try_unrolling(function, *loop, times);
         if (obstacle)
             REMARK(REMARK_MISSED, place, "loop not unrolled: %s", obstacle);
         else
@@ -211,12 +236,17 @@ static unsigned times_when_widened(const Loop *loop) {
 bool unroll_widened_loops(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     need_loops(function);
+    Pressure pressure = {0};
     bool changed = false;
     FOR_EACH(loop, function->loops) {
         Counter counter;
         const Block *header = (*loop)->header;
         unsigned times =
             header->is_widened && header->is_unrolled_by_choice ? times_when_widened(*loop) : 1;
+        if (times > 1 && !pressure.by_block)
+            pressure = estimate_pressure(function);
+        if (times > 1)
+            times = times_within_budget(&pressure, *loop, times, WIDENED_LOAD_REGISTERS);
         if (times < 2 || !find_counter(*loop, &counter) ||
             !transformation_allowed("unrolling a widened loop"))
             continue;

@@ -5,9 +5,13 @@
 // reach the load through a variable, so phis appear where they are needed, round loops too. One
 // edge into the load's own block may fail: it gets the load instead, which removes a partial
 // redundancy without adding a load to any path.
+//
+// Once spaces are known, a value is carried from block to block only within the register budget.
+// Before that, pressure means little, since variables may still be in memory.
 
 #include "be/wopt/memory/origins.h"
 #include "be/wopt/passes.h"
+#include "be/wopt/scalar/pressure.h"
 
 enum { BLOCK_LIMIT = 48, STEP_LIMIT = 400 };
 
@@ -22,6 +26,8 @@ typedef struct {
     unsigned steps;
     Values sources;
     Blocks waiting;
+    Blocks crossed; // Those out of which the value would be live.
+    Pressure pressure;
 } Finder;
 
 typedef enum { NOTHING, FOUND, BLOCKED } Outcome;
@@ -59,6 +65,7 @@ static bool search_from(Finder *finder, Block *start) {
         if (finder->seen_by[block->id] == finder->search)
             continue;
         finder->seen_by[block->id] = finder->search;
+        PUSH(finder->function->scratch, finder->crossed, block);
         Outcome outcome = search_block(finder, block, finder->accesses[block->id].count);
         if (outcome == BLOCKED || ++visited > BLOCK_LIMIT)
             return false;
@@ -135,15 +142,30 @@ static bool awaits_promotion(const Finder *finder, const Value *load) {
     return load->access.space == SPACE_GENERIC && is_local_variable(object) && !object->escapes;
 }
 
+static bool take_registers(Finder *finder) {
+    const Value *load = finder->load;
+    if (load->access.space == SPACE_GENERIC || !finder->crossed.count)
+        return true;
+    Pressure *pressure = &finder->pressure;
+    if (!pressure->by_block)
+        *pressure = estimate_pressure(finder->function);
+    FOR_EACH_BLOCK(block, finder->crossed)
+        if (pressure->by_block[block->id] + registers_of(load) > pressure->ceiling)
+            return false;
+    FOR_EACH_BLOCK(block, finder->crossed)
+        pressure->by_block[block->id] += registers_of(load);
+    return true;
+}
+
 static bool remove_load(Finder *finder, Value *load, uint32_t position) {
     finder->load = load;
-    finder->steps = finder->sources.count = 0;
+    finder->steps = finder->sources.count = finder->crossed.count = 0;
     Block *lacking = NULL;
     Outcome outcome = search_block(finder, load->block, position);
     if (outcome == BLOCKED || (outcome == NOTHING && !search_predecessors(finder, &lacking)) ||
         !has_other_source(finder) ||
         ((finder->sources.count > 1 || lacking) && awaits_promotion(finder, load)) ||
-        (lacking && !always_follows_entry(finder, position)) ||
+        (lacking && !always_follows_entry(finder, position)) || !take_registers(finder) ||
         !transformation_allowed("removing a load"))
         return false;
     TRACE("load v%u is %s redundant", load->id, lacking ? "partly" : "fully");

@@ -26,10 +26,13 @@ static bool leads_to_either(const Block *block, const Block *a, const Block *b, 
 
 static bool take_registers(const SsaFunction *function, Pressure *pressure, const Block *from,
                            const Value *last) {
-    int added = registers_of(last);
+    int added = registers_of(last), limit = pressure->limit;
+    // ptxas can often bring a crowded function back within 64 registers by making cheap values
+    // again, but not those that it is handed early. CUB's radix sort takes 64, or else 94.
+    if (value_cost(last) <= CHEAP)
+        limit = MIN(limit, budget_at(function, 0).ceiling);
     for (uint32_t index = from->index; index < last->block->index; index++)
-        if (added &&
-            pressure->by_block[function->blocks.items[index]->id] + added > pressure->limit)
+        if (added && pressure->by_block[function->blocks.items[index]->id] + added > limit)
             return false;
     for (uint32_t index = from->index; index < last->block->index; index++)
         pressure->by_block[function->blocks.items[index]->id] += added;

@@ -3,10 +3,7 @@
 
 #include "be/wopt/scalar/pressure.h"
 
-#include "targ_info/architectures.h"
-
-// What ptxas needs beyond the values that it is given; and how far one value is followed.
-enum { OVERHEAD = 6, TRACE_LIMIT = 256 };
+enum { TRACE_LIMIT = 256 }; // How far one value is followed.
 
 typedef struct {
     SsaFunction *function;
@@ -55,13 +52,15 @@ static void trace_life(Liveness *liveness, Value *value) {
             PUSH(liveness->function->scratch, liveness->dying[block->id], value);
 }
 
-static int block_peak(const Liveness *liveness, const Block *block, const Block **awaits_use_in) {
+static int block_peak(const Liveness *liveness, const Block *block, const Block **awaits_use_in,
+                      int *by_value) {
     FOR_EACH(value, liveness->dying[block->id])
         awaits_use_in[(*value)->id] = block;
     FOR_EACH_INSTRUCTION(value, block)
         awaits_use_in[value->id] = liveness->is_live_out[value->id] ? NULL : block;
     int live = liveness->live_out[block->id], peak = live;
     for (Value *value = block->last; value && value->opcode != SSA_PHI; value = value->previous) {
+        by_value[value->id] = live;
         live -= awaits_use_in[value->id] == block ? 0 : registers_of(value);
         for (uint32_t index = 0; index < value->operand_count; index++)
             if (awaits_use_in[operand(value, index)->id] == block) {
@@ -84,14 +83,22 @@ Pressure estimate_pressure(SsaFunction *function) {
         FOR_EACH_INSTRUCTION(value, block)
             if ((liveness.registers = registers_of(value)))
                 trace_life(&liveness, value);
-    Pressure pressure = {.by_block = BLOCK_ARRAY(function, int)};
+    Pressure pressure = {.by_block = BLOCK_ARRAY(function, int),
+                         .by_value = VALUE_ARRAY(function, int)};
     const Block **awaits_use_in = VALUE_ARRAY(function, const Block *);
     FOR_EACH_BLOCK(block, function->blocks) {
-        pressure.by_block[block->id] = block_peak(&liveness, block, awaits_use_in);
+        pressure.by_block[block->id] =
+            block_peak(&liveness, block, awaits_use_in, pressure.by_value);
         pressure.peak = MAX(pressure.peak, pressure.by_block[block->id]);
     }
-    pressure.limit = occupancy_step(target_architecture(), pressure.peak + OVERHEAD) - OVERHEAD;
+    RegisterBudget budget = budget_at(function, pressure.peak);
+    pressure.limit = budget.step;
+    pressure.ceiling = budget.ceiling;
     return pressure;
+}
+
+RegisterBudget budget_at(const SsaFunction *function, int peak) {
+    return register_budget(symbol_of(function->module, NULL, function->whirl->symbol), peak);
 }
 
 int room_in_loop(const Pressure *pressure, const Loop *loop) {

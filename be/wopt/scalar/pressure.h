@@ -2,15 +2,19 @@
 #pragma once
 
 #include "be/wopt/loops/loops.h"
+#include "targ_info/costs.h"
 
 typedef struct {
     int *by_block; // By id: the most 32-bit registers that are live at once.
+    int *by_value; // By id: those that are live just after an instruction.
     int peak;
-    int limit; // The most that costs no occupancy beyond what the peak costs.
+    int limit, ceiling; // The budget's step, for small gains, and its ceiling, for large ones.
 } Pressure;
 
 // Lasts for the running pass. Needs the dominators.
 Pressure estimate_pressure(SsaFunction *function);
+
+RegisterBudget budget_at(const SsaFunction *function, int peak);
 
 // Predicates, constants, and whatever an instruction can read from a constant bank take none.
 int registers_of(const Value *value);
@@ -18,3 +22,8 @@ int registers_of(const Value *value);
 // The registers that are free all through a loop; and a record that only `room` still are.
 int room_in_loop(const Pressure *pressure, const Loop *loop);
 void leave_room_in_loop(Pressure *pressure, const Loop *loop, int room);
+
+// What a large gain may take beyond any such room.
+static inline int reserve_of(const Pressure *pressure) {
+    return pressure->ceiling - pressure->limit;
+}

@@ -170,7 +170,9 @@ static int reciprocal_registers(const Value *division) {
 static int room_at(const Planner *planner, const Value *division) {
     int needed = planner->pressure.by_block[division->block->id] +
                  (division->type == FLOAT32 ? FLOAT_WORKSPACE : DOUBLE_WORKSPACE);
-    int limit = MAX(planner->pressure.limit, occupancy_step(target_architecture(), needed));
+    // The workspace includes ptxas's usual overhead, which the budget leaves out.
+    int step = budget_at(planner->function, needed - PTXAS_OVERHEAD).step + PTXAS_OVERHEAD;
+    int limit = MAX(planner->pressure.limit, step);
     return MAX(limit - needed - planner->taken, 0);
 }
 

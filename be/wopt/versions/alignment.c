@@ -166,12 +166,29 @@ static bool find_alignment(StretchPlan *plan, const Step *leader, Alignment *ali
     return add_remainder(plan, operand(leader->access, 0), 1, alignment, DEPTH_LIMIT);
 }
 
+// Whether the register budget lets the stream's loads be in flight, `width` bytes at a time.
+static bool has_room_for_loads(const StretchPlan *plan, const Step *leader, unsigned width) {
+    int later = 0;
+    FOR_EACH_BACKWARD(step, plan->steps) {
+        if (!is_load_step(step))
+            continue;
+        int needed =
+            plan->pressure->by_value[step->access->id] + registers_in_flight(later, (int)width / 4);
+        if (step->stream == leader->stream && needed > plan->pressure->ceiling)
+            return false;
+        later += registers_of(step->access);
+    }
+    return true;
+}
+
 static void plan_stream(StretchPlan *plan, const Step *leader) {
     Alignment known = known_alignment(plan, leader), best = known;
     unsigned already = saved_in_stream(plan, leader, known), most = already;
     uint32_t multiples = plan->multiples.count;
     for (Alignment tried = {.width = 2 * known.width}; tried.width <= WIDEST_ACCESS;
          tried.width *= 2) {
+        if (!has_room_for_loads(plan, leader, tried.width))
+            break;
         unsigned saved =
             find_alignment(plan, leader, &tried) ? saved_in_stream(plan, leader, tried) : 0;
         plan->multiples.count = multiples;

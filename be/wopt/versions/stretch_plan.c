@@ -128,8 +128,8 @@ static StretchPlan make_plan(Planner *planner, Values accesses, bool is_whole_lo
                              bool aligns) {
     const Pressure *pressure = &planner->pressure;
     int room = pressure->limit - pressure->by_block[LAST(accesses)->block->id] - SPARE_REGISTERS;
-    StretchPlan plan = {planner->function, planner->origins, planner->order, .room = room,
-                        .is_whole_loop = is_whole_loop};
+    StretchPlan plan = {planner->function, planner->origins,     planner->order,
+                        .room = room,      .pressure = pressure, .is_whole_loop = is_whole_loop};
     find_streams(&plan, accesses);
     if (batches)
         plan_batches(&plan);

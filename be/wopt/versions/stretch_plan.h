@@ -3,6 +3,7 @@
 
 #include "be/wopt/addresses/strides.h"
 #include "be/wopt/memory/origins.h"
+#include "be/wopt/scalar/pressure.h"
 #include "be/wopt/versions/guard.h"
 #include "be/wopt/versions/rise.h"
 
@@ -29,7 +30,8 @@ typedef struct {
     Origins *origins;
     const Order *order;
     VECTOR(Step) steps;
-    int room;            // Registers that loads may take by rising.
+    int room; // Registers that loads may take by rising.
+    const Pressure *pressure;
     Value *first, *last; // What is copied.
     bool is_whole_loop;
     Loop *loop; // To be versioned in its place.
