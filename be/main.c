@@ -1,6 +1,8 @@
 // The back end: takes WHIRL of any level through VHO, WOPT and CG to PTX.
 #include "be/pass_traces.h"
 #include "be/runner.h"
+#include "be/vho/conventions.h"
+#include "be/vho/shared_layout.h"
 #include "be/view.h"
 #include "common/support/files.h"
 #include "common/support/options_table.h"
@@ -72,6 +74,8 @@ int main(int count, char **arguments) {
         fatal("%s has 64-bit pointers: give -m32 to gfec too", options.source_path);
     options.pointers_are_32_bits = module->pointer_type == MTYPE_U4;
     trace_module(module, "irr", "IR_READ");
+    choose_conventions(module);
+    lay_out_shared_memory(module);
     runner_begin(&runner, module);
     Output ptx = {0};
     if (run_phases(&runner)) {

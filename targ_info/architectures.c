@@ -7,10 +7,10 @@ enum {
     SM_13 = HAS_DOUBLE,
     SM_20 =
         SM_13 | HAS_CALLS | HAS_GENERIC_ADDRESSES | HAS_IEEE_FLOAT | HAS_BIT_FIELDS | HAS_PRAGMAS,
-    SM_30 = SM_20 | HAS_NO_RETURN,
+    SM_30 = SM_20 | HAS_NO_RETURN | HAS_UNSIZED_PARAMETERS,
     SM_32 = SM_30 | HAS_FUNNEL_SHIFT | HAS_READ_ONLY_LOADS,
     SM_61 = SM_32 | HAS_DOT_PRODUCT,
-    SM_70 = SM_61 | HAS_GENERIC_PARAMETERS,
+    SM_70 = SM_61 | HAS_GENERIC_PARAMETERS | HAS_LARGE_PARAMETERS,
     SM_80 = SM_70 | HAS_WARP_REDUCTION,
     SM_90 = SM_80 | HAS_CLUSTERS,
 };
@@ -109,14 +109,4 @@ int occupancy_step(const Architecture *architecture, int registers) {
 
 bool ptx_version_allowed(int version) {
     return !options.ptx_version || options.ptx_version >= version;
-}
-
-int ptx_version_for_features(int architecture_number) {
-    static const struct {
-        int first_architecture, ptx_version;
-    } steps[] = {{100, 88}, {89, 83}, {70, 80}, {52, 73}, {30, 63}, {20, 23}};
-    for (size_t index = 0; index < COUNT_OF(steps); index++)
-        if (architecture_number >= steps[index].first_architecture)
-            return steps[index].ptx_version;
-    return 0;
 }

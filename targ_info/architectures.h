@@ -17,9 +17,11 @@ enum {
     HAS_CLUSTERS = 1 << 10,
     HAS_GENERIC_PARAMETERS = 1 << 11, // A kernel's parameters have generic addresses.
     HAS_PRAGMAS = 1 << 12,
+    HAS_UNSIZED_PARAMETERS = 1 << 13, // A function's last parameter may be an array of any size.
+    HAS_LARGE_PARAMETERS = 1 << 14,   // A kernel's may take 32 KiB.
 };
 
-enum { PTX_WITH_GENERIC_PARAMETERS = 77 };
+enum { PTX_WITH_UNSIZED_PARAMETERS = 60, PTX_WITH_GENERIC_PARAMETERS = 77 };
 
 enum { WARP_SIZE = 32, THREADS_PER_BLOCK_LIMIT = 1024 };
 
@@ -57,6 +59,3 @@ int occupancy_step(const Architecture *architecture, int registers);
 
 // Whether the PTX may be of this version.
 bool ptx_version_allowed(int version);
-
-// A PTX version that has the instructions of this architecture, those that PTX named later too.
-int ptx_version_for_features(int architecture_number);

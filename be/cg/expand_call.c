@@ -54,6 +54,8 @@ void expand_call(Expander *expander, const Node *call) {
     bool is_direct = call->opr == OPR_CALL;
     uint32_t piece_count = call->kids.count - !is_direct;
     check_callee(expander, call);
+    if (!is_direct)
+        require_ptx_version(expander->output, PTX_WITH_FUNCTION_POINTERS);
     TN **values = NEW_ARRAY(expander->scratch, TN *, piece_count);
     for (uint32_t index = 0; index < piece_count; index++)
         values[index] = expand_expression(expander, kid(kid(call, index), 0));
@@ -63,6 +65,11 @@ void expand_call(Expander *expander, const Node *call) {
 
     TypeRef called =
         is_direct ? symbol_of(cg->module, cg->function, call->symbol)->type : call->type;
+    if (has_unsized_parameter(cg->module, call->type))
+        require_ptx_version(expander->output, PTX_WITH_UNSIZED_PARAMETERS);
+    // Only the call knows how large its extra arguments are.
+    if (has_unsized_parameter(cg->module, called) && has_unsized_parameter(cg->module, call->type))
+        called = call->type;
     const Type *type = type_of(cg->module, called);
     TN **arguments = NEW_ARRAY(expander->scratch, TN *, type->fields.count);
     for (uint32_t number = 0; number < type->fields.count; number++)

@@ -32,6 +32,8 @@ void declare_formals(Expander *expander) {
     const Symbol *function = variable_of(expander, cg->function->symbol);
     ASSERT(count == type_of(cg->module, function->type)->fields.count,
            "the formals differ from the function's type");
+    if (cg->is_kernel)
+        check_kernel_parameters(cg->module, function);
     cg->parameter_names = NEW_ARRAY(cg->arena, const char *, count + 1);
     for (uint32_t number = 0; number < count; number++) {
         SymbolRef formal = kid(cg->function->entry, number)->symbol;
@@ -155,6 +157,19 @@ static TN *local_storage(Expander *expander, SymbolRef symbol) {
     return local->storage;
 }
 
+// ptxas gives a parameter or a result whose address is taken a place in local memory.
+static TN *storage_in_place(Expander *expander, SymbolRef symbol) {
+    LocalVariable *local = &expander->locals[symbol.index];
+    if (!local->storage) {
+        require_ptx_version(expander->output, PTX_WITH_UNSIZED_PARAMETERS);
+        Cursor at = entry_cursor(expander);
+        TN *name = local->parameter ? local->parameter
+                                    : new_symbol(expander->cg, RESULT_NAME, (SymbolRef){0});
+        local->storage = EMIT(&at, TOP_MOV, ptx_type_for(expander->module->pointer_type), name);
+    }
+    return local->storage;
+}
+
 TN *global_symbol_tn(Expander *expander, SymbolRef symbol) {
     MapValue *tn = map_at(expander->scratch, &expander->global_symbols, symbol.index);
     if (!tn->pointer)
@@ -170,6 +185,8 @@ static Location variable_location(Expander *expander, SymbolRef symbol, Space sp
     access.space = variable->space;
     if (symbol.level == LEVEL_GLOBAL)
         return (Location){global_symbol_tn(expander, symbol), 0, access};
+    if (variable->flags & SYMBOL_IN_PLACE)
+        return (Location){storage_in_place(expander, symbol), 0, access};
     const LocalVariable *local = &expander->locals[symbol.index];
     if (local->parameter && (space == SPACE_PARAMETER || variable->flags & SYMBOL_GRID_CONSTANT))
         return parameter_location(expander, local);
@@ -185,7 +202,17 @@ static PtxType address_type(const Expander *expander, Space space) {
     return is_window(space) ? PTX_U32 : ptx_type_for(expander->module->pointer_type);
 }
 
+static TN *emit_resized(Cursor *at, PtxType to, TN *address) {
+    PtxType from = ptx_integer(tn_size(address), false);
+    return emit_in_register(at, from == to ? address : emit_conversion(at, to, from, address));
+}
+
 static TN *emit_symbol_address(Cursor *at, PtxType type, TN *symbol, int64_t offset) {
+    if (is_register(symbol)) {
+        TN *start = emit_resized(at, type, symbol);
+        return offset ? EMIT(at, TOP_ADD, type, start, new_constant(at->cg, start->class, offset))
+                      : start;
+    }
     bool fits = offset == (int32_t)offset;
     TN *address = EMIT(at, TOP_MOV, type, symbol);
     address->definition->offset = fits ? offset : 0;
@@ -296,11 +323,6 @@ static TN *emit_space_conversion(Expander *expander, Cursor *at, Opcode opcode, 
     return converted;
 }
 
-static TN *emit_resized(Cursor *at, PtxType to, TN *address) {
-    PtxType from = ptx_integer(tn_size(address), false);
-    return emit_in_register(at, from == to ? address : emit_conversion(at, to, from, address));
-}
-
 TN *expand_space_conversion(Expander *expander, const Node *node) {
     Cursor *at = &expander->at;
     Space space = node->access.space;
@@ -324,6 +346,8 @@ static TN *emit_address(Expander *expander, Cursor *at, Location start, const No
 
 // Low WHIRL repeats an LDA at each use. Each is made once on entry, and rematerialization moves it.
 TN *expand_address(Expander *expander, const Node *node) {
+    if (!is_variable_address(expander, node))
+        require_ptx_version(expander->output, PTX_WITH_FUNCTION_POINTERS);
     Location start = is_variable_address(expander, node)
                          ? variable_location(expander, node->symbol, node->access.space)
                          : (Location){.base = global_symbol_tn(expander, node->symbol)};

@@ -4,6 +4,7 @@
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
 #include "targ_info/asm_effects.h"
+#include "targ_info/ptx_versions.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -131,7 +132,7 @@ TN *expand_intrinsic(Expander *expander, const Node *node) {
         error_at(current_place(expander), "%s needs sm_%d or later, but the target is sm_%d",
                  intrinsic->c_name ? intrinsic->c_name : intrinsic->name, intrinsic->architecture,
                  options.architecture);
-    require_ptx_version(expander->output, ptx_version_for_features(intrinsic->architecture));
+    require_ptx_version(expander->output, ptx_version_for_intrinsic(intrinsic));
     Draft draft = new_draft(expander, (Template){.text = intrinsic_text(expander, intrinsic),
                                                  .intrinsic = intrinsic,
                                                  .effects = intrinsic->effects,
@@ -192,7 +193,7 @@ static void check_operand_numbers(Expander *expander, const Node *statement) {
 void expand_asm(Expander *expander, const Node *statement) {
     CgFunction *cg = expander->cg;
     check_operand_numbers(expander, statement);
-    require_ptx_version(expander->output, ptx_version_for_features(options.architecture));
+    prefer_ptx_version(expander->output, ptx_version_for_asm(options.architecture));
     Draft draft = new_draft(expander, (Template){
                                           .text = statement->text,
                                           .effects = asm_effects(statement),

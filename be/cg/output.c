@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PTX_WITH_PARAMETER_LISTS = 14, PTX_WITH_ADDRESS_SIZE = 23 };
+enum { PTX_WITH_PARAMETER_LISTS = 14, PTX_WITH_ADDRESS_SIZE = 23, PTX_WITH_LINKING = 31 };
 
 void begin_output(Compilation *compilation) {
     static CgModule output;
@@ -19,8 +19,10 @@ void begin_output(Compilation *compilation) {
     if (!ptx_version_allowed(output.ptx_version))
         fatal("sm_%d needs PTX %d.%d or later", options.architecture, output.ptx_version / 10,
               output.ptx_version % 10);
-    if (target_has(HAS_CALLS) && ptx_version_allowed(PTX_WITH_ADDRESS_SIZE))
-        require_ptx_version(&output, PTX_WITH_ADDRESS_SIZE);
+    if (target_has(HAS_CALLS))
+        prefer_ptx_version(&output, PTX_WITH_ADDRESS_SIZE);
+    if (target_has(HAS_CALLS) && options.relocatable)
+        require_ptx_version(&output, PTX_WITH_LINKING);
     compilation->output = &output;
 }
 
@@ -31,6 +33,13 @@ OutputSymbol *output_symbol(CgModule *output, uint32_t index) {
 }
 
 void require_ptx_version(CgModule *output, int version) {
+    if (!ptx_version_allowed(version))
+        fatal("this code needs PTX %d.%d or later, but -TARG:ptx asks for %d.%d", version / 10,
+              version % 10, options.ptx_version / 10, options.ptx_version % 10);
+    prefer_ptx_version(output, version);
+}
+
+void prefer_ptx_version(CgModule *output, int version) {
     output->ptx_version = MAX(output->ptx_version, version);
 }
 

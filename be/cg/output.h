@@ -34,8 +34,12 @@ void check_name(const CgModule *output, uint32_t index);
 // Only the characters that PTX allows in a name.
 char *legal_spelling(Arena *arena, const char *name);
 
-// Notes the use of something that came with this PTX version.
+enum { PTX_WITH_FUNCTION_POINTERS = 21 };
+
+// Both note the use of something that came with this PTX version. If -TARG:ptx names an older one,
+// the first is an error.
 void require_ptx_version(CgModule *output, int version);
+void prefer_ptx_version(CgModule *output, int version);
 
 // The needed variables, in variables.c.
 void print_variables(FILE *stream, CgModule *output);

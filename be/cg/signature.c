@@ -13,7 +13,7 @@ enum {
     PTX_WITH_BLOCKS_AS_CLUSTERS = 90,
 };
 
-enum { SMALL_PARAMETER_BYTES = 4096 };
+enum { OLDEST_PARAMETER_BYTES = 256, SMALL_PARAMETER_BYTES = 4096, LARGE_PARAMETER_BYTES = 32764 };
 
 static bool is_aggregate(const Module *module, TypeRef type) {
     return type_of(module, type)->mtype == MTYPE_M;
@@ -45,6 +45,22 @@ void print_parameter(FILE *stream, const Module *module, TypeRef type, const cha
     fprintf(stream, ".param .%s%" PRIu64 " %s", family, 8 * size, name);
 }
 
+bool has_unsized_parameter(const Module *module, TypeRef function_type) {
+    const Type *type = type_of(module, function_type);
+    return type->flags & TYPE_IS_VARIADIC && type->fields.count &&
+           is_aggregate(module, LAST(type->fields).type);
+}
+
+static void print_formal(FILE *stream, const Module *module, TypeRef function_type, uint32_t number,
+                         const char *name, bool is_kernel) {
+    const Type *type = type_of(module, function_type);
+    TypeRef own = type->fields.items[number].type;
+    if (number + 1 == type->fields.count && has_unsized_parameter(module, function_type))
+        fprintf(stream, ".param .align %" PRIu64 " .b8 %s[]", type_alignment(own), name);
+    else
+        print_parameter(stream, module, own, name, is_kernel);
+}
+
 static void print_result(FILE *stream, const Module *module, TypeRef function_type,
                          const char *name) {
     if (!has_result(module, function_type))
@@ -60,7 +76,7 @@ void print_prototype(FILE *stream, const Module *module, TypeRef function_type) 
     fputs("_ (", stream);
     for (uint32_t index = 0; index < type->fields.count; index++) {
         fputs(index ? ", " : "", stream);
-        print_parameter(stream, module, type->fields.items[index].type, "_", false);
+        print_formal(stream, module, function_type, index, "_", false);
     }
     fputc(')', stream);
 }
@@ -122,6 +138,17 @@ static uint64_t parameter_bytes(const Module *module, const Type *kernel_type) {
     return bytes;
 }
 
+void check_kernel_parameters(const Module *module, const Symbol *kernel) {
+    uint64_t bytes = parameter_bytes(module, type_of(module, kernel->type));
+    int limit = target_has(HAS_LARGE_PARAMETERS) ? LARGE_PARAMETER_BYTES
+                : target_has(HAS_CALLS)          ? SMALL_PARAMETER_BYTES
+                                                 : OLDEST_PARAMETER_BYTES;
+    if (bytes > (uint64_t)limit)
+        fatal_at(module_place(module, kernel->position),
+                 "the parameters of '%s' take %" PRIu64 " bytes, and sm_%d's limit is %d",
+                 kernel->name, bytes, options.architecture, limit);
+}
+
 static bool states_no_return(const Module *module, const Symbol *function) {
     return function->flags & SYMBOL_NO_RETURN && !has_result(module, function->type) &&
            target_has(HAS_NO_RETURN) && ptx_version_allowed(PTX_WITH_NO_RETURN);
@@ -138,6 +165,8 @@ void print_function_heading(FILE *stream, CgModule *output, uint32_t index, cons
         require_ptx_version(output, PTX_WITH_KERNEL_DECLARATIONS);
     if (is_kernel && parameter_bytes(module, type) > SMALL_PARAMETER_BYTES)
         require_ptx_version(output, PTX_WITH_LARGE_PARAMETERS);
+    if (has_unsized_parameter(module, function->type))
+        require_ptx_version(output, PTX_WITH_UNSIZED_PARAMETERS);
     if (target_has(HAS_CALLS))
         fputs(linkage_directive(function->storage), stream);
     fputs(is_kernel ? ".entry " : ".func ", stream);
@@ -147,7 +176,7 @@ void print_function_heading(FILE *stream, CgModule *output, uint32_t index, cons
         fputs(number ? ",\n\t" : "\n\t", stream);
         const char *name =
             names ? names[number] : arena_format(&output->arena, ARGUMENT_FORMAT, number);
-        print_parameter(stream, module, type->fields.items[number].type, name, is_kernel);
+        print_formal(stream, module, function->type, number, name, is_kernel);
     }
     fputc(')', stream);
     if (is_kernel && names)

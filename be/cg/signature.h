@@ -28,3 +28,9 @@ void print_function_heading(FILE *stream, CgModule *output, uint32_t index, cons
 
 // The operands of `.callprototype`.
 void print_prototype(FILE *stream, const Module *module, TypeRef function_type);
+
+// Whether its last parameter is the array that holds a variadic function's extra arguments.
+bool has_unsized_parameter(const Module *module, TypeRef function_type);
+
+// More than a launch can pass is a fatal error.
+void check_kernel_parameters(const Module *module, const Symbol *kernel);

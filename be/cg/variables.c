@@ -5,12 +5,13 @@
 #include "be/cg/output.h"
 
 #include "be/cg/print.h"
+#include "common/whirl/shared_order.h"
 #include "targ_info/architectures.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
-    DYNAMIC_SHARED_ALIGNMENT = 16,
     ELEMENTS_PER_LINE = 16,
     PTX_WITH_GENERIC_INITIALIZERS = 31,
     PTX_WITH_MANAGED_MEMORY = 40,
@@ -45,6 +46,7 @@ static void print_address(FILE *stream, CgModule *output, const Symbol *holder,
     const Symbol *target = symbol_at(output, relocation->target.index);
     const char *name = output->symbols.items[relocation->target.index].name;
     if (target->class == CLASS_FUNCTION) {
+        require_ptx_version(output, PTX_WITH_FUNCTION_POINTERS);
         fputs(name, stream);
     } else if (target->space == SPACE_GLOBAL || target->space == SPACE_CONSTANT) {
         require_ptx_version(output, PTX_WITH_GENERIC_INITIALIZERS);
@@ -110,12 +112,10 @@ static void print_declaration(FILE *stream, CgModule *output, uint32_t index, St
         fprintf(stream, "%s %s", kind, name);
         return;
     }
-    bool is_dynamic = storage == STORAGE_EXTERN && variable->space == SPACE_SHARED;
     bool is_unsized =
         variable->storage == STORAGE_EXTERN && !type_of(output->module, variable->type)->size;
     unsigned step = element_size(output, variable);
-    uint64_t alignment =
-        MAX(type_alignment(variable->type), is_dynamic ? DYNAMIC_SHARED_ALIGNMENT : step);
+    uint64_t alignment = MAX(type_alignment(variable->type), step);
     fprintf(stream, "%s.%s ", linkage_directive(storage), space_name(variable->space));
     if (variable->flags & SYMBOL_MANAGED) {
         require_ptx_version(output, PTX_WITH_MANAGED_MEMORY);
@@ -171,8 +171,43 @@ static void print_after_targets(FILE *stream, CgModule *output, Progress *progre
     }
 }
 
+typedef struct {
+    SharedVariable variable;
+    const Symbol *symbol;
+} Declared;
+
+// Those that shared_layout.c has not sorted come as in the source, which is nvcc's order.
+static int compare_declarations(const void *first, const void *second) {
+    const Declared *a = first, *b = second;
+    bool a_is_sorted = a->symbol->flags & SYMBOL_SORTED,
+         b_is_sorted = b->symbol->flags & SYMBOL_SORTED;
+    if (a_is_sorted != b_is_sorted)
+        return a_is_sorted ? -1 : 1;
+    if (a_is_sorted)
+        return compare_shared_variables(&a->variable, &b->variable);
+    Position a_at = a->symbol->position, b_at = b->symbol->position;
+    uint64_t a_key = (uint64_t)a_at.line << 16 | a_at.column,
+             b_key = (uint64_t)b_at.line << 16 | b_at.column;
+    if (a_key != b_key)
+        return a_key < b_key ? -1 : 1;
+    return a->variable.index < b->variable.index ? -1 : 1;
+}
+
+static void print_shared_variables(FILE *stream, CgModule *output, Progress *progress) {
+    VECTOR(Declared) shared = {0};
+    for (uint32_t index = FIRST_USER_SYMBOL; index < output->symbols.count; index++)
+        if (is_static_shared(symbol_at(output, index)) && output->symbols.items[index].is_needed)
+            PUSH(&output->arena, shared,
+                 (Declared){shared_variable(output->module, index), symbol_at(output, index)});
+    if (shared.count)
+        qsort(shared.items, shared.count, sizeof(Declared), compare_declarations);
+    FOR_EACH(declared, shared)
+        print_after_targets(stream, output, progress, declared->variable.index);
+}
+
 void print_variables(FILE *stream, CgModule *output) {
     Progress *progress = NEW_ARRAY(&output->arena, Progress, output->symbols.count);
+    print_shared_variables(stream, output, progress);
     for (uint32_t index = FIRST_USER_SYMBOL; index < output->symbols.count; index++)
         if (symbol_at(output, index)->class == CLASS_VARIABLE &&
             output->symbols.items[index].is_needed && progress[index] == UNVISITED)

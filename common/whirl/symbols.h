@@ -65,6 +65,9 @@ enum {
     SYMBOL_GRID_CONSTANT = 1 << 7, // A kernel's formal whose address is that of the parameter.
     SYMBOL_TEMPORARY = 1 << 8,     // Made by the compiler.
     SYMBOL_PURE = 1 << 9,          // A function that only computes its result from its arguments.
+    // A device function's formal that stays where it arrives, or a local that is its result.
+    SYMBOL_IN_PLACE = 1 << 10,
+    SYMBOL_SORTED = 1 << 11, // A shared variable that is declared as shared_order.h says.
 };
 
 // A generic address in an initializer. The bytes under it are zero.

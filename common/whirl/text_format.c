@@ -88,6 +88,8 @@ const Word symbol_flag_words[] = {{SYMBOL_KERNEL, "kernel"},
                                   {SYMBOL_READ_ONLY, "const"},
                                   {SYMBOL_GRID_CONSTANT, "grid_constant"},
                                   {SYMBOL_TEMPORARY, "temp"},
+                                  {SYMBOL_IN_PLACE, "in_place"},
+                                  {SYMBOL_SORTED, "sorted"},
                                   {0}};
 
 const Word class_words[] = {{CLASS_VARIABLE, "Variable"},

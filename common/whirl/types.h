@@ -94,7 +94,7 @@ typedef enum __attribute__((packed)) {
     KIND_VOID,
 } TypeKind;
 
-enum { TYPE_IS_UNION = 1, TYPE_IS_INCOMPLETE = 2 };
+enum { TYPE_IS_UNION = 1, TYPE_IS_INCOMPLETE = 2, TYPE_IS_VARIADIC = 4 };
 
 // A struct's member or a function's parameter. A bit-field is listed with the type and offset of
 // bytes that cover it, so members may overlap in structs too.
@@ -104,7 +104,8 @@ typedef struct {
     uint64_t offset;
 } Field;
 
-// A variadic function's type lists one last parameter, the pointer to its packed arguments.
+// A variadic function's type lists one last parameter, the pointer to its packed arguments;
+// or, where the back end has made it follow PTX's ABI, an aggregate that holds them.
 // Aggregates never contain themselves, and nest at most TYPE_DEPTH_LIMIT deep.
 enum { TYPE_DEPTH_LIMIT = 1000 };
 #define OBJECT_SIZE_LIMIT ((uint64_t)INT64_MAX)

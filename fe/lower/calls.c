@@ -83,10 +83,13 @@ static Node *lower_operator(const OperatorBuiltin *row, const Expression *call) 
     return node;
 }
 
-// Returns the address of the arguments from `first` on, each at its own alignment.
-static Node *pack_arguments(Expressions arguments, uint32_t first, Position position) {
-    if (first >= arguments.count)
-        return node_integer(lowering.arena, lowering.module->pointer_type, 0);
+// Passes the address of a struct that holds the arguments from `first` on.
+static void pack_arguments(Node *call, Expressions arguments, uint32_t first, Position position) {
+    if (first >= arguments.count) {
+        add_argument(call, node_integer(lowering.arena, lowering.module->pointer_type, 0),
+                     types.text);
+        return;
+    }
     Record *record = new_record(TOKEN_STRUCT, NULL);
     for (uint32_t index = first; index < arguments.count; index++)
         APPEND(record->members,
@@ -98,7 +101,8 @@ static Node *pack_arguments(Expressions arguments, uint32_t first, Position posi
     FOR_EACH(member, record->members)
         lower_effect(make_assignment(make_part(buffer, member->type, member->offset),
                                      arguments.items[first++]));
-    return end_comma(outer, location_address(lower_location(buffer)));
+    add_argument(call, end_comma(outer, location_address(lower_location(buffer))),
+                 pointer_to(record->type));
 }
 
 // Without a prototype, the arguments say what the function takes.
@@ -137,8 +141,7 @@ static Node *lower_plain_call(Expression *call, Entity *callee, bool wants_value
         add_argument(node, lower_value(call->arguments.items[index]),
                      type->parameters.items[index]);
     if (type->is_variadic)
-        add_argument(node, pack_arguments(call->arguments, type->parameters.count, call->position),
-                     types.text);
+        pack_arguments(node, call->arguments, type->parameters.count, call->position);
     if (!callee)
         node_add_kid(lowering.arena, node, load(target));
     Node *value = emit_call(node, call->type, wants_value);

@@ -6,7 +6,7 @@
 #include "be/wopt/memory/summaries.h"
 #include "be/wopt/passes.h"
 
-enum { WIDEST_ACCESS = 16, USUAL_FRAME_ALIGNMENT = 8, STATIC_SHARED_LIMIT = 48 << 10 };
+enum { WIDEST_ACCESS = 16, USUAL_FRAME_ALIGNMENT = 8 };
 
 typedef struct {
     SsaFunction *function;
@@ -43,17 +43,6 @@ static uint64_t size_of(const SsaFunction *function, const Symbol *symbol) {
     return type_of(function->module, symbol->type)->size;
 }
 
-// Padding must not push a kernel that just fits over the limit.
-static bool shared_memory_has_room(const Survey *survey) {
-    uint64_t padded = 0;
-    FOR_EACH(address, survey->addresses) {
-        const Symbol *symbol = symbol_at(survey->function, *address);
-        if (symbol->space == SPACE_SHARED)
-            padded += align_up(size_of(survey->function, symbol), WIDEST_ACCESS);
-    }
-    return padded <= STATIC_SHARED_LIMIT;
-}
-
 // Every thread would pay for padding in the frame, and so would each frame of a call.
 static uint64_t frame_alignment(const Survey *survey) {
     uint64_t sizes =
@@ -67,21 +56,18 @@ static uint64_t frame_alignment(const Survey *survey) {
 }
 
 static void raise_alignments(const Survey *survey) {
-    // Constant memory has a limit for the whole module, so it gets no padding at all.
+    // Constant memory has a limit for the whole module, so it gets no padding at all. Shared
+    // memory has been laid out already (shared_layout.c).
     const uint64_t most[SPACE_COUNT] = {
         [SPACE_GLOBAL] = WIDEST_ACCESS,
-        [SPACE_SHARED] = shared_memory_has_room(survey) ? WIDEST_ACCESS : 0,
         [SPACE_LOCAL] = frame_alignment(survey),
     };
     FOR_EACH(address, survey->addresses) {
         Symbol *symbol = symbol_at(survey->function, *address);
         bool is_ours = symbol->class == CLASS_VARIABLE && symbol->storage != STORAGE_FORMAL &&
                        symbol->storage < STORAGE_WEAK;
-        bool is_dynamic = symbol->space == SPACE_SHARED && symbol->storage == STORAGE_EXTERN;
         unsigned wanted =
-            bit_length(is_dynamic ? WIDEST_ACCESS
-                       : is_ours  ? MIN(size_of(survey->function, symbol), most[symbol->space])
-                                  : 0);
+            bit_length(is_ours ? MIN(size_of(survey->function, symbol), most[symbol->space]) : 0);
         if (wanted > symbol->type.log_alignment + 1u)
             symbol->type.log_alignment = wanted - 1;
         update_facts(survey->function, *address);
