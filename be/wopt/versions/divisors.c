@@ -115,7 +115,8 @@ static unsigned worth_of(const LoopPlan *plan, Values divisions) {
         if (is_listed(divisors, divisor))
             continue;
         PUSH(plan->function->scratch, divisors, divisor);
-        registers += (int)type_bits(divisor->type) / 32;
+        // A signed division holds the divisor's magnitude beside its reciprocal.
+        registers += (int)type_bits(divisor->type) / 32 * (is_signed_division(*division) ? 2 : 1);
         worth += divisor->type == INT64 ? WIDE_WORTH : worth ? FURTHER_WORTH : FIRST_WORTH;
     }
     return registers <= plan->room ? worth : 0;
