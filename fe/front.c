@@ -69,10 +69,11 @@ void warn(Position position, const char *format, ...) {
 
 bool attempt(void (*work)(void *), void *subject) {
     jmp_buf here, *const outer = recovery;
-    const unsigned nesting = front.nesting;
+    const unsigned nesting = front.nesting, expression_nesting = front.expression_nesting;
     if (setjmp(here)) {
         recovery = outer;
         front.nesting = nesting;
+        front.expression_nesting = expression_nesting;
         return false;
     }
     recovery = &here;

@@ -1,7 +1,8 @@
 // What every part of gfec shares: its memory, the dialect, and how errors are raised.
 //
 // gfec works in four layers. lex/ makes tokens, parse/ follows the grammar, check/ holds C's types
-// and builds typed trees, and lower/ writes WHIRL for whatever the module's roots reach.
+// and builds typed trees, and lower/ writes WHIRL for whatever the module's roots reach. Beside
+// them, audit/ looks for what nvcc's lowered C has lost.
 #pragma once
 
 #include "common/support/diagnostics.h"
@@ -11,7 +12,7 @@ typedef struct {
     Arena arena;
     bool reads_lowered_code; // The input is nvcc's .gpu, not C that a person wrote.
     unsigned pointer_size;
-    unsigned nesting;
+    unsigned nesting, expression_nesting;
     VECTOR(Name) files; // What a Position's file indexes, until lowering. Entry 0 is unused.
 } Front;
 
@@ -30,6 +31,9 @@ bool attempt(void (*work)(void *), void *subject);
 // Every recursion that the input drives passes through these. One level makes at most four of
 // WHIRL, which keeps trees within TREE_DEPTH_LIMIT.
 enum { NESTING_LIMIT = 2000 };
+// But operands may nest far deeper: nvcc puts each step of a long sum in parentheses, and tall
+// trees are cut before they are lowered.
+enum { EXPRESSION_NESTING_LIMIT = 200000 };
 
 static inline void enter_nesting(Position position) {
     if (++front.nesting > NESTING_LIMIT)
@@ -38,4 +42,13 @@ static inline void enter_nesting(Position position) {
 
 static inline void leave_nesting(void) {
     front.nesting--;
+}
+
+static inline void enter_operand(Position position) {
+    if (++front.expression_nesting > EXPRESSION_NESTING_LIMIT)
+        fail(position, "code is nested more than %d levels deep", EXPRESSION_NESTING_LIMIT);
+}
+
+static inline void leave_operand(void) {
+    front.expression_nesting--;
 }

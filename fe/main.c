@@ -5,9 +5,11 @@
 #include "common/whirl/container.h"
 #include "common/whirl/trace_dump.h"
 #include "common/whirl/verify.h"
+#include "fe/audit/audit.h"
 #include "fe/lower/lower.h"
 #include "fe/parse/parse.h"
 
+#include <pthread.h>
 #include <string.h>
 
 extern const char predefined_text[]; // The build makes it from predefined.h.
@@ -31,6 +33,7 @@ static void read_program(void) {
     const char *prelude = front.reads_lowered_code ? "prelude-lowered.i" : "prelude.i";
     index_text(open_text(path_beside_program(&front.arena, prelude)), ORIGIN_PRELUDE);
     Bookmark start = open_text(options.input_path);
+    start_audit(start.text);
     if (front.reads_lowered_code) {
         index_text(start, ORIGIN_USER);
         read_roots();
@@ -50,8 +53,8 @@ static void verify(const Module *module) {
     diagnostics.function = NULL;
 }
 
-int main(int count, char **arguments) {
-    start_stage(count, arguments);
+static void *compile(void *unused) {
+    report_crashes(); // Each thread needs its own stack for that.
     trace_enter_pass("irb", "gfec");
     const char *suffix = strrchr(options.input_path, '.');
     front.reads_lowered_code = suffix && strcmp(suffix, ".gpu") == 0;
@@ -66,9 +69,25 @@ int main(int count, char **arguments) {
     exit_if_errors();
     Module *module = lower_module();
     exit_if_errors();
+    finish_audit();
+    if (options.audit)
+        return unused;
     if (options.verify)
         verify(module);
     trace_module(module, "irb", "gfec");
     module_write(module, options.output_path);
-    return 0;
+    return unused;
+}
+
+// The usual stack does not hold EXPRESSION_NESTING_LIMIT levels. Only the used part takes memory.
+int main(int count, char **arguments) {
+    start_stage(count, arguments);
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)512 << 20);
+    int failure = pthread_create(&thread, &attributes, compile, NULL);
+    if (failure)
+        fatal("cannot reserve a stack: %s", strerror(failure));
+    return pthread_join(thread, NULL);
 }

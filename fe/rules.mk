@@ -2,7 +2,7 @@
 
 PREDEFINED := $(BUILD)/generated/predefined
 
-$(eval $(call program,$(LIB)/gfec,$(call objects_in,fe fe/lex fe/parse fe/check fe/lower) \
+$(eval $(call program,$(LIB)/gfec,$(call objects_in,fe fe/lex fe/parse fe/check fe/audit fe/lower) \
     $(PREDEFINED).o $(COMMON),$(COMMON_LIBRARIES)))
 
 $(PREDEFINED).o: fe/predefined.h | $(AFTER_DEPS)

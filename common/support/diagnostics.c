@@ -65,7 +65,7 @@ static void report(Place place, const char *kind, const char *format, va_list ar
     } while (0)
 
 static void count_error(void) {
-    if (++diagnostics.error_count >= ERROR_LIMIT)
+    if (++diagnostics.error_count >= ERROR_LIMIT && !diagnostics.has_no_error_limit)
         fatal("stopping after %d errors", ERROR_LIMIT);
 }
 

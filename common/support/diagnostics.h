@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const char *phase, *function; // What an internal error names. Either may be null.
     unsigned error_count;
+    bool has_no_error_limit;
     bool hide_warnings, warnings_are_errors, show_dev_warnings;
 } Diagnostics;
 

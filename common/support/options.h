@@ -17,6 +17,7 @@ typedef struct {
     bool debug;        // -g
     bool gnu89_inline; // `inline` and `extern inline` mean what they did in GNU C89.
     bool signed_overflow_wraps;
+    bool audit;                // gfec reports what lowered C has lost, and writes no WHIRL.
     bool relocatable;          // -rdc: other modules may use or define external names.
     int architecture;          // 75 for compute_75.
     char architecture_variant; // 'a', 'f' or 0.

@@ -189,6 +189,7 @@ const Flag stage_flags[] = {
     FILE_FLAG("R", "hand remarks on to be through this file", .text = &options.remark_log_path),
     FILE_FLAG("t", "write traces here, or with - to standard output", .apply = write_traces_to),
     FILE_FLAG("T", "append traces here", .apply = append_traces_to),
+    {"--audit", NULL, "gfec: list what nvcc-open must repair in a .gpu file", .boolean = &options.audit},
     {"--help", "[=TOPIC]", "print this, or a group, all groups or traces", FLAG_JOINED, .apply = print_stage_help},
     // The tutorial's command lines have these, which ask for what always happens.
     {.spelling = "-quiet"}, {.spelling = "-fpreprocessed"}, {.spelling = "-fbuiltin"}, {.spelling = "-s"},

@@ -6,6 +6,7 @@
 
 // Leaves and plain nodes (nodes.c).
 Expression *make_node(ExpressionKind kind, CType *type, Expression *left, Expression *right);
+void set_height(Expression *node); // Again, once it has a test or arguments.
 Expression *make_leaf(ExpressionKind kind, CType *type, Position position);
 Expression *make_integer(CType *type, Integer value, Position position);
 Expression *make_int(int value, Position position);
@@ -85,6 +86,16 @@ Expression *build_va_arg(Expression *list, CType *type, Position position);
 Expression *expand_multipart(Expression *operation);
 Expression *build_vector_conversion(Expression *vector, CType *type, Position position);
 Expression *build_shuffle(Expression *first, Expression *second, Expression *indexes);
+
+// The same for C++'s long double (long_double.c).
+Expression *expand_long_double(Expression *operation);
+Expression *as_double(Expression *value);
+
+// What only the host has (host_only.c). `earlier` are operands whose effects come before the trap.
+bool is_host_only(const Entity *entity);
+bool is_absent(const Expression *expression);
+Expression *build_absent(Expressions earlier, Position position);
+Expression *build_absent_call(Identifier *name, Expressions arguments, Position position);
 
 // __builtin_add_overflow and its kin (overflow.c). With no `target`, `model` gives the type.
 Expression *build_overflow_check(Operator opr, Expression *left, Expression *right,

@@ -177,15 +177,21 @@ static Expression *not_a_number(const Call *call) {
     if (!evaluate(argument(call, 0), &text) || !text.base || !text.base->text || text.integer)
         return build_library_call(call->variant == RANK_FLOAT ? "nanf" : "nan",
                                   LIST(call->arguments[0]), call->position);
-    Real value = call->variant == RANK_FLOAT ? nanf(text.base->text) : nan(text.base->text);
-    return make_float(float_type(call->variant), value, call->position);
+    const char *payload = text.base->text;
+    bool is_single = call->variant == RANK_FLOAT, is_signalling = strstr(call->name, "nans");
+    if (is_signalling && strtoull(payload, NULL, 0) == 0) // That would be an infinity.
+        payload = is_single ? "0x200000" : "0x4000000000000";
+    Expression *value = make_float(float_type(call->variant),
+                                   is_single ? nanf(payload) : nan(payload), call->position);
+    value->is_signalling = is_signalling;
+    return value;
 }
 
 static Expression *float_argument(const Call *call, uint32_t index) {
     Expression *value = argument(call, index);
     if (!is_real(value->type))
         fail(call->position, "'%s' needs a floating-point argument", call->name);
-    return is_float(value->type) ? value : convert(value, float_type(RANK_DOUBLE));
+    return is_float(value->type) && !is_long_double(value->type) ? value : as_double(value);
 }
 
 static Expression *magnitude(Expression *value) {

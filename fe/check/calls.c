@@ -1,5 +1,6 @@
 // Calls: finding the function, choosing among overloads, and converting the arguments.
 #include "common/support/options.h"
+#include "fe/audit/audit.h"
 #include "fe/check/build.h"
 #include "fe/check/scope.h"
 #include "targ_info/intrinsics.h"
@@ -132,6 +133,8 @@ static void convert_arguments(const CType *function, Expressions arguments, cons
     for (uint32_t index = 0; index < arguments.count; index++) {
         Expression **argument = &arguments.items[index];
         require_complete((*argument)->type, (*argument)->position);
+        if (index >= count)
+            audit_conversion(*argument, types.address); // Any value may go there.
         *argument =
             index < count
                 ? convert_as_assigned(*argument, function->parameters.items[index], "an argument")
@@ -163,6 +166,7 @@ Expression *build_resolved_call(Expression *callee, Expressions arguments, Posit
         require_complete(function->target, position);
     Expression *call = make_node(EXPRESSION_CALL, function->target, callee, NULL);
     call->arguments = arguments;
+    set_height(call);
     call->has_effects = true;
     call->position = position;
     return call;
@@ -231,11 +235,16 @@ static Identifier *old_primitive(Identifier *name) {
     return name;
 }
 
-// nvcc lets a __host__ __device__ function call a host function, with a warning, and libraries do
-// so on paths that the device never takes. It leaves the callee undeclared.
-static Expression *build_host_call(Position position) {
-    return make_sequence(build_library_call("__trap", (Expressions){0}, position),
-                         make_integer(types.absent, 0, position));
+// A long double is computed as a double, so `sqrtl` is `sqrt`.
+static Entity *find_double_function(const Identifier *name) {
+    size_t length = name_length(name->name);
+    if (!front.reads_lowered_code || name->name[length - 1] != 'l')
+        return NULL;
+    Entity *function =
+        find_library_function(identifier_named(arena_string(&front.arena, name->name, length - 1)));
+    bool takes_double = function && function->type->parameters.count &&
+                        is_float(function->type->parameters.items[0]);
+    return takes_double ? function : NULL;
 }
 
 static bool is_callable(const Entity *entity) {
@@ -256,9 +265,12 @@ Expression *build_named_call(Identifier *name, Expressions arguments, Position p
     if (builtin)
         return builtin;
     callee = callee ? callee : find_library_function(name);
-    if (!callee && front.reads_lowered_code && strncmp(name->name, "_Z", 2) == 0)
-        return build_host_call(position);
     callee = callee ? callee : find_builtin_function(name, position);
+    callee = callee ? callee : find_double_function(name);
+    if (!callee && options.audit && scopes.origin == ORIGIN_USER) {
+        report_finding(FINDING_UNDECLARED, NULL, 0, position, name->name);
+        return build_absent(arguments, position);
+    }
     callee = callee ? callee : declare_implicitly(name, position);
     if (callee->kind != ENTITY_FUNCTION && callee->kind != ENTITY_VARIABLE)
         fail(position, "'%s' is not a function", name->name);

@@ -11,7 +11,24 @@ Integer wrap_to_type(Integer value, const CType *type) {
                              : (Integer)((__int128)(value << spare) >> spare);
 }
 
-uint64_t float_bits(Real value, const CType *type) {
+// A long double is a double in x87's 80-bit format, whose leading one is explicit.
+static Integer extended_bits(double value) {
+    enum { BIAS = 16383, MOST_EXPONENT = 0x7fff };
+    int exponent = 0;
+    uint64_t bits,
+        significand = (uint64_t)ldexp(frexp(isfinite(value) ? fabs(value) : 0, &exponent), 64);
+    memcpy(&bits, &value, sizeof bits);
+    exponent = value == 0 ? 0 : exponent - 1 + BIAS;
+    if (!isfinite(value)) {
+        significand = bits << 11 | (uint64_t)1 << 63;
+        exponent = MOST_EXPONENT;
+    }
+    return (Integer)(bits >> 63 << 15 | exponent) << 64 | significand;
+}
+
+Integer float_bits(Real value, bool is_signalling, const CType *type) {
+    if (type->rank == RANK_LONG_DOUBLE)
+        return extended_bits((double)value);
     union {
         float single;
         uint32_t word;
@@ -20,7 +37,8 @@ uint64_t float_bits(Real value, const CType *type) {
         double real;
         uint64_t word;
     } wide = {(double)value};
-    return type->rank == RANK_FLOAT ? narrow.word : wide.word;
+    return type->rank == RANK_FLOAT ? narrow.word ^ (uint32_t)is_signalling << 22
+                                    : wide.word ^ (uint64_t)is_signalling << 51;
 }
 
 static Real round_real(Real value, const CType *type) {
@@ -39,7 +57,7 @@ static Constant imaginary_part(Constant value) {
 }
 
 static Constant complex_constant(Constant real, Constant imaginary) {
-    return (Constant){real.integer, imaginary.integer, real.real, imaginary.real, NULL};
+    return (Constant){real.integer, imaginary.integer, real.real, imaginary.real, NULL, false};
 }
 
 static bool is_true(Constant value) {
@@ -85,6 +103,8 @@ static bool convert_constant(Constant *value, const CType *from, const CType *to
         *value = complex_constant(*value, imaginary);
         return converts;
     }
+    if (is_float(to) && from->plain == to->plain)
+        return true;
     if (is_float(to))
         *value = (Constant){.real = is_float(from) ? round_real(value->real, to)
                                                    : integer_to_real(value->integer, from, to)};
@@ -172,6 +192,7 @@ static bool operate(Operator opr, Constant *left, Constant right, const CType *t
         return complex_operation(opr, left, right, type->target);
     if (is_float(type)) {
         left->real = real_operation(opr, left->real, right.real, type);
+        left->is_signalling = false;
         return !is_foreign(type);
     }
     if ((left->base || right.base) && !address_operation(opr, left, right))
@@ -280,7 +301,10 @@ static bool evaluate_part(const Expression *part, Constant *result) {
 static bool evaluate_node(const Expression *node, Constant *result) {
     switch (node->kind) {
     case EXPRESSION_INTEGER: result->integer = node->integer; return true;
-    case EXPRESSION_FLOAT: result->real = node->real; return true;
+    case EXPRESSION_FLOAT:
+        result->real = node->real;
+        result->is_signalling = node->is_signalling;
+        return true;
     case EXPRESSION_ENTITY: return evaluate_variable(node->entity, result);
     case EXPRESSION_PART: return evaluate_part(node, result);
     case EXPRESSION_DEREFERENCE: return evaluate_string_element(node, result);
@@ -305,6 +329,8 @@ static bool evaluate_node(const Expression *node, Constant *result) {
 
 bool evaluate(const Expression *expression, Constant *result) {
     *result = (Constant){0};
+    if (expression->height > NESTING_LIMIT / 2) // Its constants were folded as it was built.
+        return false;
     enter_nesting(expression->position);
     bool is_constant = evaluate_node(expression, result);
     leave_nesting();
@@ -335,8 +361,11 @@ Expression *fold(Expression *node) {
     if (!is_literal(node->left) || (node->right && !is_literal(node->right)) ||
         is_complex(node->type) || !evaluate(node, &value))
         return node;
-    return is_float(node->type) ? make_float(node->type, value.real, node->position)
-                                : make_integer(node->type, value.integer, node->position);
+    if (!is_float(node->type))
+        return make_integer(node->type, value.integer, node->position);
+    Expression *literal = make_float(node->type, value.real, node->position);
+    literal->is_signalling = value.is_signalling;
+    return literal;
 }
 
 void note_constant(Entity *variable) {

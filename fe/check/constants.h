@@ -7,7 +7,8 @@
 typedef struct Constant {
     Integer integer, imaginary_integer;
     Real real, imaginary;
-    Entity *base; // If not null, the value is its address plus `integer`.
+    Entity *base;       // If not null, the value is its address plus `integer`.
+    bool is_signalling; // The host would quieten such a NaN, so `real` holds its quiet form.
 } Constant;
 
 bool evaluate(const Expression *expression, Constant *result);
@@ -21,7 +22,7 @@ void note_constant(Entity *variable);
 Expression *fold(Expression *node);
 
 Integer wrap_to_type(Integer value, const CType *type);
-uint64_t float_bits(Real value, const CType *type);
+Integer float_bits(Real value, bool is_signalling, const CType *type);
 
 static inline bool is_negative(Integer value, const CType *type) {
     return !type->is_unsigned && (__int128)value < 0;

@@ -1,4 +1,5 @@
 // C's conversions, implicit and explicit.
+#include "fe/audit/audit.h"
 #include "fe/check/build.h"
 #include "fe/check/constants.h"
 
@@ -37,9 +38,11 @@ Expression *value_of(Expression *expression) {
     const Member *field = bit_field_of(object);
     if (!field && !(type->qualifiers & QUALIFIER_VOLATILE))
         return expression;
-    Expression *read = make_conversion(expression, field ? bit_field_type(field) : type->plain);
+    CType *read_type = field ? bit_field_type(field) : type->plain;
+    // A 128-bit field is read whole, before its halves are taken.
+    Expression *read = make_conversion(expression, is_int128(type) ? type->plain : read_type);
     read->has_effects |= (type->qualifiers & QUALIFIER_VOLATILE) != 0;
-    return read;
+    return convert(read, read_type);
 }
 
 static Expression *splat(Expression *value, CType *vector) {
@@ -50,9 +53,10 @@ Expression *convert(Expression *value, CType *type) {
     type = type->plain;
     if (value->type->plain == type)
         return value;
-    if (value->type == types.absent && is_record(type))
+    if (value->type == types.absent && !is_void(type) && !fits_register(type))
         return make_sequence(value, make_temporary(type, value->position));
     note_address_converted(value, type);
+    audit_conversion(value, type);
     if (is_vector(type) && is_real(value->type))
         return splat(value, type);
     if (!is_void(type) && (!is_scalar(type) || !is_scalar(value->type)))
@@ -114,6 +118,7 @@ static Expression *wrap_in_union(Expression *value, CType *type, bool may_conver
 Expression *convert_as_assigned(Expression *value, CType *type, const char *context) {
     value = value_of(value);
     CType *from = value->type;
+    note_same_width(from, type);
     if (scalars_convert(from, type)) {
         warn_if_doubtful(value, type, context);
         return convert(value, type);

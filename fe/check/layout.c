@@ -61,6 +61,45 @@ static uint64_t place_member(Record *record, Member *member, LayoutRules rules, 
     return 8 * (member->offset + size_of(member->type));
 }
 
+// The packed class whose members are being placed, and where it starts.
+typedef struct {
+    Original latest;
+    uint64_t start;
+} Flattened;
+
+// The front end writes a gap as what it adds to the offset that C would give the next member.
+static uint64_t start_of_flattened(const Member *member, Original original, LayoutRules rules,
+                                   const Member *before, uint64_t bit) {
+    if (before && is_gap(before) && !member->is_bit_field)
+        return align_up(before->offset, member_alignment(member, rules)) + size_of(before->type) -
+               original.member->offset;
+    uint32_t limit = rules.is_packed ? 1 : rules.largest_member_alignment;
+    return align_up((bit + 7) / 8, limit ? MIN(original.alignment, limit) : original.alignment);
+}
+
+// As place_member, for a member that may be a copy of a packed class's (flattening.c).
+static uint64_t place_any_member(Record *record, Member *member, LayoutRules rules, uint64_t bit,
+                                 Flattened *flattened) {
+    Original original = original_of(record, member, flattened->latest);
+    bool continues = original.record && original.record == flattened->latest.record &&
+                     original.member > flattened->latest.member;
+    flattened->latest = original.record ? original : flattened->latest;
+    if (!original.record || !original.record->has_packed_member)
+        return place_member(record, member, rules, bit);
+    if (!continues)
+        flattened->start = start_of_flattened(
+            member, original, rules, member > record->members.items ? member - 1 : NULL, bit);
+    record->has_packed_member = true;
+    if (member->is_bit_field) {
+        member->first_bit = 8 * flattened->start + original.member->first_bit;
+        return member->first_bit + member->width;
+    }
+    member->offset = flattened->start + original.member->offset;
+    member->alignment = MIN(original.member->alignment, member_alignment(member, rules));
+    record->alignment = MAX(record->alignment, member->alignment);
+    return 8 * (member->offset + size_of(member->type));
+}
+
 static bool holds_bits(const Member *member) {
     return member->is_bit_field && member->width;
 }
@@ -93,12 +132,15 @@ static void inherit_properties(Record *record, const Member *member) {
 
 void lay_out_record(Record *record, LayoutRules rules, Position position) {
     uint64_t end = 0;
+    Flattened flattened = {0};
     record->alignment = MAX(rules.alignment, 1);
+    record->has_packed_member = rules.is_packed || rules.largest_member_alignment;
     FOR_EACH(member, record->members) {
         inherit_properties(record, member);
         enter_names(record, member, member - record->members.items + 1);
         uint64_t start = record->keyword == TOKEN_UNION ? 0 : end;
-        uint64_t member_end = place_member(record, member, rules, start);
+        uint64_t member_end = place_any_member(record, member, rules, start, &flattened);
+        record->has_packed_member |= member->is_packed;
         end = MAX(end, member_end);
     }
     record->size = align_up((end + 7) / 8, record->alignment);

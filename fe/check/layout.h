@@ -15,6 +15,21 @@ void lay_out_record(Record *record, LayoutRules rules, Position position);
 // The member of that name, or the anonymous member that holds it, or null.
 Member *find_member(const Record *record, const Identifier *name);
 
+// What nvcc's lowered C has in place of a base class or an overlapping member (flattening.c).
+#define END_PADDING_PREFIX "__nv_no_debug_dummy_end_padding"
+
+typedef struct {
+    const Record *record; // Null if the member is no copy, or its original is not known.
+    const Member *member;
+    uint32_t alignment; // Of the whole class.
+} Original;
+
+bool is_gap(const Member *member);
+bool is_flattened(const Member *member); // Or named as if it were.
+void note_packed_tag(Identifier *tag);
+// `earlier` is that of the latest member before it that has one.
+Original original_of(const Record *record, const Member *member, Original earlier);
+
 // Bit-fields are read and written in aligned units that touch no other kind of member, which
 // another thread may be writing.
 typedef struct {

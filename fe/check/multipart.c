@@ -174,6 +174,10 @@ static Expression *expand_int128(const Expression *operation) {
 
 Expression *expand_multipart(Expression *operation) {
     Position position = operation->position;
+    const CType *operand_type = operation->left ? operation->left->type : operation->type;
+    if ((is_long_double(operation->type) || is_long_double(operand_type)) &&
+        !is_complex(operation->type) && !is_complex(operand_type))
+        return expand_long_double(operation);
     if (operation->kind == EXPRESSION_CONVERT)
         return expand_conversion(operation->left, operation->type);
     Assembly result = begin(operation->type, position);

@@ -11,11 +11,22 @@ Expression *make_leaf(ExpressionKind kind, CType *type, Position position) {
     return leaf;
 }
 
+void set_height(Expression *node) {
+    unsigned below = MAX(node->left->height, node->right ? node->right->height : 0);
+    if (node->kind == EXPRESSION_CONDITIONAL && node->test)
+        below = MAX(below, node->test->height);
+    if (node->kind == EXPRESSION_CALL)
+        FOR_EACH(argument, node->arguments)
+            below = MAX(below, (*argument)->height);
+    node->height = MIN(below + 1, UINT16_MAX);
+}
+
 Expression *make_node(ExpressionKind kind, CType *type, Expression *left, Expression *right) {
     Expression *node = make_leaf(kind, type, left->position);
     node->left = left;
     node->right = right;
     node->has_effects = left->has_effects || (right && right->has_effects);
+    set_height(node);
     return node;
 }
 

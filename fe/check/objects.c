@@ -1,4 +1,5 @@
 // The operators that name or change objects.
+#include "fe/audit/audit.h"
 #include "fe/check/build.h"
 #include "fe/check/layout.h"
 
@@ -93,13 +94,17 @@ Expression *build_update(Operator opr, Expression *target, Expression *operand, 
     require_modifiable(target, position);
     Expression *effects = NULL;
     operand = value_of(operand);
-    if (operand->has_effects || target->has_effects) // The right side runs first, as with nvcc.
+    note_update(opr, target, operand);
+    // The right side runs first, as with nvcc. A tall one must be free to move out.
+    if (operand->has_effects || target->has_effects || is_tall(operand))
         operand = hold(operand, &effects);
     Expression *current = make_node(EXPRESSION_CURRENT, target->type->plain, target, NULL);
     current->has_effects = false;
     Expression *value = build_binary(opr, current, operand, position);
-    Expression *update =
-        make_assignment(target, convert_as_assigned(value, target->type, "an assignment"));
+    // Lowered C has no cast here, though the operation may be wider than its target.
+    value = front.reads_lowered_code ? convert(value, target->type)
+                                     : convert_as_assigned(value, target->type, "an assignment");
+    Expression *update = make_assignment(target, value);
     update->kind = EXPRESSION_UPDATE;
     update->gives_old_value = is_postfix;
     update->position = position;

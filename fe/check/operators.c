@@ -228,6 +228,7 @@ Expression *build_conditional(Expression *test, Expression *left, Expression *ri
         make_node(EXPRESSION_CONDITIONAL, type, convert(left, type), convert(right, type));
     node->test = test;
     node->has_effects |= test->has_effects;
+    set_height(node);
     node->position = position;
     return node;
 }

@@ -98,6 +98,17 @@ Entity *find_entity(Identifier *name) {
     return entity ? entity : find_global(name, ORIGIN_PRELUDE);
 }
 
+bool is_declared_by_user(const Identifier *name) {
+    return name->global[ORIGIN_USER] || name->deferred[ORIGIN_USER];
+}
+
+bool is_user_object(const Identifier *name) {
+    if (name->global[ORIGIN_USER])
+        return name->global[ORIGIN_USER]->kind != ENTITY_FUNCTION;
+    return name->deferred[ORIGIN_USER] &&
+           !name->deferred[ORIGIN_USER]->declaration->declares_function;
+}
+
 void read_tag_definition(const Record *record) {
     const Identifier *tag = record->tag;
     if (tag && tag->tag == record && tag->deferred_tag && !record->is_being_defined)

@@ -9,7 +9,7 @@
 typedef struct Deferred {
     Bookmark start;
     Origin origin;
-    bool is_read;
+    bool is_read, declares_function;
 } Deferred;
 
 typedef struct {
@@ -39,6 +39,9 @@ void bind_entity(Entity *entity);
 Entity *find_in_this_scope(const Identifier *name);
 Entity *find_global(Identifier *name, Origin origin);
 Entity *find_entity(Identifier *name);
+// These two read no declaration. An object is here anything but a function.
+bool is_declared_by_user(const Identifier *name);
+bool is_user_object(const Identifier *name);
 
 void defer_name(Identifier *name, Deferred *declaration);
 void read_tag_definition(const Record *record);

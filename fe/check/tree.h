@@ -150,8 +150,12 @@ struct Expression {
     Operator opr;
     bool has_effects;
     bool is_lvalue;
-    bool is_misaligned;   // An ADDRESS that is less aligned than its type says.
-    bool gives_old_value; // An UPDATE that is a postfix operator.
+    bool is_misaligned; // An ADDRESS that is less aligned than its type says.
+    union {
+        bool gives_old_value; // An UPDATE that is a postfix operator.
+        bool is_signalling;   // A FLOAT that is such a NaN, of which `real` is the quiet form.
+    };
+    uint16_t height; // Of the tree, up to the most that this holds. A leaf's is 0.
     Position position;
     CType *type;
     Expression *left, *right;
@@ -225,6 +229,11 @@ struct Statement {
 static inline const Member *bit_field_of(const Expression *expression) {
     const Member *member = expression->kind == EXPRESSION_PART ? expression->member : NULL;
     return member && member->is_bit_field ? member : NULL;
+}
+
+// Too deep for WHIRL as it stands (lower/tall_trees.c).
+static inline bool is_tall(const Expression *expression) {
+    return expression->height > 256;
 }
 
 static inline bool is_string(const Expression *expression) {

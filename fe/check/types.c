@@ -126,6 +126,12 @@ CType *float_type(Rank rank) {
     return basic_types[rank][0];
 }
 
+CType *copy_of_basic_type(const CType *type) {
+    CType copy = *type;
+    copy.next_variant = copy.pointer = copy.complex = NULL;
+    return new_type(copy);
+}
+
 CType *complex_of(CType *part) {
     part = part->plain;
     if (!part->complex)
@@ -259,6 +265,10 @@ static bool is_enumeration(const CType *type) {
     return type->record && type->record->keyword == TOKEN_ENUM;
 }
 
+static bool stands_for_integer(const CType *type) {
+    return is_enumeration(type) || type->unproved_width;
+}
+
 bool are_compatible(CType *first, CType *second) {
     if (first->kind != second->kind || first->qualifiers != second->qualifiers)
         return false;
@@ -268,8 +278,8 @@ bool are_compatible(CType *first, CType *second) {
     case CTYPE_INTEGER:
         if (is_enumeration(first) && is_enumeration(second))
             return records_match(first->record, second->record);
-        return (is_enumeration(first) || is_enumeration(second)) && first->rank == second->rank &&
-               first->is_unsigned == second->is_unsigned;
+        return (stands_for_integer(first) || stands_for_integer(second)) &&
+               first->rank == second->rank && first->is_unsigned == second->is_unsigned;
     case CTYPE_RECORD: return records_match(first->record, second->record);
     case CTYPE_POINTER: return are_compatible(first->target, second->target);
     case CTYPE_VECTOR:
@@ -311,6 +321,10 @@ static CType *common_real_type(CType *first, CType *second) {
         return (first->rank > second->rank ? first : second)->plain;
     if (first->bits != second->bits)
         return (first->bits > second->bits ? first : second)->plain;
+    if (first->unproved_width && first->is_unsigned == second->is_unsigned)
+        return first;
+    if (second->unproved_width && first->is_unsigned == second->is_unsigned)
+        return second;
     if (first->bits != first->size * 8)
         return first->is_unsigned ? first : second;
     return integer_type(MAX(first->rank, second->rank), first->is_unsigned || second->is_unsigned);

@@ -58,6 +58,7 @@ typedef struct Record {
     CType *type;
     Origin origin;
     bool is_complete, is_being_defined, has_const_member, is_transparent;
+    bool has_packed_member; // Some member may be less aligned than its type.
     uint16_t depth;
     uint32_t number, alignment;
     uint64_t size;
@@ -75,9 +76,10 @@ struct CType {
     bool has_prototype, is_variadic;
     bool is_variably_modified;
     uint16_t depth;
-    uint32_t alignment; // If an attribute gave it one.
-    uint64_t size;      // Use size_of: a record has its own.
-    int64_t count;      // Of an array's or vector's elements.
+    uint32_t alignment;      // If an attribute gave it one.
+    uint32_t unproved_width; // If not 0, its number among the audit's (audit/widths.c).
+    uint64_t size;           // Use size_of: a record has its own.
+    int64_t count;           // Of an array's or vector's elements.
     const char *name;
     CType *target; // The element, the pointer's target, or the function's result.
     Record *record;
@@ -100,6 +102,7 @@ CType *integer_type(Rank rank, bool is_unsigned);
 CType *integer_of_size(uint64_t size, bool is_unsigned);
 CType *integer_of_bits(unsigned bits, bool is_unsigned);
 CType *float_type(Rank rank);
+CType *copy_of_basic_type(const CType *type); // Compatible with it, but told apart by its address.
 CType *complex_of(CType *part);
 CType *pointer_to(CType *target);
 CType *array_of(CType *element, int64_t count, Position position);
@@ -144,6 +147,11 @@ static inline bool is_float(const CType *type) {
     return type->kind == CTYPE_FLOAT;
 }
 
+// Only C++ has it on the GPU (long_double.c).
+static inline bool is_long_double(const CType *type) {
+    return is_float(type) && type->rank == RANK_LONG_DOUBLE && front.reads_lowered_code;
+}
+
 static inline bool is_real(const CType *type) {
     return is_integer(type) || is_float(type);
 }
@@ -186,7 +194,7 @@ static inline bool is_function(const CType *type) {
 
 // Arithmetic on these is done a part at a time.
 static inline bool is_multipart(const CType *type) {
-    return is_complex(type) || is_vector(type) || is_int128(type);
+    return is_complex(type) || is_vector(type) || is_int128(type) || is_long_double(type);
 }
 
 static inline bool fits_register(const CType *type) {

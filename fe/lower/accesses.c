@@ -122,15 +122,77 @@ static void store_bit_field(Location location, Node *value) {
     }
 }
 
+static Location half_of(Location wide, unsigned index) {
+    wide.offset += 8 * (int64_t)index;
+    wide.type = integer_type(RANK_LONG_LONG, wide.type->is_unsigned);
+    return wide;
+}
+
+// A 128-bit field is accessed as a low field of up to 64 bits, and a high one of the rest.
+static Location half_of_field(Location stable, unsigned index) {
+    Member *half = arena_copy(&front.arena, stable.bit_field, sizeof(Member));
+    half->first_bit += 64 * (uint64_t)index;
+    half->width = index ? half->width - 64 : MIN(half->width, 64);
+    stable = copy_location(stable);
+    stable.bit_field = half;
+    stable.type = qualified(integer_type(RANK_LONG_LONG, stable.type->is_unsigned),
+                            stable.type->qualifiers & QUALIFIER_VOLATILE);
+    return stable;
+}
+
+// Extends the low bits of a 128-bit temporary by their sign, or by zeros.
+static void extend_wide(Location wide, unsigned width) {
+    Location top = half_of(wide, width > 64);
+    MachineType type = value_type(top.type);
+    if (width % 64)
+        store(top, with_bits(node_unary(lowering.arena, OPR_EXTRACT_BITS, type, load(top)), 0,
+                             width % 64));
+    if (width <= 64)
+        store(half_of(wide, 1), wide.type->is_unsigned
+                                    ? node_integer(lowering.arena, type, 0)
+                                    : node_binary(lowering.arena, OPR_ASHR, type, load(top),
+                                                  node_integer(lowering.arena, MTYPE_U4, 63)));
+}
+
+Node *as_wide_field(Node *value, CType *type, unsigned width) {
+    Node *outer = begin_block();
+    Location wide = temporary_location(type);
+    store(wide, value);
+    extend_wide(wide, width);
+    return end_comma(outer, load(wide));
+}
+
+static Node *load_wide_field(Location location) {
+    Node *outer = begin_block();
+    Location wide = temporary_location(location.type);
+    location = stabilize(location);
+    for (unsigned index = 0; 64 * index < location.bit_field->width; index++)
+        store(half_of(wide, index), load_bit_field(half_of_field(location, index)));
+    extend_wide(wide, location.bit_field->width);
+    return end_comma(outer, load(wide));
+}
+
+static void store_wide_field(Location location, Node *value) {
+    Location wide = temporary_location(location.type);
+    store(wide, value);
+    location = stabilize(location);
+    for (unsigned index = 0; 64 * index < location.bit_field->width; index++)
+        store_bit_field(half_of_field(location, index), load(half_of(wide, index)));
+}
+
 Node *load(Location location) {
     if (location.preg)
         return node_load_preg(lowering.arena, value_type(location.type), location.preg);
+    if (location.bit_field && is_int128(location.type))
+        return load_wide_field(location);
     return location.bit_field ? load_bit_field(location) : load_bytes(location);
 }
 
 void store(Location location, Node *value) {
     if (location.preg)
         emit(node_store_preg(lowering.arena, value_type(location.type), location.preg, value));
+    else if (location.bit_field && is_int128(location.type))
+        store_wide_field(location, value);
     else if (location.bit_field)
         store_bit_field(location, value);
     else
@@ -147,7 +209,7 @@ static bool covers(const InitialValues *initializer, uint64_t size) {
 }
 
 static Node *zero_for(CType *type) {
-    return is_float(type)
+    return is_float(type) && fits_register(type)
                ? node_float_bits(lowering.arena, value_type(type), 0)
                : node_integer(lowering.arena, fits_register(type) ? value_type(type) : MTYPE_I4, 0);
 }

@@ -36,16 +36,16 @@ static void erase(Data *data, uint64_t offset, uint64_t size) {
     data->written = MAX(data->written, offset + size);
 }
 
-static void write_bits(Data *data, uint64_t offset, const Member *field, uint64_t value) {
+static void write_bits(Data *data, uint64_t offset, const Member *field, Integer value) {
     uint8_t *bytes = reach(data, offset, (field->first_bit + field->width + 7) / 8);
     for (uint64_t bit = field->first_bit; bit < field->first_bit + field->width; bit++, value >>= 1)
         bytes[bit / 8] = (bytes[bit / 8] & ~(1u << bit % 8)) | (value & 1) << bit % 8;
     data->written = MAX(data->written, data->result->bytes.count);
 }
 
-static void write_number(Data *data, uint64_t offset, const CType *type, Integer integer,
-                         Real real) {
-    Integer bits = is_float(type) ? float_bits(real, type) : integer;
+static void write_number(Data *data, uint64_t offset, const CType *type, Constant number) {
+    Integer bits =
+        is_float(type) ? float_bits(number.real, number.is_signalling, type) : number.integer;
     uint8_t *bytes = bits ? reach(data, offset, type->size) : NULL;
     for (unsigned index = 0; bytes && index < type->size; index++)
         bytes[index] = bits >> 8 * index;
@@ -67,11 +67,11 @@ static void write_scalar(Data *data, uint64_t offset, const InitialValue *value)
         PUSH(&lowering.module->arena, data->result->relocations, relocation);
     } else if (is_complex(type)) {
         type = type->target;
-        write_number(data, offset, type, constant.integer, constant.real);
-        write_number(data, offset + type->size, type, constant.imaginary_integer,
-                     constant.imaginary);
+        write_number(data, offset, type, constant);
+        write_number(data, offset + type->size, type,
+                     (Constant){.integer = constant.imaginary_integer, .real = constant.imaginary});
     } else {
-        write_number(data, offset, type, constant.integer, constant.real);
+        write_number(data, offset, type, constant);
     }
 }
 

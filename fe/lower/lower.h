@@ -70,6 +70,10 @@ Node *location_address(Location location);
 Node *load(Location location);
 void store(Location location, Node *value);
 void initialize(Entity *variable);
+Node *as_wide_field(Node *value, CType *type, unsigned width); // What such a bit-field would hold.
+
+// tall_trees.c. Emits the tree's first steps, and returns the rest, which is not tall.
+Expression *lower_start_of_tall_tree(Expression *tree);
 
 // values.c. lower_value emits nothing: its tree holds any statements that it needs.
 Node *lower_value(Expression *expression);

@@ -77,11 +77,6 @@ static bool is_kernel(const Entity *entity) {
     return entity->kind == ENTITY_FUNCTION && (entity->attributes.flags & ATTRIBUTE_KERNEL);
 }
 
-static bool is_host_only(const Entity *entity) {
-    uint32_t places = ATTRIBUTE_HOST | ATTRIBUTE_DEVICE | ATTRIBUTE_KERNEL;
-    return (entity->attributes.flags & places) == ATTRIBUTE_HOST;
-}
-
 static Storage storage_of(const Entity *entity) {
     if (!entity->is_defined)
         return STORAGE_EXTERN;

@@ -111,7 +111,28 @@ static void emit_range_test(Location value, const Case *range) {
     emit(node_branch(arena, true, test, label_number(range->label)));
 }
 
+// WHIRL has no 128-bit switch, so each case is tested in turn.
+static void lower_wide_switch(const Statement *statement) {
+    Position position = statement->position;
+    CType *type = integer_type(RANK_INT128, true);
+    Expression *effects = NULL, *value = hold(convert(statement->expression, type), &effects);
+    lower_effect(effects);
+    FOR_EACH(range, statement->cases->cases) {
+        Expression *distance =
+            build_binary(OPR_SUB, value, make_integer(type, range->low, position), position);
+        Expression *test = build_binary(
+            OPR_LE, distance, make_integer(type, range->high - range->low, position), position);
+        emit(node_branch(lowering.arena, true, lower_value(test), label_number(range->label)));
+    }
+    emit(node_goto(lowering.arena, label_number(statement->cases->otherwise)));
+    lower_statements(statement->body);
+}
+
 static void lower_switch(const Statement *statement) {
+    if (is_int128(statement->expression->type)) {
+        lower_wide_switch(statement);
+        return;
+    }
     Location value = temporary_location(statement->expression->type);
     store(value, lower_value(statement->expression));
     Node *cases = node_block(lowering.arena);

@@ -5,7 +5,8 @@
 static bool is_supported(const CType *type) {
     if (is_complex(type) || is_vector(type))
         type = type->target;
-    return !is_float(type) || type->rank == RANK_FLOAT || type->rank == RANK_DOUBLE;
+    return !is_float(type) || type->rank == RANK_FLOAT || type->rank == RANK_DOUBLE ||
+           is_long_double(type);
 }
 
 void require_supported(const CType *type, Position position) {

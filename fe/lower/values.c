@@ -120,6 +120,8 @@ static Node *lower_conditional(Expression *conditional) {
 // What a bit-field reads as after the value is stored in it.
 static Node *as_stored(Node *value, const Expression *target) {
     const Member *field = bit_field_of(target);
+    if (field && is_int128(target->type))
+        return as_wide_field(value, target->type, field->width);
     return field ? keep_low_bits(value, value_type(target->type), field->width) : value;
 }
 
@@ -183,6 +185,7 @@ static Node *lower_with_statements(Expression *expression) {
 static bool needs_expansion(const Expression *node) {
     switch (node->kind) {
     case EXPRESSION_INTEGER:
+    case EXPRESSION_FLOAT:
     case EXPRESSION_COMPLEX: return is_multipart(node->type);
     case EXPRESSION_CONVERT:
         if (node->left->type->plain == node->type)
@@ -201,7 +204,9 @@ static Node *lower_node(Expression *node) {
     Node *left;
     switch (node->kind) {
     case EXPRESSION_INTEGER: return node_integer(arena, type, (int64_t)node->integer);
-    case EXPRESSION_FLOAT: return node_float_bits(arena, type, float_bits(node->real, node->type));
+    case EXPRESSION_FLOAT:
+        return node_float_bits(arena, type,
+                               float_bits(node->real, node->is_signalling, node->type));
     case EXPRESSION_ADDRESS:
     case EXPRESSION_STEP: return location_address(lower_pointee(node));
     case EXPRESSION_CONVERT: return lower_conversion(node);
@@ -228,6 +233,10 @@ static Node *lower_node(Expression *node) {
 
 Node *lower_value(Expression *expression) {
     require_supported(expression->type, expression->position);
+    if (is_tall(expression)) {
+        Node *outer = begin_block();
+        return end_comma(outer, lower_value(lower_start_of_tall_tree(expression)));
+    }
     enter_nesting(expression->position);
     Node *value = needs_expansion(expression) ? lower_value(expand_multipart(expression))
                                               : lower_node(expression);
@@ -250,24 +259,12 @@ static void lower_branching_effect(Expression *test, Expression *if_true, Expres
     emit(branch);
 }
 
-// Without recursion, since generated code has long chains.
-static void lower_sequence_effect(Expression *sequence) {
-    Expression *room[16];
-    Expressions later = {room, 0, COUNT_OF(room)};
-    for (; sequence->kind == EXPRESSION_SEQUENCE; sequence = sequence->left)
-        APPEND(later, sequence->right);
-    lower_effect(sequence);
-    while (later.count)
-        lower_effect(POP(later));
-}
-
 static void lower_node_effect(Expression *node) {
     switch (node->kind) {
     case EXPRESSION_ASSIGN: lower_assignment(node, false); return;
     case EXPRESSION_UPDATE: lower_update(node, false); return;
     case EXPRESSION_CALL: lower_call(node, false); return;
     case EXPRESSION_INITIALIZE: initialize(node->entity); return;
-    case EXPRESSION_SEQUENCE: lower_sequence_effect(node); return;
     case EXPRESSION_CONDITIONAL:
         lower_branching_effect(node->test, node->left, node->right);
         return;
@@ -296,6 +293,6 @@ void lower_effect(Expression *expression) {
     if (!expression->has_effects)
         return;
     enter_nesting(expression->position);
-    lower_node_effect(expression);
+    lower_node_effect(is_tall(expression) ? lower_start_of_tall_tree(expression) : expression);
     leave_nesting();
 }

@@ -1,5 +1,6 @@
 // GNU attributes, and the CUDA keywords that stand for them. One that could change what a program
 // means is obeyed or refused; the others are skipped.
+#include "fe/audit/audit.h"
 #include "fe/lex/literals.h"
 #include "fe/parse/parse.h"
 
@@ -297,6 +298,7 @@ CType *apply_type_attributes(CType *type, Attributes *attributes, Position posit
     if (mode) {
         if (mode->kind != type->kind)
             fail(position, "the mode does not suit '%s'", type_text(type));
+        note_same_width(type, integer_type(RANK_LONG_LONG, false)); // Only its sign counts.
         type = qualified(is_integer(mode) ? integer_of_size(mode->size, type->is_unsigned) : mode,
                          type->qualifiers);
     }

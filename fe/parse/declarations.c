@@ -1,5 +1,6 @@
 // Declarations and function definitions, and how those of one name combine.
 #include "common/support/options.h"
+#include "fe/audit/audit.h"
 #include "fe/lex/literals.h"
 #include "fe/parse/parse.h"
 
@@ -75,6 +76,7 @@ static Entity *find_overload(Entity *first, CType *type) {
 
 static void redeclare(Entity *entity, const Declarator *declarator) {
     CType *type = declarator->type;
+    note_same_width(entity->type, type);
     if (entity->is_implicit && is_function(type))
         entity->type = type;
     else if (are_compatible(entity->type, type))
@@ -141,6 +143,7 @@ static Entity *declare_local(const Declarator *declarator) {
         fail(declarator->position, "'%s' is already declared, on line %u", declarator->name->name,
              earlier->position.line);
     Entity *variable = entity_for(ENTITY_VARIABLE, declarator);
+    audit_hiding(variable);
     bind_entity(variable);
     return variable;
 }

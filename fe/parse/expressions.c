@@ -1,4 +1,5 @@
 // Expressions, from the comma down to the postfix operators.
+#include "fe/audit/audit.h"
 #include "fe/parse/parse.h"
 
 enum { ASSIGNS = UINT8_MAX };
@@ -46,12 +47,26 @@ static Expression *build_increment(TokenKind kind, Expression *target, bool is_p
                         is_postfix, position);
 }
 
+static bool skip_postfix_operator(void) {
+    if (looking_at(TOKEN_LEFT_PARENTHESIS) || looking_at(TOKEN_LEFT_BRACKET)) {
+        skip_group();
+        return true;
+    }
+    if (accept(TOKEN_DOT) || accept(TOKEN_ARROW))
+        return expect_identifier();
+    return accept(TOKEN_INCREMENT) || accept(TOKEN_DECREMENT);
+}
+
 static Expression *parse_postfix_operators(Expression *operand) {
     for (;;) {
         Position position = here();
         TokenKind kind = lexer.token.kind;
-        if (kind == TOKEN_LEFT_PARENTHESIS) {
-            operand = build_call(operand, parse_arguments(), position);
+        if (is_absent(operand) && skip_postfix_operator()) {
+            continue;
+        } else if (kind == TOKEN_LEFT_PARENTHESIS) {
+            Expressions arguments = parse_arguments();
+            Expression *absent = build_absent_call(NULL, arguments, position);
+            operand = absent ? absent : build_call(operand, arguments, position);
         } else if (accept(TOKEN_LEFT_BRACKET)) {
             operand = build_subscript(operand, parse_expression(), position);
             expect(TOKEN_RIGHT_BRACKET);
@@ -89,7 +104,8 @@ static Expression *parse_cast_or_literal(Position position) {
     if (looking_at(TOKEN_LEFT_BRACE))
         return parse_postfix_operators(
             make_sequence(sizes, parse_compound_literal(type, position)));
-    return make_sequence(sizes, build_cast(parse_unary(), type, position));
+    Expression *operand = parse_unary();
+    return make_sequence(sizes, is_absent(operand) ? operand : build_cast(operand, type, position));
 }
 
 static uint32_t object_alignment(const Expression *object) {
@@ -128,6 +144,8 @@ static Expression *parse_prefixed(TokenKind kind, Position position) {
     if (kind == TOKEN_AND)
         return parse_label_address();
     Expression *operand = parse_unary();
+    if (is_absent(operand))
+        return operand;
     switch (kind) {
     case TOKEN_AMPERSAND: return note_address_taken(build_address(operand, position));
     case TOKEN_STAR: return build_dereference(operand, position);
@@ -151,12 +169,21 @@ static Expression *parse_unary(void) {
         [TOKEN_ALIGNOF] = true,   [TOKEN_REAL] = true,      [TOKEN_IMAGINARY] = true,
         [TOKEN_EXTENSION] = true, [TOKEN_AND] = true};
     Position position = here();
-    enter_nesting(position);
+    enter_operand(position);
     Expression *result = is_prefix[lexer.token.kind] ? parse_prefixed(lexer.token.kind, position)
                          : at_parenthesized_type()   ? parse_cast_or_literal(position)
                                                      : parse_postfix_operators(parse_primary());
-    leave_nesting();
+    leave_operand();
     return result;
+}
+
+static Expression *combine(Operator opr, Expression *left, Expression *right, Position position) {
+    bool is_logical = opr == OPR_CAND || opr == OPR_CIOR;
+    if (is_absent(left) || (is_absent(right) && !is_logical))
+        return build_absent(LIST(left), position);
+    if (!is_logical && opr != OPR_SHL && opr != OPR_ASHR)
+        note_same_width(left->type, right->type);
+    return build_binary(opr, left, right, position);
 }
 
 static Expression *parse_binary(unsigned lowest) {
@@ -168,7 +195,7 @@ static Expression *parse_binary(unsigned lowest) {
         if (precedence < lowest || precedence == ASSIGNS)
             return left;
         advance();
-        left = build_binary(opr, left, parse_binary(precedence + 1), position);
+        left = combine(opr, left, parse_binary(precedence + 1), position);
     }
 }
 
@@ -188,6 +215,7 @@ Expression *parse_conditional(void) {
     expect(TOKEN_COLON);
     Expression *right = parse_conditional();
     leave_nesting();
+    note_same_width(left->type, right->type);
     return make_sequence(effects, build_conditional(test, left, right, position));
 }
 
@@ -201,6 +229,8 @@ Expression *parse_assignment(void) {
     enter_nesting(position);
     Expression *value = parse_assignment();
     leave_nesting();
+    if (is_absent(target) || is_absent(value))
+        return build_absent(LIST(value), position);
     return kind == TOKEN_ASSIGN ? build_assignment(target, value, position)
                                 : build_update(operators[kind].opr, target, value, false, position);
 }

@@ -1,4 +1,5 @@
 // Primary expressions, with the builtins that have a syntax of their own.
+#include "fe/audit/audit.h"
 #include "fe/lex/literals.h"
 #include "fe/parse/parse.h"
 
@@ -15,13 +16,38 @@ Expressions parse_arguments(void) {
     return arguments;
 }
 
+// Whether names may be those of the host's functions and variables (check/host_only.c).
+static bool in_lowered_function(void) {
+    return front.reads_lowered_code && scopes.origin == ORIGIN_USER && scopes.function;
+}
+
+// The front end prints the payload of a NaN that it has not folded, and nvcc-open gives each one.
+static bool is_folded_nan(const Identifier *name, Expressions arguments) {
+    bool is_quiet_nan = strncmp(name->name, "__builtin_nan", strlen("__builtin_nan")) == 0 &&
+                        name->name[strlen("__builtin_nan")] != 's';
+    return is_quiet_nan && scopes.origin == ORIGIN_USER && arguments.count == 1 &&
+           is_string(arguments.items[0]) && !*arguments.items[0]->entity->text;
+}
+
+static Expression *parse_named_call(Identifier *name, Bookmark start) {
+    Expressions arguments = parse_arguments();
+    if (is_folded_nan(name, arguments))
+        report_finding(FINDING_FOLDED_NAN, start.text, 0, start.position, NULL);
+    Expression *absent =
+        in_lowered_function() ? build_absent_call(name, arguments, start.position) : NULL;
+    return absent ? absent : build_named_call(name, arguments, start.position);
+}
+
 static Expression *parse_name(void) {
-    Position position = here();
+    Bookmark start = lexer.token.start;
+    Position position = start.position;
     Identifier *name = expect_identifier();
     if (looking_at(TOKEN_LEFT_PARENTHESIS))
-        return build_named_call(name, parse_arguments(), position);
+        return parse_named_call(name, start);
     Entity *entity = find_entity(name);
     entity = entity ? entity : name->linked ? name->linked : find_library_function(name);
+    if (in_lowered_function() && (!entity || is_host_only(entity)))
+        return build_absent((Expressions){0}, position);
     if (!entity)
         fail(position, "'%s' is not declared", name->name);
     if (entity->kind == ENTITY_TYPEDEF)

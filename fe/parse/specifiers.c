@@ -1,10 +1,12 @@
 // Declaration specifiers.
+#include "fe/audit/audit.h"
 #include "fe/parse/parse.h"
 
 // How often each of the basic type keywords has been seen.
 typedef struct {
     uint8_t counts[TOKEN_AUTO_TYPE - TOKEN_VOID + 1];
     unsigned total;
+    Bookmark first_long;
 } Keywords;
 
 #define SEEN(keywords, name) ((keywords)->counts[TOKEN_##name - TOKEN_VOID])
@@ -67,6 +69,8 @@ static CType *basic_type(const Keywords *keywords, Position position) {
                       : real_type(keywords, keywords->total - is_complex);
     if (!type)
         fail(position, "these type specifiers do not go together");
+    if (SEEN(keywords, LONG) == 2 && !SEEN(keywords, INT) && !is_complex)
+        return type_of_unproved_width(type, keywords->first_long);
     return is_complex ? complex_of(type) : type;
 }
 
@@ -164,6 +168,8 @@ Specifiers parse_specifiers(void) {
             named_types++;
         } else if (kind >= TOKEN_VOID && kind <= TOKEN_AUTO_TYPE &&
                    keywords.total < MOST_KEYWORDS) {
+            if (kind == TOKEN_LONG && !SEEN(&keywords, LONG))
+                keywords.first_long = lexer.token.start;
             keywords.counts[kind - TOKEN_VOID]++;
             keywords.total++;
             advance();

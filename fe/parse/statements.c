@@ -1,5 +1,6 @@
 // Statements and function bodies. `break`, `continue` and `case` become labels and gotos here.
 #include "common/support/map.h"
+#include "fe/audit/audit.h"
 #include "fe/lex/directives.h"
 #include "fe/parse/parse.h"
 
@@ -257,7 +258,7 @@ static void parse_switch(Statements *statements) {
     advance();
     statement->expression = promote(parse_condition());
     CType *type = statement->expression->type;
-    if (!is_integer(type) || is_int128(type))
+    if (!is_integer(type))
         fail(statement->position, "a switch cannot be on '%s'", type_text(type));
     Cases *cases = statement->cases = ALLOCATE(Cases);
     Context outer = context;
@@ -288,7 +289,9 @@ static Label *parse_case(void) {
     }
     advance();
     const CType *type = context.switch_statement->expression->type;
-    Integer low = wrap_to_type(parse_integer_constant("a case"), type);
+    Expression *first = parse_conditional();
+    note_same_width(first->type, type);
+    Integer low = wrap_to_type(require_integer(first, "a case"), type);
     Integer high =
         accept(TOKEN_ELLIPSIS) ? wrap_to_type(parse_integer_constant("a case"), type) : low;
     if ((__int128)low <= (__int128)high)
@@ -440,9 +443,12 @@ static void parse_function_block(void *subject) {
     Body *body = function->body;
     if (!is_void(function->type->target))
         require_complete(function->type->target, function->position);
+    if (scopes.origin == ORIGIN_USER)
+        report_finding(FINDING_REACHED, body->start.text, 0, function->position, NULL);
     enter_scope();
     FOR_EACH(parameter, body->parameters) {
         require_complete((*parameter)->type, (*parameter)->position);
+        audit_hiding(*parameter);
         if ((*parameter)->name)
             bind_entity(*parameter);
     }

@@ -1,4 +1,5 @@
 // Struct, union and enum specifiers.
+#include "fe/audit/audit.h"
 #include "fe/check/layout.h"
 #include "fe/parse/parse.h"
 
@@ -50,9 +51,13 @@ static Record *begin_definition(TokenKind keyword, Identifier *tag) {
 static void parse_width(Member *member, Attributes *attributes) {
     Integer width = parse_integer_constant("a bit-field's width");
     parse_attributes(attributes);
-    if (!is_integer(member->type) || is_int128(member->type))
+    // C gives a wide bit-field a precision of its own, which C++ does not.
+    if (!is_integer(member->type) || (is_int128(member->type) && !front.reads_lowered_code))
         fail(member->position, "a bit-field cannot have the type '%s'", type_text(member->type));
-    if (width > (front.reads_lowered_code ? 64 : member->type->bits) || (!width && member->name))
+    if (width > 64)
+        note_same_width(member->type, integer_type(RANK_INT128, false));
+    unsigned widest = front.reads_lowered_code ? MAX(member->type->bits, 64) : member->type->bits;
+    if (width > widest || (!width && member->name))
         fail(member->position, "a bit-field's width must be from 1 to that of its type");
     member->is_bit_field = true;
     member->width = width;
@@ -106,20 +111,25 @@ static void parse_member_declaration(Record *record) {
 }
 
 static void parse_members(Record *record, Attributes *attributes) {
+    Position position = here();
+    unsigned opening_packing = current_packing();
+    advance();
     while (!looking_at(TOKEN_RIGHT_BRACE)) {
         if (looking_at(TOKEN_STATIC_ASSERT))
             parse_static_assertion();
         else if (!accept(TOKEN_SEMICOLON) && !accept(TOKEN_EXTENSION))
             parse_member_declaration(record);
     }
-    Position position = here();
-    LayoutRules rules = {.largest_member_alignment = current_packing()};
+    // gcc goes by the closing brace. Lowered C ends the packing with an anonymous member's.
+    LayoutRules rules = {.largest_member_alignment =
+                             front.reads_lowered_code ? opening_packing : current_packing()};
     advance();
     parse_closing_attributes(attributes);
     rules.is_packed = attributes->flags & ATTRIBUTE_PACKED;
     rules.alignment = attributes->alignment;
     record->is_transparent = attributes->flags & ATTRIBUTE_TRANSPARENT;
     lay_out_record(record, rules, position);
+    audit_layout(record, rules, position);
 }
 
 static bool holds(const CType *type, Integer value) {
@@ -134,17 +144,28 @@ static CType *smallest_holding(Integer least, Integer most, unsigned size) {
     return integer_of_size(size, is_unsigned);
 }
 
-// NAME [= VALUE]
-static Entity *parse_enumerator(Integer value) {
+// In lowered C, the values show an enumeration's fixed type, which the audit needs if it is long.
+static bool has_fixed_type(const Expression *value) {
+    return front.reads_lowered_code && value && value->type->rank >= RANK_LONG_LONG;
+}
+
+// NAME [= VALUE]. `earlier` is the value before it, or null.
+static Entity *parse_enumerator(Expression *earlier) {
+    Integer value = earlier ? earlier->integer + 1 : 0;
     Position position = here();
     Identifier *name = expect_identifier();
     parse_attributes(&(Attributes){0});
-    if (accept(TOKEN_ASSIGN))
-        value = parse_integer_constant("an enumerator's value");
+    Expression *model = earlier;
+    if (accept(TOKEN_ASSIGN)) {
+        model = parse_conditional();
+        value = require_integer(model, "an enumerator's value");
+    }
     if (find_in_this_scope(name))
         fail(position, "'%s' is declared twice", name->name);
     CType *type =
         holds(types.signed_int, value) ? types.signed_int : smallest_holding(value, value, 4);
+    if (has_fixed_type(model))
+        type = model->type->plain;
     Entity *enumerator = new_entity(ENTITY_ENUMERATOR, name, type, position);
     enumerator->value = make_integer(type, value, position);
     bind_entity(enumerator);
@@ -153,13 +174,14 @@ static Entity *parse_enumerator(Integer value) {
 
 static void parse_enumerators(Record *record, Attributes *attributes) {
     Entities wide = {0};
-    __int128 value = -1, least = 0, most = 0;
-    while (!looking_at(TOKEN_RIGHT_BRACE)) {
-        Entity *enumerator = parse_enumerator(value + 1);
-        value = (__int128)enumerator->value->integer;
-        least = MIN(least, value);
-        most = MAX(most, value);
-        if (enumerator->type != types.signed_int)
+    __int128 least = 0, most = 0;
+    advance();
+    for (Expression *value = NULL; !looking_at(TOKEN_RIGHT_BRACE);) {
+        Entity *enumerator = parse_enumerator(value);
+        value = enumerator->value;
+        least = MIN(least, (__int128)value->integer);
+        most = MAX(most, (__int128)value->integer);
+        if (enumerator->type != types.signed_int && !has_fixed_type(value))
             APPEND(wide, enumerator);
         if (!accept(TOKEN_COMMA))
             break;
@@ -184,7 +206,6 @@ CType *parse_tag_specifier(Attributes *declared) {
     if (!looking_at(TOKEN_LEFT_BRACE))
         return mention_tag(keyword, tag)->type;
     Record *record = begin_definition(keyword, tag);
-    advance();
     (keyword == TOKEN_ENUM ? parse_enumerators : parse_members)(record, &attributes);
     record->is_being_defined = false;
     // A memory space is for the variable, wherever it is written.

@@ -3,6 +3,7 @@
 // bracketed group skipped unread, and is parsed when one of those names is looked up. That is
 // fast, and it never meets the faults in the code that no kernel reaches.
 #include "common/support/options.h"
+#include "fe/check/layout.h"
 #include "fe/parse/parse.h"
 
 #include <string.h>
@@ -62,10 +63,16 @@ static void skim_tag(Skim *skim) {
         return;
     if (tag)
         tag->deferred_tag = skim->declaration;
-    if (is_enumeration)
+    if (is_enumeration) {
         skim_enumerators(skim);
-    else
-        skip_group();
+        return;
+    }
+    const char *body = lexer.token.start.text;
+    bool is_packed = current_packing();
+    skip_group();
+    const char *end = strchrnul(lexer.token.start.text, ';');
+    if (tag && (is_packed || memmem(body, end - body, "__packed__", strlen("__packed__"))))
+        note_packed_tag(tag);
 }
 
 static void skim_specifiers(Skim *skim) {
@@ -90,12 +97,17 @@ static void skim_specifiers(Skim *skim) {
     }
 }
 
-// nvcc marks these as used, but the host cannot name them: the tables of C++ classes, and
-// phantom variables whose type it never declares.
-static bool is_spurious(const Skim *skim, const Identifier *name) {
+// nvcc writes a variable for some parameter packs, of a type that it never declares.
+static bool is_phantom(const Skim *skim) {
     const Identifier *type = skim->typedef_name;
+    return skim->is_marked_used && type && !type->deferred[ORIGIN_USER] &&
+           !type->deferred[ORIGIN_PRELUDE];
+}
+
+// nvcc marks phantoms and the tables of C++ classes as used, but the host cannot name them.
+static bool is_spurious(const Skim *skim, const Identifier *name) {
     return (strncmp(name->name, "_ZT", 3) == 0 && skim->storage == TOKEN_STATIC) ||
-           (type && !type->deferred[ORIGIN_USER] && !type->deferred[ORIGIN_PRELUDE]);
+           is_phantom(skim);
 }
 
 static void note_root(const Skim *skim, Identifier *name, bool is_defined) {
@@ -111,8 +123,10 @@ static bool skim_declarator(Skim *skim) {
         if (!skim_attribute(skim) && !accept(TOKEN_LEFT_PARENTHESIS))
             skip_token_or_group();
     Identifier *name = expect_identifier();
-    defer_name(name, skim->declaration);
+    if (!is_phantom(skim))
+        defer_name(name, skim->declaration);
     bool has_initializer = false, is_function = looking_at(TOKEN_LEFT_PARENTHESIS);
+    skim->declaration->declares_function = is_function && skim->storage != TOKEN_TYPEDEF;
     while (!looking_at(TOKEN_COMMA) && !looking_at(TOKEN_SEMICOLON)) {
         has_initializer |= looking_at(TOKEN_ASSIGN);
         if (looking_at(TOKEN_LEFT_BRACE) && !has_initializer) {

@@ -25,7 +25,9 @@
 
 // gfec indexes the prelude at each start. nvcc's lowered C brings its own overloads, so it has a
 // prelude without these, which is a quarter of the size.
-#ifndef FOR_LOWERED_CODE
+#ifdef FOR_LOWERED_CODE
+#include "targ_info/include/extended.h"
+#else
 #include "targ_info/include/atomics.h"
 #include "targ_info/include/integers.h"
 #include "targ_info/include/memory.h"

@@ -9,9 +9,15 @@ int vprintf(const char *format, void *arguments);
 void __assertfail(const char *test, const char *file, unsigned line, const char *function,
                   size_t character_size);
 
+#ifdef FOR_LOWERED_CODE
+// In C++ these are the host's.
+PROCEDURE(exit, (int status), __trap())
+PROCEDURE(abort, (void), __trap())
+#else
 // ptxsim provides these two to a module's main.
 __attribute__((noreturn)) void exit(int status);
 __attribute__((noreturn)) void abort(void);
+#endif
 
 FORWARD(void *, alloca, (size_t size), __ptx_alloca(size))
 long clock(void);

@@ -9,10 +9,10 @@ DEEP = {
     "parentheses": "int x = " + "(" * MANY,
     "prefixes": "int f(int x) { return " + "-~" * MANY + "x; }",
     "casts": "int f(int x) { return " + "(int)" * MANY + "x; }",
-    "sum": "int f(int x) { return x" + "+x" * LONG + "; }",
+    "sum": "int f(int x) { return x" + "+x" * MANY + "; }",
     "assignments": "void f(int x) { " + "x=" * MANY + "x; }",
     "conditionals": "int f(int x) { return " + "x?1:" * MANY + "x; }",
-    "arrows": "struct S { struct S *p; }; void *f(struct S *p) { return p" + "->p" * LONG + ";}",
+    "arrows": "struct S { struct S *p; }; void *f(struct S *p) { return p" + "->p" * MANY + ";}",
     "blocks": "void f(void) " + "{" * MANY + "}" * MANY,
     "ifs": "void f(int x) { " + "if (x)" * MANY + ";}",
     "declarator": "int " + "(" * MANY,
@@ -26,6 +26,9 @@ DEEP = {
     "attributes": "int x " + "_Alignas(int " * MANY,
 }
 FLAT = {
+    "flat sum": "int f(int x) { return x" + "+x" * LONG + "; }",
+    "nested sum": "int f(int x) { return " + "x+(" * LONG + "x" + ")" * LONG + "; }",
+    "conjunction": "int f(int x) { return x" + "&&x" * LONG + "; }",
     "commas": "void f(int x) { x++" + ",x++" * LONG + "; }",
     "else-ifs": "void f(int x) { " + "if (x) x--; else " * LONG + ";}",
     "cases": "void f(int x) { switch (x) {" + "".join(f"case {n}:" for n in range(LONG)) + ";} }",

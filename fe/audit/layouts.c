@@ -1,0 +1,75 @@
+// Checks each struct's layout against the two facts that the front end states of the C++ class: its
+// alignment, which nvcc-open has it print, and its size, to which it always pads the last member.
+#include "common/support/options.h"
+#include "fe/audit/audit.h"
+#include "fe/check/scope.h"
+
+typedef struct {
+    const Record *record;
+    LayoutRules rules;
+    Position position;
+} Layout;
+
+static VECTOR(Layout) layouts;
+
+// A class that is aligned to less than 16 bytes, and not packed, holds no __int128.
+static void note_narrow_members(const Record *record, LayoutRules rules) {
+    if (!rules.alignment || rules.alignment >= 16 || rules.is_packed ||
+        rules.largest_member_alignment)
+        return;
+    FOR_EACH(member, record->members) {
+        CType *element = innermost_element(member->type);
+        if (member->name && !member->is_packed && !is_flattened(member) && is_integer(element))
+            note_same_width(element, integer_type(RANK_LONG_LONG, false));
+    }
+}
+
+void audit_layout(const Record *record, LayoutRules rules, Position position) {
+    if (!options.audit || scopes.origin != ORIGIN_USER)
+        return;
+    note_narrow_members(record, rules);
+    APPEND(layouts, (Layout){record, rules, position});
+}
+
+static uint64_t end_of_members(const Record *record) {
+    uint64_t end = 0;
+    FOR_EACH(member, record->members)
+        end = MAX(end, member->is_bit_field ? (member->first_bit + member->width + 7) / 8
+                                            : member->offset + size_of(member->type));
+    return end;
+}
+
+// A closure, a base without its tail padding, or a type of the front end's own has no alignment
+// but that of its members.
+static bool is_made_by_front_end(const Record *record) {
+    Name tag = record->tag ? record->tag->name : "";
+    return strncmp(tag, "__", 2) == 0 || strstr(tag, "__nv_") || strstr(tag, "Ul");
+}
+
+// An alignment of `alignas(0)` is not printed, and nvcc-open cannot add to it.
+static bool may_have_lost_alignment(const Layout *layout, bool has_aligned_empty_class) {
+    if (layout->rules.alignment || is_made_by_front_end(layout->record))
+        return false;
+    bool is_doubtful = has_aligned_empty_class || layout->rules.is_packed;
+    FOR_EACH(member, layout->record->members)
+        is_doubtful |= is_flattened(member) || member->is_packed;
+    return is_doubtful;
+}
+
+static bool agrees_with_class(const Layout *layout) {
+    const Record *record = layout->record;
+    if (!layout->rules.alignment)
+        return true;
+    return record->alignment == layout->rules.alignment && end_of_members(record) == record->size;
+}
+
+void check_layouts(const char *text) {
+    if (!layouts.count)
+        return;
+    bool has_aligned_empty_class = strstr(text, "{char " END_PADDING_PREFIX);
+    FOR_EACH(layout, layouts)
+        if (!agrees_with_class(layout) || may_have_lost_alignment(layout, has_aligned_empty_class))
+            fail(layout->position,
+                 "nvopencc cannot lay out this class as the host does: give it an alignas of its "
+                 "own, or use no packed type in it");
+}

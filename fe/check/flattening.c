@@ -1,0 +1,113 @@
+// The layout of bases that nvcc's front end has flattened. Where a class uses a base's tail padding
+// again, lowered C has the base's members in its place, and the base itself as another struct:
+//
+//     struct __SO__4Base { char a; int b; char c; };      (under #pragma pack(2), say)
+//     struct Derived { char __b_4Base_a; int __b_4Base_b; char __b_4Base_c; char d; };
+//
+// The members lose the base's packing, so their offsets are taken from that struct.
+#include "fe/audit/audit.h"
+#include "fe/check/scope.h"
+
+#define GAP_PREFIX "__nv_no_debug_dummy"
+
+static bool has_prefix(const Member *member, const char *prefix) {
+    return member->name && strncmp(member->name->name, prefix, strlen(prefix)) == 0;
+}
+
+bool is_gap(const Member *member) {
+    return front.reads_lowered_code && has_prefix(member, GAP_PREFIX) &&
+           !has_prefix(member, END_PADDING_PREFIX);
+}
+
+// A [[no_unique_address]] member `m` is flattened too, into `__m_a` and so on.
+bool is_flattened(const Member *member) {
+    return has_prefix(member, "__") && strchr(member->name->name + 2, '_') &&
+           !has_prefix(member, GAP_PREFIX);
+}
+
+static const Record *defined_record(const char *tag_text) {
+    Identifier *tag = identifier_named(tag_text);
+    if (tag->deferred_tag && !(tag->tag && tag->tag->is_being_defined))
+        read_deferred(tag->deferred_tag);
+    return tag->tag && tag->tag->is_complete ? tag->tag : NULL;
+}
+
+// `name` is a mangled name without its _Z, which for a class at file scope is its length and tag.
+static const Record *whole_class(const char *name) {
+    const Record *record = defined_record(arena_format(&front.arena, "_Z%s", name));
+    return record ? record : defined_record(name + strspn(name, "0123456789"));
+}
+
+// The base's mangled name may hold underscores, so each one is tried as its end.
+static Original original_in_base(const Member *member) {
+    const char *base = member->name->name + strlen("__b_");
+    for (const char *end = strchr(base, '_'); end; end = strchr(end + 1, '_')) {
+        const char *name = arena_string(&front.arena, base, end - base);
+        const Record *part = defined_record(arena_format(&front.arena, "__SO__%s", name));
+        const Member *original = part ? find_member(part, identifier_named(end + 1)) : NULL;
+        if (original) {
+            const Record *whole = whole_class(name);
+            return (Original){part, original, (whole ? whole : part)->alignment};
+        }
+    }
+    return (Original){0};
+}
+
+static VECTOR(Identifier *) packed_tags;
+
+void note_packed_tag(Identifier *tag) {
+    APPEND(packed_tags, tag);
+}
+
+static bool holds_data(const Member *member) {
+    return member->name && !has_prefix(member, GAP_PREFIX);
+}
+
+static const Member *next_with_data(const Record *record, const Member *member) {
+    while (member <= &LAST(record->members) && !holds_data(member))
+        member++;
+    return member <= &LAST(record->members) ? member : NULL;
+}
+
+// Whether the members from `copy` on are those of the source, each with one prefix to its name.
+static bool is_copy_of(const Record *record, const Member *copy, const Record *source) {
+    const Member *original = next_with_data(source, source->members.items);
+    int length =
+        original ? (int)(name_length(copy->name->name) - name_length(original->name->name)) : 0;
+    Name first = copy->name->name;
+    for (; original && copy && length > 0; original = next_with_data(source, original + 1)) {
+        Name name = copy->name->name;
+        if (strncmp(name, first, length) != 0 || strcmp(name + length, original->name->name) != 0 ||
+            size_of(copy->type) != size_of(original->type))
+            return false;
+        copy = next_with_data(record, copy + 1);
+    }
+    return !original && length > 0 && first[length - 1] == '_';
+}
+
+// Nothing names the type of a [[no_unique_address]] member, but only a packed one matters.
+static Original original_in_member(const Record *record, const Member *member, Original earlier) {
+    const Member *next = earlier.record ? next_with_data(earlier.record, earlier.member + 1) : NULL;
+    if (next)
+        return (Original){earlier.record, next, earlier.alignment};
+    FOR_EACH(tag, packed_tags) {
+        const Record *source = defined_record((*tag)->name);
+        if (source && source->members.count &&
+            has_prefix(&LAST(source->members), END_PADDING_PREFIX) &&
+            is_copy_of(record, member, source))
+            return (Original){source, next_with_data(source, source->members.items),
+                              source->alignment};
+    }
+    return (Original){0};
+}
+
+Original original_of(const Record *record, const Member *member, Original earlier) {
+    if (!front.reads_lowered_code || !is_flattened(member))
+        return (Original){0};
+    bool is_of_base = has_prefix(member, "__b_") || has_prefix(member, "__v_");
+    Original original = is_of_base ? original_in_base(member) : (Original){0};
+    original = original.record ? original : original_in_member(record, member, earlier);
+    if (original.record)
+        note_same_width(member->type, original.member->type);
+    return original;
+}
