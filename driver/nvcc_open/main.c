@@ -55,9 +55,6 @@ static Command nvcc_command(const Toolkit *toolkit, const char *front_end, const
     // an sccache that is named nvcc stand aside: it cannot replay a dry run that has no profile.
     command_add_option(&command, "--libdevice-directory", getenv("CICC_PATH"));
     command_add(&command, "-D__NVOPENCC__");
-    // CCCL's own uses of 128-bit integers would send every file that includes it the slow way
-    // round.
-    command_add(&command, "-DCCCL_DISABLE_INT128_SUPPORT");
     command_add(&command, "%s", option_for_stand_in(&arena, FRONT_END_FLAG, front_end));
     FOR_EACH(flag, arguments->for_nvopencc)
         command_add(&command, "%s", option_for_stand_in(&arena, COMPILER_FLAG, *flag));

@@ -5,13 +5,8 @@ BUILD_ID := $(BUILD)/objects/driver/nvcc_open/build_id.o
 NVCC_OPEN_OBJECTS := $(call objects_in,driver/nvcc_open) $(BUILD)/objects/driver/process.o $(BUILD_ID)
 $(eval $(call program,$(BIN)/nvcc-open,$(NVCC_OPEN_OBJECTS) $(SUPPORT)))
 CICC_OBJECTS := $(call objects_in,driver/nvcc_open/cicc) $(BUILD)/objects/driver/process.o
-$(eval $(call program,$(LIB)/stand-in/cicc,$(CICC_OBJECTS) $(NVCC_OPEN_SHARED)))
-
-PRODUCTS += $(LIB)/stand-in/wide_integer.ii
-$(LIB)/stand-in/wide_integer.ii: driver/nvcc_open/cicc/wide_integer.cuh | $(AFTER_DEPS)
-	@mkdir -p $(@D)
-	@echo "  CPP   $@"
-	@cpp -undef -nostdinc -P $< -o $@
+# From the C++ library comes only the demangler.
+$(eval $(call program,$(LIB)/stand-in/cicc,$(CICC_OBJECTS) $(NVCC_OPEN_SHARED),-l:libstdc++.a -lm))
 
 PRODUCTS += $(LIB)/stand-in/fingerprint.h
 $(LIB)/stand-in/fingerprint.h: driver/nvcc_open/fingerprint.h

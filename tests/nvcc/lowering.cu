@@ -1,6 +1,5 @@
 // REQUIRES: nvcc
 // RUN: nvcc-open -w -std=c++20 -cudart shared %s -o %t && ptxsim %t
-// RUN: not nvcc-open -std=c++20 -DCANNOT_MOVE -ptx %s -o %t.ptx 2>&1 | FileCheck %s
 // C++ whose lowered C would mean something else, if read as plain C.
 
 #include "Inputs/check.cuh"
@@ -61,16 +60,6 @@ __global__ void shadow(int *out, int count, float2 x) {
     out[2] = total;
     ::count++;
 }
-
-#ifdef CANNOT_MOVE
-extern "C" {
-__device__ int size;
-}
-__global__ void ambiguous(int *out, int size) {
-    // CHECK: lowering.cu:[[@LINE+1]]: error: nvopencc cannot tell '::size' from the local 'size'
-    *out = size + ::size;
-}
-#endif
 
 // C++17 orders these operands, and lowered C does not spell that out.
 __global__ void order(int *out) {

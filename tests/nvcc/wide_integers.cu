@@ -1,6 +1,5 @@
 // REQUIRES: nvcc
-// RUN: nvcc-open -cudart shared %s -o %t && ptxsim %t
-// RUN: not nvcc-open -DBEYOND -ptx %s -o %t.ptx 2>&1 | FileCheck %s
+// RUN: nvcc-open -w -cudart shared %s -o %t && ptxsim %t
 // The device computes with 128-bit integers just as the host does.
 
 #include "Inputs/check.cuh"
@@ -97,14 +96,6 @@ template <class T> void check() {
                 exit(printf("case %d, result %d is wrong\n", index, result) > 0);
     }
 }
-
-#ifdef BEYOND
-typedef int ByMode __attribute__((mode(TI)));
-__global__ void beyond(long *out) {
-    // CHECK: wide_integers.cu([[@LINE+1]]): error: {{.*}} is a 128-bit integer
-    *out = (ByMode)out[0] * out[1] >> 64;
-}
-#endif
 
 int main() {
     check<__int128>();

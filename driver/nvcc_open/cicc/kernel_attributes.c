@@ -9,6 +9,7 @@
 // which is an attribute that survives.
 
 #include "driver/nvcc_open/cicc/losses.h"
+#include "driver/nvcc_open/cicc/lowered.h"
 
 #define MARKER "nvopencc "
 
@@ -93,10 +94,77 @@ static void add_marker(Source *cpp, Kernel kernel, const char *name, const char 
                  arena_format(cpp->arena, "asm volatile(\"" MARKER "%s\" :: %s);", name, operands));
 }
 
-static bool may_have_three_arguments(const Source *cpp, uint32_t attribute) {
-    Range list = inside(cpp, attribute + 1);
+// The arguments of the kernel's __launch_bounds__, or an empty range.
+static Range launch_bounds_of(const Source *cpp, Kernel kernel) {
+    uint32_t attribute = find_attribute(cpp, kernel.head, "launch_bounds");
+    return attribute ? inside(cpp, attribute + 1) : (Range){0};
+}
+
+static bool may_be_three(const Source *cpp, Range list) {
     uint32_t comma = find_outermost(cpp, list, ",");
     return comma && find_outermost(cpp, (Range){comma + 1, list.end}, ",");
+}
+
+// Commas between a `<` and its `>` are taken to be a template's.
+static bool is_three_beside_templates(const Source *cpp, Range list) {
+    int depth = 0, commas = 0;
+    for (uint32_t token = list.first; token < list.end && depth >= 0;
+         token = step_over(cpp, token)) {
+        depth += token_is(cpp, token, "<") - token_is(cpp, token, ">");
+        commas += !depth && token_is(cpp, token, ",");
+    }
+    return depth != 0 || commas >= 2;
+}
+
+// What stands between `template <` and the kernel's attributes.
+static Range template_head(const Source *cpp, Kernel kernel) {
+    if (!token_is(cpp, kernel.head.first, "template"))
+        return (Range){0};
+    uint32_t token = kernel.head.first + 1;
+    for (int depth = 0; token < kernel.name; token = step_over(cpp, token))
+        if (!(depth += token_is(cpp, token, "<") - token_is(cpp, token, ">")))
+            break;
+    return (Range){kernel.head.first + 2, token};
+}
+
+// Whether a declaration's bounds mean the same inside the definition.
+static bool can_move_bounds(const Source *cpp, Kernel declaration, Kernel definition) {
+    Range parameters = template_head(cpp, declaration), bounds = launch_bounds_of(cpp, declaration);
+    if (strcmp(range_text(cpp, parameters), range_text(cpp, template_head(cpp, definition))) == 0)
+        return true;
+    for (uint32_t token = bounds.first; token < bounds.end; token++)
+        if (token_is_word(cpp, token) && find_outermost(cpp, parameters, token_name(cpp, token)))
+            return false;
+    return true;
+}
+
+// A definition takes the bounds of its declaration or template. Tokens cannot tell overloads apart,
+// so all of that name must agree, and the marker counts only if the first bound arrives too.
+static void inherit_third_bound(Source *cpp, Kernels bounded, Kernel definition) {
+    bool is_specialization = token_is(cpp, definition.head.first + 2, ">");
+    const char *text = NULL;
+    const Kernel *source = NULL;
+    bool all_agree = true;
+    FOR_EACH(other, bounded) {
+        if ((other->body && !is_specialization) ||
+            !token_is(cpp, other->name, token_name(cpp, definition.name)))
+            continue;
+        Range bounds = launch_bounds_of(cpp, *other);
+        all_agree &= !text || strcmp(text, range_text(cpp, bounds)) == 0;
+        all_agree &= can_move_bounds(cpp, *other, definition);
+        text = range_text(cpp, bounds);
+        if (may_be_three(cpp, bounds) && (!source || is_three_beside_templates(cpp, bounds)))
+            source = other;
+    }
+    Range bounds = source ? launch_bounds_of(cpp, *source) : (Range){0};
+    const char *own = range_text(cpp, launch_bounds_of(cpp, definition));
+    if (source && all_agree && strncmp(text, own, strlen(own)) == 0)
+        add_marker(cpp, definition, "launch_bounds", pick_operands(cpp, bounds));
+    else if (source && is_three_beside_templates(cpp, bounds))
+        fatal_at(token_place(cpp, definition.name),
+                 "repeat __launch_bounds__ on this definition of '%s': nvopencc cannot take the "
+                 "third bound from another declaration",
+                 token_name(cpp, definition.name));
 }
 
 // The attribute stays as well, so that the front end still checks its use.
@@ -115,15 +183,17 @@ static void mark_grid_constants(Source *cpp, Kernel kernel) {
     add_marker(cpp, kernel, "grid_constant", "");
 }
 
-static bool mark_kernel(Source *cpp, Kernel kernel) {
+static bool mark_kernel(Source *cpp, Kernel kernel, Kernels bounded) {
     uint32_t edit_count = cpp->edits.count, attribute;
     for (size_t index = 0; index < COUNT_OF(carried); index++)
         if ((attribute = find_attribute(cpp, kernel.head, carried[index])))
             add_marker(cpp, kernel, carried[index],
                        marker_operands(cpp, attribute, carried[index]));
-    if ((attribute = find_attribute(cpp, kernel.head, "launch_bounds")) &&
-        may_have_three_arguments(cpp, attribute))
-        add_marker(cpp, kernel, "launch_bounds", marker_operands(cpp, attribute, "launch_bounds"));
+    Range bounds = launch_bounds_of(cpp, kernel);
+    if (may_be_three(cpp, bounds))
+        add_marker(cpp, kernel, "launch_bounds", pick_operands(cpp, bounds));
+    if (!is_three_beside_templates(cpp, bounds))
+        inherit_third_bound(cpp, bounded, kernel);
     mark_grid_constants(cpp, kernel);
     return cpp->edits.count > edit_count;
 }
@@ -152,7 +222,7 @@ static void refuse_inherited_attributes(const Source *cpp, Kernels kernels, Kern
 }
 
 void mark_kernel_attributes(Source *cpp) {
-    Kernels kernels = {0}, attributed = {0};
+    Kernels kernels = {0}, attributed = {0}, bounded = {0};
     for (uint32_t token = 3; token < source_end(cpp); token++)
         if (token_is(cpp, token, "global") && token_is(cpp, token - 3, "__attribute__"))
             PUSH(cpp->arena, kernels, kernel_around(cpp, token - 3));
@@ -160,12 +230,15 @@ void mark_kernel_attributes(Source *cpp) {
         for (size_t index = 0; index < COUNT_OF(carried); index++)
             if (find_attribute(cpp, kernel->head, carried[index]))
                 PUSH(cpp->arena, attributed, *kernel);
+    FOR_EACH(kernel, kernels)
+        if (launch_bounds_of(cpp, *kernel).first)
+            PUSH(cpp->arena, bounded, *kernel);
     bool has_markers = false;
     FOR_EACH(kernel, kernels) {
         if (!kernel->body)
             continue;
         refuse_inherited_attributes(cpp, attributed, *kernel);
-        has_markers |= mark_kernel(cpp, *kernel);
+        has_markers |= mark_kernel(cpp, *kernel, bounded);
     }
     if (has_markers)
         prepend_header(cpp, "kernel attributes", helpers);
@@ -200,7 +273,8 @@ static void restore_marker(Source *lowered, Range head, uint32_t text) {
     Range operands = inside(lowered, text - 1);
     if (strcmp(name, "grid_constant") == 0)
         restore_grid_constants(lowered, head);
-    else
+    else if (strcmp(name, "launch_bounds") != 0 ||
+             find_outermost(lowered, head, "__launch_bounds__"))
         insert_after(lowered, find_outermost(lowered, head, "__global__"),
                      arena_format(lowered->arena, " __attribute__((%s(%s)))", name,
                                   attribute_arguments(lowered, operands)));
@@ -209,8 +283,7 @@ static void restore_marker(Source *lowered, Range head, uint32_t text) {
 }
 
 void restore_kernel_attributes(Source *lowered) {
-    for (Range item = {.end = 1}; item.end < source_end(lowered);) {
-        item = declaration_at(lowered, item.end);
+    FOR_EACH_DECLARATION(item, lowered) {
         if (!find_outermost(lowered, item, "__global__"))
             continue;
         Range head = {item.first, partner(lowered, item.end - 1)};

@@ -1,9 +1,9 @@
-// What nvcc's lowered C leaves out or gets wrong, and how each fact is carried across. Each has a
-// step on the preprocessed C++ before the front end, a step on the lowered C after it, or both.
+// What nvcc's lowered C leaves out or gets wrong, and how each fact is carried across: by marks in
+// the preprocessed C++ before the front end, by edits to the lowered C after it, or both.
+// A repair that cannot be exact ends the program with an error at the user's line.
 #pragma once
 
-#include "common/support/map.h"
-#include "driver/nvcc_open/cicc/source.h"
+#include "driver/nvcc_open/cicc/audit.h"
 
 // builtin_types.c
 void expose_builtin_types(Source *cpp);
@@ -12,19 +12,27 @@ void expose_builtin_types(Source *cpp);
 void mark_kernel_attributes(Source *cpp);
 void restore_kernel_attributes(Source *lowered);
 
-// base_alignment.c
-void keep_alignment_of_empty_bases(Source *cpp, const Source *lowered);
-void restore_alignment_of_flattened_bases(Source *lowered);
+// class_alignment.c
+#define LEAST_ALIGNMENT " __attribute__((aligned(1)))"
+void make_alignments_explicit(Source *cpp);
 
 // wide_integers.c
-bool complains_of_wide_integers(const char *messages);
-void replace_wide_integers(Source *cpp);
-bool settle_conditionals(Source *cpp, const char *messages); // Returns whether it found any.
+#define NARROW_SIGNED "__nvopencc_llong"
+#define NARROW_UNSIGNED "__nvopencc_ullong"
+void name_integer_types(Source *cpp);
+void declare_narrow_types(Source *source);
+void restore_integer_marks(Source *lowered);
+void set_width(Source *lowered, uint32_t token, bool is_wide);
 
-// captured_names.c. The set maps a name's id to a nonzero number.
-Map find_shadowed_names(const Source *lowered);
-void move_shadowed_variables(Source *cpp, const Map *shadowed);
-void separate_shadowing_names(const Source *cpp, Source *lowered, const Map *shadowed);
+// unproved_widths.c
+void settle_widths(const Source *cpp, Source *lowered, const Audit *audit);
 
-// host_names.c
-void restore_host_names(Source *lowered, const Source *host_stub, const Source *device_stub);
+// hidden_names.c. `cpp` has the marks that `lowered` was made with.
+void rename_hiding_locals(const Source *cpp, Source *lowered, Findings hiders);
+
+// nans.c. `unmarked` lacks only the marks of the first function.
+void mark_written_nans(Source *cpp);
+void restore_folded_nans(const Source *unmarked, Source *lowered, Findings nans);
+
+// host_functions.c
+void declare_host_functions(const Source *cpp, Source *lowered, Findings calls);

@@ -27,6 +27,11 @@ static const char *end_of_raw_string(const char *quote) {
     return *next ? next + length + 2 : next;
 }
 
+static bool continues_number(const char *next) {
+    bool is_exponent_sign = (*next == '+' || *next == '-') && strchr("eEpP", next[-1]);
+    return *next == '.' || *next == '\'' || is_exponent_sign;
+}
+
 static const char *end_of_token(const char *start) {
     const char *next = start;
     if (*next == '"' || *next == '\'')
@@ -34,7 +39,7 @@ static const char *end_of_token(const char *start) {
     if (!is_word_character(*next))
         return next + (strncmp(next, "::", 2) == 0 || strncmp(next, "->", 2) == 0 ? 2 : 1);
     bool is_number = isdigit((unsigned char)*next);
-    while (is_word_character(*next) || (is_number && (*next == '.' || *next == '\'')))
+    while (is_word_character(*next) || (is_number && continues_number(next)))
         next++;
     bool is_raw = *next == '"' && next[-1] == 'R' && start + strspn(start, "uUL8R") == next;
     return is_raw ? end_of_raw_string(next) : next;
@@ -64,23 +69,35 @@ static void tokenize(Source *source) {
     for (const char *next = source->text, *end; *(next = skip_gap(next)); next = end) {
         end = end_of_token(next);
         uint32_t index = source->tokens.count, match = index;
+        uint32_t outer = open_brackets.count ? LAST(open_brackets) : 0;
         if (*next == '(' || *next == '[' || *next == '{') {
             PUSH(source->arena, open_brackets, index);
         } else if ((*next == ')' || *next == ']' || *next == '}') && open_brackets.count) {
             match = POP(open_brackets);
             source->tokens.items[match].partner = index;
+            outer = parent(source, match);
         }
-        PUSH(source->arena, source->tokens, (Token){next - source->text, end - next, match});
+        PUSH(source->arena, source->tokens, (Token){next - source->text, end - next, match, outer});
     }
-    PUSH(source->arena, source->tokens, (Token){source->size, 0, source->tokens.count});
+    PUSH(source->arena, source->tokens, (Token){source->size, 0, source->tokens.count, 0});
 }
 
 Source *source_read(Arena *arena, const char *path) {
     FileContents contents = read_file(arena, path);
     Source *source = NEW(arena, Source);
     *source = (Source){.arena = arena, .text = contents.bytes, .size = contents.size};
+    source->lines = NEW(arena, Lines);
     tokenize(source);
     return source;
+}
+
+Source *source_branch(const Source *source) {
+    Source *branch = arena_copy(source->arena, source, sizeof *source);
+    branch->edits.items = NULL;
+    branch->edits.count = branch->edits.capacity = 0;
+    FOR_EACH(edit, source->edits)
+        PUSH(source->arena, branch->edits, *edit);
+    return branch;
 }
 
 static int compare_edits(const void *first, const void *second) {
@@ -155,29 +172,16 @@ Name token_name(const Source *source, uint32_t token) {
     return intern_bytes(token_start(source, token), source->tokens.items[token].length);
 }
 
-static const char *unescape(Arena *arena, const char *quoted) {
-    char *text = arena_allocate(arena, end_of_quoted(quoted) - quoted), *end = text;
-    for (const char *next = quoted + 1; *next && *next != '"' && *next != '\n'; next++)
-        *end++ = *next == '\\' && next[1] ? *++next : *next;
-    return text;
-}
-
-// Counts lines back to a `# line "file"` marker. Lowered C leaves the file out if it is the same.
-Place token_place(const Source *source, uint32_t token) {
-    Place place = {0};
-    const char *end = token_start(source, token), *newline;
-    for (uint32_t lines = 0; !place.file && end; end = newline, lines++) {
-        newline = memrchr(source->text, '\n', end - source->text);
-        const char *line = newline ? newline + 1 : source->text;
-        if (line[0] != '#' || line[1] != ' ' || !isdigit((unsigned char)line[2]))
-            continue;
-        char *rest;
-        uint32_t number = strtoul(line + 2, &rest, 10);
-        place.line = place.line ? place.line : number + lines - 1;
-        if (rest[0] == ' ' && rest[1] == '"')
-            place.file = unescape(source->arena, rest + 1);
+uint32_t token_at_offset(const Source *source, uint32_t offset) {
+    uint32_t low = 1, high = source_end(source);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (source->tokens.items[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return place;
+    return low;
 }
 
 const char *range_text(const Source *source, Range range) {
@@ -213,21 +217,20 @@ uint32_t find_attribute(const Source *source, Range range, const char *name) {
     return 0;
 }
 
-Range declaration_at(const Source *source, uint32_t first) {
-    bool has_parameters = false, has_initializer = false, is_block = false;
-    for (uint32_t token = first; token < source_end(source); token = step_over(source, token)) {
-        if (token_is(source, token, ";") ||
-            (token_is(source, token, "{") &&
-             (is_block || token_starts_with(source, token - 1, "\"") ||
-              (has_parameters && !has_initializer))))
-            return (Range){first, step_over(source, token)};
-        is_block |= token_is(source, token, "namespace");
-        has_initializer |= token_is(source, token, "=") && !token_is(source, first, "template") &&
-                           !token_is_one_of(source, token - 1, "operator") &&
-                           !token_is_one_of(source, token - 2, "operator");
-        has_parameters |=
-            token_is(source, token, "(") &&
-            !token_is_one_of(source, token - 1, "__attribute__ __attribute alignas decltype");
+uint32_t skip_attributes(const Source *source, uint32_t token) {
+    for (;;) {
+        if (token_is_one_of(source, token, "__attribute__ __attribute alignas"))
+            token = step_over(source, token + 1);
+        else if (token_is(source, token, "[") && token_is(source, token + 1, "["))
+            token = step_over(source, token);
+        else
+            return token;
     }
-    return (Range){first, source_end(source)};
+}
+
+Range tokens_before_in_statement(const Source *source, uint32_t token) {
+    uint32_t first = MIN(token, partner(source, token));
+    while (first > parent(source, token) + 1 && !token_is_one_of(source, first - 1, "; }"))
+        first = partner(source, first - 1);
+    return (Range){first, token};
 }

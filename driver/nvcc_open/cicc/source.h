@@ -13,7 +13,16 @@
 typedef struct {
     uint32_t offset, length;
     uint32_t partner; // The index of the matching bracket, or of the token itself.
+    uint32_t parent;  // The bracket that opens the group around it, or 0.
 } Token;
+
+// A line of the text, and its place in the user's source.
+typedef struct {
+    uint32_t offset;
+    Place place;
+} Line;
+
+typedef VECTOR(Line) Lines;
 
 typedef struct {
     uint32_t offset, removed_length, sequence;
@@ -27,6 +36,7 @@ typedef struct {
     size_t size;
     VECTOR(Token) tokens;
     VECTOR(Edit) edits;
+    Lines *lines; // Filled when a place is first asked for.
 } Source;
 
 // The tokens from `first` up to but not including `end`.
@@ -36,6 +46,8 @@ typedef struct {
 
 Source *source_read(Arena *arena, const char *path);
 void source_write(const Source *source, const char *path);
+// The same text with the edits so far, to take further ones that the original does not get.
+Source *source_branch(const Source *source);
 
 void insert_before(Source *source, uint32_t token, const char *text);
 void insert_after(Source *source, uint32_t token, const char *text);
@@ -67,6 +79,10 @@ static inline uint32_t partner(const Source *source, uint32_t token) {
     return source->tokens.items[token].partner;
 }
 
+static inline uint32_t parent(const Source *source, uint32_t token) {
+    return source->tokens.items[token].parent;
+}
+
 // The token after this one, or after the whole group if this one opens a group.
 static inline uint32_t step_over(const Source *source, uint32_t token) {
     return MIN(MAX(token, partner(source, token)) + 1, source_end(source));
@@ -81,7 +97,12 @@ static inline Range inside(const Source *source, uint32_t bracket) {
 bool token_is_one_of(const Source *source, uint32_t token, const char *choices);
 bool token_is_word(const Source *source, uint32_t token);
 Name token_name(const Source *source, uint32_t token);
+uint32_t token_at_offset(const Source *source, uint32_t offset);
+
+// Its file is a Name, so places compare by pointer (places.c).
 Place token_place(const Source *source, uint32_t token);
+// A number that only this file and line have.
+uint32_t line_id(Place place);
 
 // The tokens on one line, with a space wherever the source has a gap.
 const char *range_text(const Source *source, Range range);
@@ -92,6 +113,8 @@ uint32_t find_outermost(const Source *source, Range range, const char *text);
 // Where `name` or __name__ stands in one of the range's __attribute__((...)) lists, or 0.
 uint32_t find_attribute(const Source *source, Range range, const char *name);
 
-// The declaration at namespace scope that starts at `first`: up to its semicolon, or through the
-// body of a function. A namespace or linkage block is not stepped into.
-Range declaration_at(const Source *source, uint32_t first);
+// The first token from this one on that is no part of an attribute.
+uint32_t skip_attributes(const Source *source, uint32_t token);
+
+// The tokens of the statement or member declaration that holds this token, up to it.
+Range tokens_before_in_statement(const Source *source, uint32_t token);

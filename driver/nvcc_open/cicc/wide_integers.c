@@ -1,77 +1,115 @@
-// The front end writes __int128 as long long, so it always runs with 128-bit integers forbidden in
-// device code. If it complains of one, a class with the same size, alignment and operators takes
-// the type's place (wide_integer.cuh). What the class cannot do is then an error in the user's
-// source, never another meaning.
+// The front end computes with __int128 as it should, but prints the type as `long long`. It does
+// keep typedef names, so both types get one:
+//
+//     (unsigned __int128)a * b >> 64    =>    ((__uint128_t)a * (unsigned long long)b) >> 64
+//
+// A bare `long long` is then left only where the source spells no type. The front end makes every
+// conversion explicit, so such a type is that of the other operand, and gfec's audit infers it.
+// unproved_widths.c takes the few that touch no known type. `long long int` means 64 bits for sure.
 
-#include "common/support/files.h"
 #include "driver/nvcc_open/cicc/losses.h"
 
-bool complains_of_wide_integers(const char *messages) {
-    return strstr(messages, "128-bit integer") != NULL;
-}
+#include <ctype.h>
 
-// The `signed` or `unsigned` that belongs to this __int128, or 0.
-static uint32_t sign_specifier(const Source *cpp, uint32_t token) {
-    const char *others = "const volatile static constexpr typedef",
-               *signs = "signed __signed__ unsigned";
-    uint32_t before = token - 1, after = token + 1;
-    while (token_is_one_of(cpp, before, others))
-        before--;
-    while (token_is_one_of(cpp, after, others))
-        after++;
-    return token_is_one_of(cpp, before, signs)  ? before
-           : token_is_one_of(cpp, after, signs) ? after
-                                                : 0;
-}
+#define INTEGER_WORDS "long int unsigned signed __signed__ __signed __int128"
+#define OTHER_SPECIFIERS                                                                           \
+    "const volatile __const __volatile__ static extern typedef constexpr inline __inline__ "       \
+    "__inline mutable register friend virtual thread_local __thread __extension__"
 
-void replace_wide_integers(Source *cpp) {
-    const char *path = path_beside_program(cpp->arena, "wide_integer.ii");
-    prepend_header(cpp, "128-bit integers", read_file(cpp->arena, path).bytes);
-    for (uint32_t token = 1; token < source_end(cpp); token++) {
-        if (!token_is_one_of(cpp, token, "__int128 __int128_t __uint128_t"))
-            continue;
-        uint32_t sign = sign_specifier(cpp, token);
-        bool is_unsigned = token_is(cpp, token, "__uint128_t") || token_is(cpp, sign, "unsigned");
-        replace_token(cpp, token, is_unsigned ? "__nvopencc_uint128" : "__nvopencc_int128");
-        if (sign)
-            replace_token(cpp, sign, "");
-    }
-}
-
-// Where an arm of a conditional expression ends.
-static uint32_t end_of_arm(const Source *cpp, uint32_t token, const char *stops) {
-    for (int depth = 0; token < source_end(cpp); token = step_over(cpp, token)) {
-        if (token_is_one_of(cpp, token, stops) || (token_is(cpp, token, ":") && depth-- == 0))
+// The run of keywords and attributes around the token.
+static Range specifiers_around(const Source *cpp, uint32_t token) {
+    Range range = {token, token};
+    for (;;) {
+        uint32_t before = range.first - 1;
+        if (token_is(cpp, before, ")") && token_is(cpp, partner(cpp, before) - 1, "__attribute__"))
+            range.first = partner(cpp, before) - 1;
+        else if (token_is_one_of(cpp, before, INTEGER_WORDS " " OTHER_SPECIFIERS))
+            range.first = before;
+        else
             break;
-        depth += token_is(cpp, token, "?");
     }
-    return token;
+    for (uint32_t next = token; token_is_one_of(cpp, next, INTEGER_WORDS " " OTHER_SPECIFIERS);
+         next = skip_attributes(cpp, next + 1))
+        range.end = next + 1;
+    return range;
 }
 
-static bool is_reported_ambiguous(const Source *cpp, Range expression, const char *messages) {
-    Place first = token_place(cpp, expression.first), last = token_place(cpp, expression.end);
-    for (uint32_t line = first.line; first.file && line <= last.line && line < first.line + 20;
-         line++)
-        if (strstr(messages,
-                   arena_format(cpp->arena, "%s(%u): error: ambiguous \"?\"", first.file, line)))
-            return true;
-    return false;
+// Null if the specifiers make neither type.
+static const char *typedef_for(const Source *cpp, Range specifiers) {
+    bool is_unsigned = find_outermost(cpp, specifiers, "unsigned");
+    if (find_outermost(cpp, specifiers, "__int128"))
+        return is_unsigned ? "__uint128_t" : "__int128_t";
+    uint32_t first_long = find_outermost(cpp, specifiers, "long");
+    if (!find_outermost(cpp, (Range){first_long + 1, specifiers.end}, "long"))
+        return NULL;
+    return is_unsigned ? NARROW_UNSIGNED : NARROW_SIGNED;
 }
 
-// In `test ? wide : 0` each arm converts to the other's type, which C++ calls ambiguous. Where the
-// front end says so, both arms pass through a function after which only the narrow one converts.
-bool settle_conditionals(Source *cpp, const char *messages) {
-    uint32_t edit_count = cpp->edits.count;
+// Returns the token after the specifiers.
+static uint32_t name_type_at(Source *cpp, uint32_t keyword) {
+    Range specifiers = specifiers_around(cpp, keyword);
+    const char *name = typedef_for(cpp, specifiers), *complex = "_Complex __complex__ __complex";
+    if (!name || token_is_one_of(cpp, specifiers.first - 1, complex) ||
+        token_is_one_of(cpp, specifiers.end, complex))
+        return specifiers.end;
+    // Before ::, a typedef name would be read as a scope.
+    if (token_is(cpp, specifiers.end, "::"))
+        name = arena_format(cpp->arena, "__typeof__(%s)", name);
+    for (uint32_t token = specifiers.first; token < specifiers.end; token = step_over(cpp, token))
+        if (token_is_one_of(cpp, token, INTEGER_WORDS))
+            replace_token(cpp, token, token == keyword ? name : "");
+    return specifiers.end;
+}
+
+// An enumeration with a fixed type is printed as that type. A value shows which it is.
+static void number_first_enumerator(Source *cpp, uint32_t keyword) {
+    uint32_t body = keyword;
+    while (body < source_end(cpp) && !token_is_one_of(cpp, body, "{ ; ) }"))
+        body = step_over(cpp, body);
+    if (!token_is(cpp, body, "{") || !find_outermost(cpp, (Range){keyword, body}, ":") ||
+        !token_is_word(cpp, body + 1))
+        return;
+    uint32_t after = skip_attributes(cpp, body + 2);
+    if (token_is_one_of(cpp, after, ", }"))
+        insert_before(cpp, after, " = 0");
+}
+
+void declare_narrow_types(Source *source) {
+    prepend_header(source, "integer types",
+                   "__extension__ typedef long long " NARROW_SIGNED ";"
+                   "__extension__ typedef unsigned long long " NARROW_UNSIGNED ";");
+}
+
+void name_integer_types(Source *cpp) {
+    declare_narrow_types(cpp);
     for (uint32_t token = 1; token < source_end(cpp); token++) {
-        if (!token_is(cpp, token, "?"))
-            continue;
-        uint32_t colon = end_of_arm(cpp, token + 1, "; ) ] }");
-        uint32_t end = end_of_arm(cpp, colon + 1, "; ) ] } ,");
-        if (!is_reported_ambiguous(cpp, (Range){token, end}, messages))
-            continue;
-        replace_token(cpp, token, "? ::__nvopencc::arm((");
-        replace_token(cpp, colon, ")) : ::__nvopencc::arm((");
-        insert_before(cpp, end, "))");
+        if (token_is(cpp, token, "long") || token_is(cpp, token, "__int128"))
+            token = name_type_at(cpp, token) - 1;
+        else if (token_is(cpp, token, "enum"))
+            number_first_enumerator(cpp, token);
     }
-    return cpp->edits.count > edit_count;
+}
+
+void set_width(Source *lowered, uint32_t token, bool is_wide) {
+    replace_token(lowered, token, is_wide ? "__int128" : "long");
+    replace_token(lowered, token + 1, is_wide ? "" : "long int");
+}
+
+// A 64-bit constant has a suffix. A 128-bit one is `(long long)5`, or two such halves.
+static bool is_cast_of_plain_number(const Source *lowered, uint32_t after_type) {
+    uint32_t number = after_type + 1 + token_is(lowered, after_type + 1, "-");
+    const char *digits = token_start(lowered, number);
+    return token_is(lowered, after_type, ")") && isdigit((unsigned char)*digits) &&
+           strspn(digits, "0123456789") == lowered->tokens.items[number].length;
+}
+
+void restore_integer_marks(Source *lowered) {
+    for (uint32_t token = 1; token < source_end(lowered); token++) {
+        if (!token_is(lowered, token, "long") || !token_is(lowered, token + 1, "long"))
+            continue;
+        if (token_is_one_of(lowered, token + 2, NARROW_SIGNED " " NARROW_UNSIGNED))
+            set_width(lowered, token, false);
+        else if (is_cast_of_plain_number(lowered, token + 2))
+            set_width(lowered, token, true);
+    }
 }

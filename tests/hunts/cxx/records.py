@@ -24,6 +24,7 @@ class Holds(enum.Flag):
     CONSTRUCTOR = enum.auto()
     DESTRUCTOR = enum.auto()
     VIRTUAL_TABLE = enum.auto()
+    VIRTUAL_BASE = enum.auto()
     BIT_FIELD = enum.auto()
     PACKING = enum.auto()
     ALIGNMENT = enum.auto()  # One that was asked for.
@@ -149,7 +150,7 @@ class RecordWriter:
             record.bases.append(base)
             record.holds |= Holds.BASE
             if virtual:
-                record.holds |= Holds.VIRTUAL_TABLE
+                record.holds |= Holds.VIRTUAL_TABLE | Holds.VIRTUAL_BASE
             else:  # A virtual base's method might have two overriders, and no final one.
                 self.overridable += base.methods
             record.leaves += [leaf.within(f"(({base.name} &)@)", virtual) for leaf in base.leaves]
@@ -288,7 +289,9 @@ class RecordWriter:
         # With a constructor it is no POD, and a derived class may use its tail padding. nvcc and
         # gcc disagree on whether [[no_unique_address]] alone has that effect.
         overlaps = draft.trips_nvcc(Holds.OVERLAP in record.holds)
-        if overlaps or draft.chance(0.4):
+        # Under C++20 nvcc may take the implicit one for a host function, and never run it.
+        skipped = draft.trips_nvcc(Holds.VIRTUAL_BASE in record.holds and draft.has("c++20"))
+        if overlaps or skipped or draft.chance(0.4):
             lines.append(f"HD {self.tag}() {{}}")
             record.holds |= Holds.CONSTRUCTOR
             record.initializer = None
