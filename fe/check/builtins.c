@@ -2,6 +2,7 @@
 // arguments than the values. Each is rewritten into ordinary operators or library calls.
 #include "fe/check/build.h"
 #include "fe/check/constants.h"
+#include "fe/check/extra_arguments.h"
 #include "fe/check/scope.h"
 
 #include <float.h>
@@ -119,7 +120,7 @@ Expression *build_va_arg(Expression *list, CType *type, Position position) {
     list = argument_pointer(list);
     Expression *effects = NULL;
     list = build_dereference(hold(build_address(list, position), &effects), position);
-    CType *passed = is_array(type) ? type : argument_promoted(type);
+    CType *passed = is_array(type) ? type : as_extra_argument(argument_promoted(type));
     uint64_t slack = alignment_of(passed) - 1;
     Expression *misalignment = build_unary(OPR_NEG, convert(list, types.size), position);
     Expression *padding =

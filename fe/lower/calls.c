@@ -1,5 +1,6 @@
 // Calls. A function with no definition may be a row of targ_info's table, a copy or fill of
 // constant size, or the library's.
+#include "fe/check/extra_arguments.h"
 #include "fe/check/layout.h"
 #include "fe/check/scope.h"
 #include "fe/lower/lower.h"
@@ -94,7 +95,7 @@ static void pack_arguments(Node *call, Expressions arguments, uint32_t first, Po
     for (uint32_t index = first; index < arguments.count; index++)
         APPEND(record->members,
                (Member){.name = identifier_named(arena_format(&front.arena, "%u", index)),
-                        .type = arguments.items[index]->type->plain});
+                        .type = as_extra_argument(arguments.items[index]->type)});
     lay_out_record(record, (LayoutRules){0}, position);
     Expression *buffer = make_temporary(record->type, position);
     Node *outer = begin_block();

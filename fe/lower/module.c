@@ -59,8 +59,11 @@ static TypeRef variable_type(const Entity *variable) {
     require_size_within_limit(variable, MAX(size, extent));
     TypeRef lowered = extent > size || is_void(type) ? byte_array_type(extent) : lower_type(type);
     uint32_t alignment = MAX(alignment_of(type), variable->attributes.alignment);
-    if ((variable->attributes.flags & ATTRIBUTE_SHARED) && !variable->is_defined)
-        alignment = MAX(alignment, 16); // Dynamic shared memory is commonly cast to wider types.
+    // Dynamic shared memory is commonly cast to wider types. With -rdc, the variable may instead be
+    // one that another file defines, and only its type says how that is aligned.
+    if (variable->attributes.flags & ATTRIBUTE_SHARED && !variable->is_defined &&
+        !options.relocatable)
+        alignment = MAX(alignment, 16);
     lowered.log_alignment = trailing_zeros(alignment);
     return lowered;
 }

@@ -103,8 +103,10 @@ static TypeRef lower_function_type(CType *function) {
     Type type = {.kind = KIND_FUNCTION, .mtype = MTYPE_V, .element = lower_type(function->target)};
     FOR_EACH(parameter, function->parameters)
         PUSH(&module->arena, type.fields, (Field){.type = lower_type(*parameter)});
-    if (function->is_variadic)
+    if (function->is_variadic) {
+        type.flags = TYPE_IS_VARIADIC;
         PUSH(&module->arena, type.fields, (Field){.type = lower_type(types.text)});
+    }
     return module_add_type(module, type, 1);
 }
 
