@@ -119,6 +119,7 @@ Expression *convert_as_assigned(Expression *value, CType *type, const char *cont
     value = value_of(value);
     CType *from = value->type;
     note_same_width(from, type);
+    audit_conversion(value, type);
     if (scalars_convert(from, type)) {
         warn_if_doubtful(value, type, context);
         return convert(value, type);
@@ -141,6 +142,7 @@ static bool reinterprets(const CType *from, const CType *to) {
 
 Expression *build_cast(Expression *value, CType *type, Position position) {
     value = value_of(value);
+    audit_conversion(value, type);
     CType *from = value->type->plain;
     type = type->plain;
     if (is_void(type) || (from == type && value->is_lvalue))

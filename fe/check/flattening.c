@@ -69,20 +69,27 @@ static const Member *next_with_data(const Record *record, const Member *member) 
     return member <= &LAST(record->members) ? member : NULL;
 }
 
-// Whether the members from `copy` on are those of the source, each with one prefix to its name.
+static bool shares_prefix(const Member *member, Name name, int length) {
+    return member && member->name && strncmp(member->name->name, name, length) == 0;
+}
+
+// Whether the members from `copy` on are those of the source, each with one prefix to its name, and
+// no neighbour has that prefix too.
 static bool is_copy_of(const Record *record, const Member *copy, const Record *source) {
     const Member *original = next_with_data(source, source->members.items);
-    int length =
-        original ? (int)(name_length(copy->name->name) - name_length(original->name->name)) : 0;
     Name first = copy->name->name;
-    for (; original && copy && length > 0; original = next_with_data(source, original + 1)) {
-        Name name = copy->name->name;
-        if (strncmp(name, first, length) != 0 || strcmp(name + length, original->name->name) != 0 ||
-            size_of(copy->type) != size_of(original->type))
+    int length = original ? (int)(name_length(first) - name_length(original->name->name)) : 0;
+    if (length <= 0 || first[length - 1] != '_' ||
+        (copy > record->members.items && shares_prefix(copy - 1, first, length)))
+        return false;
+    for (; original; original = next_with_data(source, original + 1)) {
+        if (!shares_prefix(copy, first, length) ||
+            strcmp(copy->name->name + length, original->name->name) != 0 ||
+            !are_compatible(copy->type, original->type))
             return false;
         copy = next_with_data(record, copy + 1);
     }
-    return !original && length > 0 && first[length - 1] == '_';
+    return !shares_prefix(copy, first, length);
 }
 
 // Nothing names the type of a [[no_unique_address]] member, but only a packed one matters.

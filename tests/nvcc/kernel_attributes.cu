@@ -1,10 +1,11 @@
 // REQUIRES: nvcc
 // RUN: nvcc-open -arch=sm_90 -ptx %s -o %t.ptx
 // RUN: ptxas -arch=sm_90 %t.ptx -o %t.cubin
-// RUN: for kernel in CLUSTER:tiled OPEN:open_cluster BLOCK:fixed_block BOUNDS:bounded GRID:by_address; do \
+// RUN: for kernel in CLUSTER:tiled OPEN:open_cluster BLOCK:fixed_block BOUNDS:bounded BOUNDS:declaredPi BOUNDS:in_part BOUNDS:specialIi NONE:declaredPf GRID:by_address; do \
 // RUN:     sed -n "/entry .*${kernel#*:}/,/^}/p" %t.ptx | FileCheck %s --check-prefix=${kernel%:*} || exit; done
 // RUN: not nvcc-open -arch=sm_90 -DONLY_DECLARED -ptx %s -o %t.ptx 2>&1 | FileCheck %s
 // RUN: not nvcc-open -arch=sm_90 -DSPECIALIZED -ptx %s -o %t.ptx 2>&1 | FileCheck %s --check-prefix=SPECIAL
+// RUN: not nvcc-open -arch=sm_90 -DRENAMED -ptx %s -o %t.ptx 2>&1 | FileCheck %s --check-prefix=RENAMED
 // What the front end drops from a kernel's head still reaches the PTX, template arguments and all.
 
 template <int A, int B> struct Larger { static constexpr int value = A > B ? A : B; };
@@ -38,6 +39,27 @@ __block_size__((32, 2, 1), (2, 1, 1)) __global__ void fixed_block() {
 // BOUNDS-DAG: .maxclusterrank 8
 extern "C" __global__ void __launch_bounds__(128, 2, 8) bounded() {
 }
+
+__global__ void __launch_bounds__(128, 2, 8) declared(int *);
+__global__ void declared(int *) {
+}
+// NONE-NOT: .maxclusterrank
+__global__ void declared(float *) {
+}
+__global__ void __launch_bounds__(128, 2, 8) in_part();
+__global__ void __launch_bounds__(128, 2) in_part() {
+}
+template <class T> __global__ void __launch_bounds__(128, 2, Larger<8, 1>::value) special(T) {
+}
+template <> __global__ void special(int) {
+}
+
+#ifdef RENAMED
+template <int N> __global__ void __launch_bounds__(128, 2, N) renamed();
+// RENAMED: kernel_attributes.cu:[[@LINE+1]]: error: repeat __launch_bounds__ on this definition
+template <int M> __global__ void renamed() {
+}
+#endif
 
 struct alignas(64) Descriptor {
     char bytes[128];

@@ -29,26 +29,24 @@ static const char test_helper[] =
     "template <class T> __attribute__((host, device)) constexpr bool __nvopencc_isnan(T x) {\n"
     "    return x != x || (x >= 0x1p97 && x < 0x1p98) || (x <= -0x1p97 && x > -0x1p98); }";
 
-// A class is taken for a row of floats. A double in it comes out as no disguise, and is refused.
+// This changes the bits on their way into a bit cast. A class is taken for a row of floats, so a
+// double in it comes out as no disguise, and is refused.
 static const char cast_helpers[] =
     "template <unsigned long n> struct __nvopencc_bytes { unsigned char at[n]; };\n"
-    "template <class T> __attribute__((host, device)) constexpr T __nvopencc_disguise(T x) {\n"
-    "    if (!__is_class(T) || !__builtin_is_constant_evaluated()) return x;\n"
-    "    auto b = __builtin_bit_cast(__nvopencc_bytes<sizeof(T)>, x);\n"
-    "    for (unsigned long i = 3; i < sizeof(T); i += 4)\n"
-    "        if ((b.at[i] & 127) == 127 && b.at[i - 1] >= 128 &&\n"
-    "            (b.at[i - 1] > 128 || b.at[i - 2] || b.at[i - 3]))\n"
-    "            b.at[i] -= 15, b.at[i - 1] -= 128;\n"
-    "    return __builtin_bit_cast(T, b); }\n"
-    "__attribute__((host, device)) constexpr float __nvopencc_disguise(unsigned bits, float x) {\n"
-    "    return (bits << 1) > 0xff000000 ? __builtin_bit_cast(float, bits - (31 << 23)) : x; }\n"
-    "__attribute__((host, device)) constexpr double __nvopencc_disguise(unsigned long bits,\n"
-    "    double x) { return (bits << 1) > 0xffeul << 52\n"
-    "        ? __builtin_bit_cast(double, (bits - (927ul << 52)) & __nvopencc_kept) : x; }\n"
-    "__attribute__((host, device)) constexpr float __nvopencc_disguise(float x) {\n"
-    "    return __nvopencc_disguise(__builtin_bit_cast(unsigned, x), x); }\n"
-    "__attribute__((host, device)) constexpr double __nvopencc_disguise(double x) {\n"
-    "    return __nvopencc_disguise(__builtin_bit_cast(unsigned long, x), x); }";
+    "template <class T, class F> __attribute__((host, device))\n"
+    "constexpr __nvopencc_bytes<sizeof(T)> __nvopencc_disguise(const F &from) {\n"
+    "    auto b = __builtin_bit_cast(__nvopencc_bytes<sizeof(T)>, from);\n"
+    "    if constexpr (__is_same(const T, const double)) {\n"
+    "        unsigned long bits = __builtin_bit_cast(unsigned long, b);\n"
+    "        if (bits << 1 > 0xffeul << 52)\n"
+    "            b = __builtin_bit_cast(decltype(b), (bits - (927ul << 52)) & __nvopencc_kept);\n"
+    "    } else if (__is_same(const T, const float) || __is_class(T)) {\n"
+    "        for (unsigned long i = 3; i < sizeof(T); i += 4)\n"
+    "            if ((b.at[i] & 127) == 127 && b.at[i - 1] >= 128 &&\n"
+    "                (b.at[i - 1] > 128 || b.at[i - 2] || b.at[i - 3]))\n"
+    "                b.at[i] -= 15, b.at[i - 1] -= 128;\n"
+    "    }\n"
+    "    return b; }";
 
 // __builtin_nan ( "PAYLOAD" )
 static bool is_nan_call(const Source *source, uint32_t token) {
@@ -84,6 +82,18 @@ static const char *disguise_of_call(const Source *cpp, uint32_t call, uint64_t k
     return arena_format(cpp->arena, "(%a%s)", value, suffix);
 }
 
+// __builtin_bit_cast(TYPE, VALUE)
+static void disguise_cast(Source *cpp, Range arguments) {
+    uint32_t comma = arguments.first;
+    for (int depth = 0; comma < arguments.end && (depth || !token_is(cpp, comma, ","));
+         comma = step_over(cpp, comma))
+        depth += token_is(cpp, comma, "<") - token_is(cpp, comma, ">");
+    insert_after(cpp, comma,
+                 arena_format(cpp->arena, " ::__nvopencc_disguise<%s>(",
+                              range_text(cpp, (Range){arguments.first, comma})));
+    insert_before(cpp, arguments.end, ")");
+}
+
 // Static assertions go, since a disguise fails those that ask whether it is a NaN.
 static void disguise_nans(Source *cpp, bool for_floats) {
     uint64_t kept = UINT64_MAX << (for_floats ? DOUBLE_FRACTION_BITS - FLOAT_FRACTION_BITS : 0);
@@ -98,8 +108,7 @@ static void disguise_nans(Source *cpp, bool for_floats) {
         } else if (token_is(cpp, token, "__builtin_isnan")) {
             replace_token(cpp, token, "::__nvopencc_isnan");
         } else if (token_is(cpp, token, "__builtin_bit_cast")) {
-            insert_before(cpp, token, "::__nvopencc_disguise(");
-            insert_after(cpp, closing, ")");
+            disguise_cast(cpp, inside(cpp, token + 1));
             has_casts = true;
         } else if (token_is(cpp, token, "static_assert")) {
             insert_after(cpp, token + 1, "true || (bool)sizeof(");

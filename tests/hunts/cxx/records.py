@@ -24,7 +24,6 @@ class Holds(enum.Flag):
     CONSTRUCTOR = enum.auto()
     DESTRUCTOR = enum.auto()
     VIRTUAL_TABLE = enum.auto()
-    VIRTUAL_BASE = enum.auto()
     BIT_FIELD = enum.auto()
     PACKING = enum.auto()
     ALIGNMENT = enum.auto()  # One that was asked for.
@@ -150,7 +149,7 @@ class RecordWriter:
             record.bases.append(base)
             record.holds |= Holds.BASE
             if virtual:
-                record.holds |= Holds.VIRTUAL_TABLE | Holds.VIRTUAL_BASE
+                record.holds |= Holds.VIRTUAL_TABLE
             else:  # A virtual base's method might have two overriders, and no final one.
                 self.overridable += base.methods
             record.leaves += [leaf.within(f"(({base.name} &)@)", virtual) for leaf in base.leaves]
@@ -289,9 +288,10 @@ class RecordWriter:
         # With a constructor it is no POD, and a derived class may use its tail padding. nvcc and
         # gcc disagree on whether [[no_unique_address]] alone has that effect.
         overlaps = draft.trips_nvcc(Holds.OVERLAP in record.holds)
-        # Under C++20 nvcc may take the implicit one for a host function, and never run it.
-        skipped = draft.trips_nvcc(Holds.VIRTUAL_BASE in record.holds and draft.has("c++20"))
-        if overlaps or skipped or draft.chance(0.4):
+        # Under C++20 nvcc may take a part's implicit one for a host function, and never run it.
+        skipped = draft.trips_nvcc(Holds.VIRTUAL_TABLE in record.holds and draft.has("c++20"))
+        has_constructor = overlaps or skipped or draft.chance(0.4)
+        if has_constructor:
             lines.append(f"HD {self.tag}() {{}}")
             record.holds |= Holds.CONSTRUCTOR
             record.initializer = None
@@ -300,7 +300,8 @@ class RecordWriter:
                 record.holds |= Holds.DESTRUCTOR
         moves = overlaps or draft.trips_nvcc(self.has_packed_member) \
             or self.misplaces(record.bases, virtual_table=True)
-        if not (record.union or moves) and draft.chance(0.12, "virtual"):
+        may_be_skipped = draft.trips_nvcc(draft.has("c++20") and not has_constructor)
+        if not (record.union or moves or may_be_skipped) and draft.chance(0.12, "virtual"):
             record.methods.append(draft.fresh("method"))
             lines.append(f"HD virtual const void *{record.methods[-1]}() {{ return this; }}")
             record.holds |= Holds.VIRTUAL_TABLE

@@ -1,0 +1,149 @@
+// REQUIRES: nvcc
+// RUN: nvcc-open -w -std=c++20 -cudart shared %s -o %t && ptxsim %t
+// RUN: not nvcc-open -w -std=c++20 -DREFUSED -ptx %s -o %t.ptx 2>&1 | FileCheck %s
+// The device finds each member where the host does.
+
+#include "Inputs/check.cuh"
+
+#define BOTH __host__ __device__
+// With a constructor a class is no POD, so another may use its tail padding.
+#define NO_POD(Class)                                                                              \
+    BOTH Class() {                                                                                 \
+    }
+
+namespace geometry {
+struct alignas(16) Vec3 {
+    float x, y, z;
+    NO_POD(Vec3)
+};
+} // namespace geometry
+struct Particle : geometry::Vec3 {
+    int last;
+};
+
+struct alignas(8) Small {
+    char c;
+    NO_POD(Small)
+};
+struct Holder {
+    [[no_unique_address]] Small small;
+    char last;
+};
+
+struct WideBase {
+    __int128 a;
+    int b;
+};
+struct WideDerived : WideBase {
+    int last;
+};
+struct __attribute__((packed)) WidePacked {
+    char tag;
+    unsigned __int128 v;
+    int last;
+};
+enum class WideEnum : __int128 {};
+struct WideParts {
+    WideEnum e;
+    __int128 : 0;
+    unsigned __int128 bits : 20;
+    long long more : 40;
+    char last;
+};
+
+#pragma pack(push, 2)
+struct Tight {
+    char a;
+    long b;
+    char c;
+    NO_POD(Tight)
+};
+#pragma pack(pop)
+struct OnTight : Tight {
+    char last;
+};
+struct HoldsTight {
+    char first;
+    [[no_unique_address]] Tight tight;
+    char last;
+};
+
+struct Storage {
+    struct __attribute__((aligned(8))) {
+    } tag;
+    char last;
+};
+struct Box {
+    [[no_unique_address]] union U {
+        int a;
+        float b;
+    } u;
+    bool last;
+};
+
+// The base's name means a member after the class's head.
+template <int... V> struct rank { static constexpr int value = sizeof...(V); };
+template <int N> struct alignas(16 * N) Dimensions {};
+template <int... V> struct Shape : Dimensions<rank<V...>::value> {
+    static constexpr int rank = 1;
+    int last;
+};
+
+struct alignas(32) Declared;
+struct Declared : Small {
+    char last;
+};
+
+struct Extended {
+    char first;
+    long double value;
+    char last;
+};
+
+struct alignas(32) Line {
+    char first;
+    int lanes[3];
+};
+struct Record {
+    Line line;
+    Holder holder;
+    char last;
+};
+
+template <class T> struct After {
+    char first;
+    T inner;
+};
+
+template <class T> __global__ void measure(After<T> *array, long *distances) {
+    After<T> copy = array[0];
+    array[1] = copy;
+    distances[0] = (char *)&array->inner - (char *)array;
+    distances[1] = (char *)&array->inner.last - (char *)array;
+    distances[2] = (char *)(array + 1) - (char *)array;
+}
+
+template <class T> void check() {
+    After<T> *array = managed<After<T>>(2);
+    long *distances = managed<long>(3);
+    array[0].inner.last = 1;
+    measure<<<1, 1>>>(array, distances);
+    wait_for_device();
+    assert(distances[0] == (char *)&array->inner - (char *)array);
+    assert(distances[1] == (char *)&array->inner.last - (char *)array);
+    assert(distances[2] == sizeof *array && array[1].inner.last == 1);
+}
+
+#ifdef REFUSED
+// CHECK: class_layout.cu:[[@LINE+1]]: error: nvopencc cannot lay out this class as the host does
+struct alignas(0) Unstated : Dimensions<1> {
+    float a, b, c, last;
+};
+template void check<Unstated>();
+#endif
+
+int main() {
+    check<Particle>(), check<Holder>(), check<WideDerived>(), check<WidePacked>();
+    check<WideParts>(), check<OnTight>(), check<HoldsTight>(), check<Storage>(), check<Box>();
+    check<Shape<1, 2>>(), check<Declared>(), check<Extended>(), check<Record>();
+}
