@@ -197,7 +197,8 @@ bool sim_register_host(void *bytes, size_t size);
 uint64_t sim_reserve_addresses(size_t size, size_t alignment);
 
 // Makes the caller's bytes device memory at reserved addresses. sim_free leaves the bytes alone.
-void sim_map_memory(uint64_t address, size_t size, void *bytes, bool is_read_only);
+// `is_alias` says that other host addresses, which may be mapped already, hold the same memory.
+void sim_map_memory(uint64_t address, size_t size, void *bytes, bool is_read_only, bool is_alias);
 
 // Frees or unregisters. Fails unless an allocation starts at the address.
 bool sim_free(uint64_t address);

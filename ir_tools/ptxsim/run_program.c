@@ -113,7 +113,7 @@ void run_program(char **words) {
     int status = supervise(program, &signals);
     if (repeat_refusals(log))
         exit(SIM_EXIT_CANNOT_RUN);
-    if (!status && has_logged_error(errors, program))
+    if (!status && print_logged_errors(errors))
         exit(settings()->error_status);
     end_as(status);
 }

@@ -8,9 +8,13 @@ $(ENGINE_TEST): $(BUILD)/objects/tests/ptxsim/Inputs/engine.o $(BUILD)/lib/libpt
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
 
+JOURNAL_TEST := $(BUILD)/test-bin/ptxsim-journal-test
+TEST_PRODUCTS += $(JOURNAL_TEST)
 STENCIL := $(BUILD)/test-bin/ptxsim-stencil
 
+$(JOURNAL_TEST): $(BUILD)/objects/tests/ptxsim/Inputs/journal.o $$(PTXSIM_ENGINE) $(SUPPORT)
 $(STENCIL): $(BUILD)/objects/tests/ptxsim/Inputs/stencil.o $$(PTXSIM_ENGINE) $(SUPPORT)
+$(JOURNAL_TEST) $(STENCIL):
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@

@@ -1,7 +1,7 @@
 // Virtual memory: neighbours are one range, mappings alias, and only what is granted is allowed.
 // REQUIRES: nvcc
 // RUN: %build_host
-// RUN: ptxsim %t %S/Inputs/kernels.ptx
+// RUN: ptxsim --jobs 3 %t %S/Inputs/kernels.ptx
 // RUN: not ptxsim %t %S/Inputs/kernels.ptx read-only 2>&1 | FileCheck %s --check-prefix=READ-ONLY
 // RUN: not ptxsim %t %S/Inputs/kernels.ptx no-access 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: not ptxsim %t %S/Inputs/kernels.ptx unmapped 2>&1 | FileCheck %s --check-prefix=ABSENT
@@ -22,6 +22,45 @@ static size_t free_bytes() {
     size_t available, total;
     OK(cuMemGetInfo(&available, &total));
     return available;
+}
+
+// to[block + 1] = from[block] + 1, after enough work that the grid is worth sharing among cores.
+static const char counting[] = R"(.version 7.0
+.target sm_75
+.address_size 64
+.visible .entry count_on(.param .u64 to, .param .u64 from)
+{
+    .reg .pred %p;
+    .reg .b32 %r<3>;
+    .reg .b64 %rd<2>;
+    mov.u32 %r0, 0;
+WORK:
+    add.u32 %r0, %r0, 1;
+    setp.lt.u32 %p, %r0, 100;
+    @%p bra WORK;
+    ld.param.u64 %rd0, [to];
+    ld.param.u64 %rd1, [from];
+    mov.u32 %r1, %ctaid.x;
+    mad.wide.u32 %rd0, %r1, 4, %rd0;
+    mad.wide.u32 %rd1, %r1, 4, %rd1;
+    ld.u32 %r2, [%rd1];
+    add.u32 %r2, %r2, 1;
+    st.u32 [%rd0+4], %r2;
+    ret;
+})";
+
+// Each block stores one more than the block before it did, which it reads through the other
+// address.
+static void count_through_alias(CUdeviceptr values, CUdeviceptr alias) {
+    enum { BLOCKS = 2000 };
+    void *arguments[] = {&values, &alias};
+    OK(cuMemsetD32(values, 0, BLOCKS + 1));
+    CUmodule own;
+    CUfunction count_on;
+    OK(cuModuleLoadData(&own, counting));
+    OK(cuModuleGetFunction(&count_on, own, "count_on"));
+    OK(cuLaunchKernel(count_on, BLOCKS, 1, 1, 1, 1, 1, 0, 0, arguments, nullptr));
+    assert(value_at(values + 4 * BLOCKS) == BLOCKS);
 }
 
 int main(int count, char **arguments) {
@@ -63,6 +102,7 @@ int main(int count, char **arguments) {
     unsigned long long flags;
     OK(cuMemGetAccess(&flags, &properties.location, alias));
     assert(value_at(alias) == 53 && flags == CU_MEM_ACCESS_FLAGS_PROT_READ);
+    count_through_alias(seam + 4, alias + 4);
 
     if (count > 2) {
         if (!strcmp(arguments[2], "no-access"))

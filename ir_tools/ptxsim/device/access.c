@@ -108,6 +108,8 @@ bool mark_bytes(const Launch *launch, Region *region, uint64_t offset, uint64_t 
     Use use = kind >= ACCESS_WRITE  ? USE_WRITE
               : kind == ACCESS_READ ? USE_READ
                                     : USE_NONCOHERENT_READ;
+    if (region->is_alias)
+        require_order(); // Journals know bytes by the host's addresses.
     for (uint64_t last = offset + size; offset < last; offset = align_up(offset + 1, PAGE_BYTES)) {
         uint64_t page = offset / PAGE_BYTES;
         unsigned start = offset % PAGE_BYTES,

@@ -123,6 +123,7 @@ struct Cluster {
     uint32_t block_count;
     Block *blocks[SIM_MAX_CLUSTER_BLOCKS];       // By rank.
     struct Transfer *transfers, **transfers_end; // Those in flight, in the order of their issue.
+    bool has_unwaited_stores; // Some to global memory may have had only wait_group.read.
 };
 
 // Each core that takes part in a launch has its own copy of this.

@@ -169,9 +169,9 @@ uint64_t sim_reserve_addresses(size_t size, size_t alignment) {
     return take_addresses(&next_global, size, alignment);
 }
 
-void sim_map_memory(uint64_t address, size_t size, void *bytes, bool is_read_only) {
+void sim_map_memory(uint64_t address, size_t size, void *bytes, bool is_read_only, bool is_alias) {
     add_region((Region){address, size, bytes, SPACE_GLOBAL, SIM_MEMORY_DEVICE,
-                        .is_read_only = is_read_only, .is_mapped = true});
+                        .is_read_only = is_read_only, .is_mapped = true, .is_alias = is_alias});
 }
 
 bool sim_free(uint64_t address) {

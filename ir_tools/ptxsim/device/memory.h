@@ -22,6 +22,7 @@ typedef struct {
     const char *name; // A variable's, or null.
     bool is_from_heap, is_read_only;
     bool is_mapped;  // Its bytes are borrowed, and may have other addresses too.
+    bool is_alias;   // Another region may hold its memory, at other addresses of the host.
     uint8_t *shadow; // For the check of uninitialized reads. Null if all bytes count as written.
 
     struct MarkedPage *marks; // For the check of ld.global.nc.

@@ -3,6 +3,8 @@
 #include "ir_tools/ptxsim/device/memory.h"
 #include "ir_tools/ptxsim/device/settings.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,19 +33,20 @@ static void log_error(void) {
     const char *path = getenv(ERROR_LOG_VARIABLE);
     FILE *log = path ? fopen(path, "a") : NULL;
     if (log) {
-        fwrite(&failed_process, sizeof failed_process, 1, log);
+        fprintf(log, "%s\n", program_invocation_short_name);
         fclose(log);
     }
 }
 
-bool has_logged_error(const char *path, pid_t process) {
+bool print_logged_errors(const char *path) {
     FILE *log = fopen(path, "r");
-    pid_t entry = 0;
-    while (log && entry != process && fread(&entry, sizeof entry, 1, log))
-        continue;
-    if (log)
-        fclose(log);
-    return entry == process;
+    if (!log)
+        return false;
+    bool has_entries = false;
+    for (char line[PATH_MAX]; fgets(line, sizeof line, log); has_entries = true)
+        fprintf(stderr, "ptxsim: the run fails, for a fault or an error in %s", line);
+    fclose(log);
+    return has_entries;
 }
 
 void note_error(void) {

@@ -3,13 +3,13 @@
 #pragma once
 
 #include <stdbool.h>
-#include <sys/types.h>
 
-// Names a file to which each process adds its id at its first error. `ptxsim` reads it, since a
-// program that ends by _exit runs no handler of ours.
+// Names a file to which each process adds a line, its name, at its first error. `ptxsim` reads it,
+// since _exit runs no handler of ours, and a pipe or a test runner may drop a process's status.
 #define ERROR_LOG_VARIABLE "PTXSIM_ERROR_LOG"
 
-bool has_logged_error(const char *path, pid_t process);
+// Names each process in that file. Returns whether there were any.
+bool print_logged_errors(const char *path);
 
 // A fault or another error was reported.
 void note_error(void);

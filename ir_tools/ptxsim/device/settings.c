@@ -39,10 +39,10 @@ static uint64_t core_count(void) {
 static Settings read_settings(void) {
     bool checks_global_races = read_switch(SIM_GLOBAL_RACES_VARIABLE);
     return (Settings){
-        .stats_path = getenv(SIM_STATS_VARIABLE),
+        .stats_path = read_text(SIM_STATS_VARIABLE),
         .checked_kernels = read_text(SIM_ONLY_VARIABLE),
-        .fuses = getenv(SIM_FUSE_VARIABLE),
-        .checks_races = getenv(SIM_RACES_VARIABLE) || checks_global_races,
+        .fuses = read_switch(SIM_FUSE_VARIABLE),
+        .checks_races = read_switch(SIM_RACES_VARIABLE) || checks_global_races,
         .checks_global_races = checks_global_races,
         .checks_uninitialized = read_switch(SIM_UNINITIALIZED_VARIABLE),
         .is_strict = read_switch(SIM_STRICT_VARIABLE),

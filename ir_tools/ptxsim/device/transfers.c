@@ -168,6 +168,7 @@ static void write_runs(const Transfer *transfer) {
 
 // Takes the transfer off the cluster's list, in which `link` points to it.
 static void end_transfer(Thread waiter, Transfer **link) {
+    Cluster *cluster = waiter.block->cluster;
     Transfer *transfer = *link;
     release_source(waiter, transfer);
     if (transfer->destination.block) {
@@ -179,7 +180,9 @@ static void end_transfer(Thread waiter, Transfer **link) {
     waiter.block->launch->has_stored = true;
     *link = transfer->next;
     if (!*link)
-        waiter.block->cluster->transfers_end = link;
+        cluster->transfers_end = link;
+    if (!cluster->transfers)
+        cluster->has_unwaited_stores = false;
     free(transfer);
 }
 
@@ -209,10 +212,43 @@ void await_bulk_groups(Thread thread, uint32_t pending_count, bool only_reads) {
             end_transfer(thread, link);
             continue;
         }
-        if (is_due)
+        if (is_due) {
             release_source(thread, *link);
+            thread.block->cluster->has_unwaited_stores = true;
+        }
         link = &(*link)->next;
     }
+}
+
+static bool is_unwaited_store(const Transfer *transfer) {
+    return transfer->age && !transfer->source.block && !transfer->destination.block;
+}
+
+static bool writes_any_of(const Transfer *transfer, uint64_t address, unsigned size) {
+    for (const Run *run = transfer->runs; run < transfer->runs + transfer->run_count; run++)
+        if (address < run->address + run->size && run->address < address + size)
+            return true;
+    return false;
+}
+
+void meet_unwaited_stores(Thread thread, uint64_t generic, unsigned size) {
+    Cluster *cluster = thread.block->cluster;
+    const Transfer *met = cluster->transfers;
+    while (met && !(is_unwaited_store(met) && writes_any_of(met, generic, size)))
+        met = met->next;
+    if (!met)
+        return;
+    report_finding(thread, FINDING_ASYNC, NULL,
+                   "the copy on line %u writes these bytes, and wait_group.read does not wait for "
+                   "that; leave out .read",
+                   met->line);
+    for (Transfer **link = &cluster->transfers; *link;) {
+        if (is_unwaited_store(*link))
+            end_transfer(thread, link);
+        else
+            link = &(*link)->next;
+    }
+    cluster->has_unwaited_stores = false;
 }
 
 void finish_block_transfers(Thread thread) {

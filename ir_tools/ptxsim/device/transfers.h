@@ -51,6 +51,10 @@ void commit_bulk_group(Thread thread);
 // All but the thread's `pending_count` latest groups end, or only finish with their sources.
 void await_bulk_groups(Thread thread, uint32_t pending_count, bool only_reads);
 
+// The thread is about to use those bytes. Shipped code does so after only wait_group.read, so if
+// such a copy writes them, all such copies end now, with a warning.
+void meet_unwaited_stores(Thread thread, uint64_t generic, unsigned size);
+
 // The last thread of a block exits.
 void finish_block_transfers(Thread thread);
 

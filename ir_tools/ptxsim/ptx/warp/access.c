@@ -5,6 +5,7 @@
 
 #include "ir_tools/ptxsim/device/distributed.h"
 #include "ir_tools/ptxsim/device/findings.h"
+#include "ir_tools/ptxsim/device/transfers.h"
 #include "ir_tools/ptxsim/device/uninitialized.h"
 #include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
 
@@ -38,6 +39,8 @@ static uint8_t *locate_checked(const Warp *warp, const Attempt *attempt, Region 
     if (is_remote && !HAS(warp->instruction->form, CLUSTER_WINDOW))
         refuse_access(attempt, SIM_WRONG_SPACE,
                       "it is in another block, which needs .shared::cluster");
+    if (warp->block->cluster->has_unwaited_stores && space_of(generic) == SPACE_GLOBAL)
+        meet_unwaited_stores(attempt->thread, generic, attempt->request.size);
     return locate_in_memory(attempt, generic, remembered);
 }
 
@@ -183,7 +186,9 @@ static Lanes locate_in_region(Warp *warp, const Address *address, Region *region
 void locate_lanes(Warp *warp, Address *address, Lanes lanes, Request request, uint8_t **bytes) {
     bool may_be_local = address->space == SPACE_LOCAL ||
                         (address->space == SPACE_GENERIC && request.kind != ACCESS_ATOMIC);
-    bool may_go_straight = !warp->block->launch->has_shadows;
+    bool may_meet_stores =
+        address->space <= SPACE_GLOBAL && warp->block->cluster->has_unwaited_stores;
+    bool may_go_straight = !warp->block->launch->has_shadows && !may_meet_stores;
     // All cores share the operand, and any region that one of them left there will do.
     Region *remembered = __atomic_load_n(&address->region, __ATOMIC_RELAXED), *region = remembered;
     for (Lanes rest = lanes; rest; rest &= rest - 1) {

@@ -76,13 +76,16 @@ static void show_to_device(const Reservation *reservation) {
     const Mapping *mappings = reservation->mappings.items;
     for (uint32_t next = 0; next < reservation->mappings.count;) {
         Mapping run = mappings[next++];
+        bool is_alias = run.memory->mapping_count > 1;
         while (next < reservation->mappings.count &&
                mappings[next].address == run.address + run.size &&
-               mappings[next].protection == run.protection)
+               mappings[next].protection == run.protection) {
+            is_alias |= mappings[next].memory->mapping_count > 1;
             run.size += mappings[next++].size;
+        }
         char *bytes = reservation->mirror + (run.address - reservation->address);
         if (run.protection != NO_ACCESS)
-            sim_map_memory(run.address, run.size, bytes, run.protection == READ_ACCESS);
+            sim_map_memory(run.address, run.size, bytes, run.protection == READ_ACCESS, is_alias);
     }
 }
 
