@@ -18,6 +18,7 @@ typedef struct {
     SsaOpcode opcode; // As in TailCalls.
     ValueType type;
     uint32_t total, scale; // Variables. Only SSA_ADD has a scale.
+    Node *return_node;     // That of some return with a value.
 } Accumulator;
 
 static int64_t identity_of(SsaOpcode opcode, ValueType type) {
@@ -42,8 +43,11 @@ static void set(Builder *builder, uint32_t variable, Value *value) {
 
 static Accumulator start_accumulator(SsaFunction *function, SsaOpcode opcode) {
     ValueType type = value_type_of(returned_type(function));
-    Accumulator accumulator = {opcode, type, new_variable(function, type),
-                               new_variable(function, type)};
+    Accumulator accumulator = {opcode, type, .total = new_variable(function, type),
+                               .scale = new_variable(function, type)};
+    FOR_EACH_BLOCK(block, function->blocks)
+        if (block->last->opcode == SSA_RETURN && block->last->operand_count)
+            accumulator.return_node = block->last->node;
     Builder builder = builder_before(function, function->blocks.items[0]->last);
     set(&builder, accumulator.total, constant(function, type, identity_of(opcode, type)));
     set(&builder, accumulator.scale, constant(function, type, 1));
@@ -82,8 +86,13 @@ static void finish_accumulator(SsaFunction *function, const Accumulator *accumul
     MachineType type = returned_type(function);
     FOR_EACH_BLOCK(block, function->blocks) {
         Value *ending = block->last;
-        if (ending->opcode != SSA_RETURN || !ending->operand_count)
+        if (ending->opcode != SSA_RETURN)
             continue;
+        // C lets the last level return nothing if its caller ignores that, and returns its own.
+        if (!ending->operand_count) {
+            ending->node = accumulator->return_node;
+            add_operand(function, ending, constant(function, accumulator->type, 0));
+        }
         Builder builder = builder_before(function, ending);
         Value *total = accumulated(&builder, accumulator, accumulator->opcode, operand(ending, 0));
         change_operand(

@@ -56,6 +56,16 @@ FOLD(count_odd, unsigned, 0, own & 16 ? rest + 1 : rest)
 FOLD(some_factors, unsigned, 1, own & 16 ? rest : rest * (own | 1))
 FOLD(outermost, unsigned, 3, own)
 
+// The last level returns no value, and nothing asks for it.
+#pragma GCC diagnostic ignored "-Wreturn-type"
+APART int falls_off(int n) {
+    if (n) {
+        falls_off(n - 1);
+        return n + 7;
+    }
+    numbers[0]++;
+}
+
 APART const unsigned *end_of(const unsigned *p, int n) {
     return n ? end_of(p, n - 1) + 1 : p;
 }
@@ -154,7 +164,7 @@ static void run(int n) {
     SHOW(state.tag), SHOW(state.count), SHOW((int)state.weight), SHOW(state.whole);
     SHOW(state.table[1]), SHOW(state.table[11]);
     SHOW(count_odd(n)), SHOW(some_factors(n)), SHOW(gcd_of(numbers + n, &(unsigned){n * 210}));
-    SHOW(read_after(&(unsigned){n}));
+    SHOW(read_after(&(unsigned){n})), SHOW(falls_off(n + 1));
     SHOW(walked(&(struct Cursor){n, 4}, numbers + 1));
     printed(n);
 }
