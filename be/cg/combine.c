@@ -5,16 +5,6 @@
 #include "common/support/trace.h"
 #include "targ_info/architectures.h"
 
-// Sets each OP's `order` to the number of readings of a clock before it.
-static void number_clock_windows(CgFunction *cg) {
-    uint32_t readings = 0;
-    FOR_EACH_BB(bb, cg)
-        FOR_EACH_OP(op, bb) {
-            op->order = readings;
-            readings += (op_effects(op) & EFFECT_READS_CLOCK) != 0;
-        }
-}
-
 // The OP that makes the operand, if absorbing it would neither repeat it, take it into a loop, nor
 // take it past a reading of the clock.
 static OP *absorbable(const OP *user, const TN *operand, Opcode opcode) {

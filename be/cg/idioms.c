@@ -1,9 +1,11 @@
 // Recognizes what programmers spell out in shifts, masks and products, but the machine has as one
 // instruction: bit-field extraction and insertion, byte permutes, and dot products of bytes.
 // An atomic whose result is unused becomes a reduction, unless a fence may follow it.
+// No idiom takes in work from another clock window, whose number is in each OP's `order`.
 #include "be/cg/passes.h"
 
 #include "be/cg/bytes.h"
+#include "common/support/bitset.h"
 #include "common/support/trace.h"
 #include "targ_info/architectures.h"
 
@@ -11,16 +13,32 @@
 
 enum { WORD_BITS = 32, TERM_LIMIT = 64 };
 
-static OP *only_use_of(const TN *tn, Opcode opcode) {
-    return tn->use_count == 1 ? defined_by(tn, opcode) : NULL;
+static OP *only_use_of(const OP *user, const TN *tn, Opcode opcode) {
+    OP *op = tn->use_count == 1 ? defined_by(tn, opcode) : NULL;
+    return op && op->order == user->order ? op : NULL;
+}
+
+static bool is_source(const TN *tn, Word word) {
+    for (unsigned index = 0; index < WORD_BYTES; index++)
+        if (word.bytes[index].source == tn)
+            return true;
+    return false;
+}
+
+// Whether all the OPs from the bytes' sources to the value lie in the user's window.
+static bool is_made_in_window(const OP *user, const TN *tn, Word word, int depth) {
+    if (is_source(tn, word) || !is_register(tn) || depth == WORD_BYTES)
+        return true;
+    const OP *op = tn->definition;
+    for (uint32_t index = 0; index < op->operand_count; index++)
+        if (!is_made_in_window(user, op->operands[index], word, depth + 1))
+            return false;
+    return op->order == user->order;
 }
 
 // How many OPs go if this value is no longer needed, down to the bytes' sources.
 static unsigned count_freed(const TN *tn, Word word, int depth) {
-    for (unsigned index = 0; index < WORD_BYTES; index++)
-        if (word.bytes[index].source == tn)
-            return 0;
-    if (!is_register(tn) || tn->use_count > 1 || depth == WORD_BYTES ||
+    if (is_source(tn, word) || !is_register(tn) || tn->use_count > 1 || depth == WORD_BYTES ||
         tn->definition->opcode == TOP_LOAD)
         return 0;
     unsigned count = 1;
@@ -31,9 +49,8 @@ static unsigned count_freed(const TN *tn, Word word, int depth) {
 
 static bool find_permute(CgFunction *cg, OP *op) {
     Word word = trace_bytes(op->results[0]);
-    for (unsigned index = 0; index < WORD_BYTES; index++)
-        if (word.bytes[index].source == op->results[0])
-            return false;
+    if (is_source(op->results[0], word) || !is_made_in_window(op, op->results[0], word, 0))
+        return false;
     unsigned freed =
         1 + count_freed(op->operands[0], word, 0) + count_freed(op->operands[1], word, 0);
     if (MAX(count_sources(word), 2) - 1 >= freed || !transformation_allowed("prmt"))
@@ -49,7 +66,7 @@ static unsigned mask_length(uint32_t mask) {
 }
 
 static bool find_extraction(CgFunction *cg, OP *op) {
-    const OP *shift = only_use_of(op->operands[0], TOP_SHR);
+    const OP *shift = only_use_of(op, op->operands[0], TOP_SHR);
     if (!shift || !is_constant(shift->operands[1]) || !is_constant(op->operands[1]))
         return false;
     int64_t first = shift->operands[1]->value, length = mask_length(op->operands[1]->value);
@@ -63,9 +80,9 @@ static bool find_extraction(CgFunction *cg, OP *op) {
 // `whole & ~mask | field << first & mask`
 static bool find_insertion(CgFunction *cg, OP *op) {
     for (int side = 0; side < 2; side++) {
-        const OP *kept = only_use_of(op->operands[side], TOP_AND);
-        const OP *put = only_use_of(op->operands[!side], TOP_AND);
-        const OP *shift = put ? only_use_of(put->operands[0], TOP_SHL) : NULL;
+        const OP *kept = only_use_of(op, op->operands[side], TOP_AND);
+        const OP *put = only_use_of(op, op->operands[!side], TOP_AND);
+        const OP *shift = put ? only_use_of(put, put->operands[0], TOP_SHL) : NULL;
         if (!kept || !shift || !is_constant(put->operands[1]) ||
             !is_constant_value(kept->operands[1], ~put->operands[1]->value))
             continue;
@@ -96,13 +113,14 @@ static bool is_sign_extended_byte(const TN *tn) {
                    is_constant_value(op->operands[2], 8)));
 }
 
-static bool as_byte_factor(TN *tn, ByteFactor *factor) {
+static bool as_byte_factor(const OP *product, TN *tn, ByteFactor *factor) {
     Word word = trace_bytes(tn);
     *factor = (ByteFactor){word.bytes[0], is_sign_extended_byte(tn)};
     for (unsigned index = 1; index < WORD_BYTES && !factor->is_signed; index++)
         if (word.bytes[index].source || word.bytes[index].index)
             return false;
-    return factor->byte.source && factor->byte.source != tn;
+    return factor->byte.source && factor->byte.source != tn &&
+           is_made_in_window(product, tn, (Word){{factor->byte}}, 0);
 }
 
 typedef struct {
@@ -116,29 +134,30 @@ typedef struct {
     unsigned count;
 } Terms;
 
-static Term describe_term(TN *value) {
+static Term describe_term(const OP *sum, TN *value) {
     Term term = {.value = value};
-    const OP *product = only_use_of(value, TOP_MUL_LOW);
-    term.is_byte_product = product && as_byte_factor(product->operands[0], &term.factors[0]) &&
-                           as_byte_factor(product->operands[1], &term.factors[1]) &&
+    const OP *product = only_use_of(sum, value, TOP_MUL_LOW);
+    term.is_byte_product = product &&
+                           as_byte_factor(product, product->operands[0], &term.factors[0]) &&
+                           as_byte_factor(product, product->operands[1], &term.factors[1]) &&
                            term.factors[0].byte.index == term.factors[1].byte.index;
     if (term.is_byte_product && term.factors[0].byte.source->id > term.factors[1].byte.source->id)
         SWAP(term.factors[0], term.factors[1]);
     return term;
 }
 
-// Opens up the sum, but for parts that have other uses. Those opened are marked in `order`.
-static void collect_terms(OP *sum, Terms *terms) {
+// Opens up the sum, but for parts that have other uses. Those opened join the set, by TN.
+static void collect_terms(const OP *sum, Terms *terms, BitSet opened) {
     TN *pending[TERM_LIMIT] = {sum->operands[0], sum->operands[1]};
     for (unsigned count = 2; count;) {
         TN *value = pending[--count];
-        OP *part = only_use_of(value, TOP_ADD);
+        const OP *part = only_use_of(sum, value, TOP_ADD);
         if (part && part->bb == sum->bb && terms->count + count + 2 <= TERM_LIMIT) {
-            part->order = true;
+            bitset_add(opened, value->id);
             pending[count++] = part->operands[0];
             pending[count++] = part->operands[1];
         } else {
-            terms->items[terms->count++] = describe_term(value);
+            terms->items[terms->count++] = describe_term(sum, value);
         }
     }
 }
@@ -164,12 +183,12 @@ static bool take_four_products(Terms *terms, const Term *like) {
     return true;
 }
 
-static bool find_dot_products(CgFunction *cg, OP *sum) {
-    if (sum->order || !target_has(HAS_DOT_PRODUCT))
+static bool find_dot_products(CgFunction *cg, OP *sum, BitSet opened) {
+    if (bitset_has(opened, sum->results[0]->id) || !target_has(HAS_DOT_PRODUCT))
         return false;
     Terms terms;
     terms.count = 0;
-    collect_terms(sum, &terms);
+    collect_terms(sum, &terms, opened);
     const Term *dots[TERM_LIMIT];
     unsigned dot_count = 0;
     for (const Term *term = terms.items; term < terms.items + terms.count; term++)
@@ -238,7 +257,7 @@ static bool *find_later_fences(const CgFunction *cg, Arena *scratch) {
     return is_followed;
 }
 
-static bool find_idiom(CgFunction *cg, OP *op, bool may_meet_fence) {
+static bool find_idiom(CgFunction *cg, OP *op, bool may_meet_fence, BitSet opened) {
     if (op->opcode == TOP_INTRINSIC)
         return !may_meet_fence && find_reduction(cg, op);
     if (!ptx_is_integer(op->type) || ptx_size(op->type) != 4 || !target_has(HAS_BIT_FIELDS) ||
@@ -246,7 +265,7 @@ static bool find_idiom(CgFunction *cg, OP *op, bool may_meet_fence) {
         return false;
     switch (op->opcode) {
     case TOP_OR: return find_permute(cg, op) || find_insertion(cg, op);
-    case TOP_ADD: return find_dot_products(cg, op);
+    case TOP_ADD: return find_dot_products(cg, op, opened);
     case TOP_AND: return find_extraction(cg, op);
     default: return false;
     }
@@ -263,9 +282,8 @@ bool find_idioms(Compilation *compilation) {
     bool changed = false;
     if (!cg->is_ssa)
         return false;
-    FOR_EACH_BB(bb, cg)
-        FOR_EACH_OP(op, bb)
-            op->order = false;
+    number_clock_windows(cg);
+    BitSet opened = bitset_new(&compilation->scratch, cg->tns.count);
     const bool *has_later_fence = find_later_fences(cg, &compilation->scratch);
     for (BB *bb = cg->last; bb; bb = bb->previous) {
         bool may_meet_fence = has_later_fence[bb->id];
@@ -273,7 +291,7 @@ bool find_idioms(Compilation *compilation) {
             may_meet_fence |= may_be_fence(cg, op);
             if (is_unused(op)) {
                 remove_op(op);
-            } else if (find_idiom(cg, op, may_meet_fence)) {
+            } else if (find_idiom(cg, op, may_meet_fence, opened)) {
                 TRACE("line %u: one instruction does the work of several", op->position.line);
                 changed = true;
             }

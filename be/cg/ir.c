@@ -267,3 +267,12 @@ uint32_t number_ops(CgFunction *cg) {
             op->order = count++;
     return count;
 }
+
+void number_clock_windows(CgFunction *cg) {
+    uint32_t readings = 0;
+    FOR_EACH_BB(bb, cg)
+        FOR_EACH_OP(op, bb) {
+            op->order = readings;
+            readings += (op_effects(op) & EFFECT_READS_CLOCK) != 0;
+        }
+}

@@ -243,6 +243,9 @@ static inline unsigned access_size(const OP *access) {
 // Sets each OP's `order` to its place in the text, and returns how many there are.
 uint32_t number_ops(CgFunction *cg);
 
+// Sets each OP's `order` to the number of readings of a clock before it.
+void number_clock_windows(CgFunction *cg);
+
 static inline Place op_place(const CgFunction *cg, const OP *op) {
     return module_place(cg->module, op->position);
 }

@@ -4,6 +4,7 @@
 // A value qualifies if it lives past the end of such a BB, no crowded loop that it was hoisted from
 // uses it, and each use can have it remade by a few OPs from values that are free or live there
 // anyway. The three passes differ in what they remake: loads, special registers, or addresses.
+// Nothing is remade in another clock window, whose number is in each OP's `order`.
 //
 // With no step at stake the BBs near the peak count as crowded, and only the best bargains are
 // taken: wide addresses, in few places and in no deeper loop.
@@ -122,9 +123,13 @@ static int cost_to_remake(const Remaker *remaker, const TN *tn, const BB *bb, in
          !stays_unchanged(remaker, op, bb)))
         return REMADE_OP_LIMIT + 1;
     int cost = 1;
-    for (uint32_t index = 0; index < op->operand_count && cost <= budget; index++)
-        if (!is_at_hand(remaker, op, index, bb))
-            cost += cost_to_remake(remaker, op->operands[index], bb, budget - cost);
+    for (uint32_t index = 0; index < op->operand_count && cost <= budget; index++) {
+        if (is_at_hand(remaker, op, index, bb))
+            continue;
+        if (op->operands[index]->definition->order != op->order)
+            return REMADE_OP_LIMIT + 1;
+        cost += cost_to_remake(remaker, op->operands[index], bb, budget - cost);
+    }
     return cost;
 }
 
@@ -160,7 +165,7 @@ static bool suits_use(const Remaker *remaker, Value *value, const TN *tn, const 
     value->using_bb_count += value->used_in != bb;
     value->used_in = bb;
     bool is_deeper = bb->loop_depth > tn->definition->bb->loop_depth;
-    if (user->opcode == TOP_PHI)
+    if (user->opcode == TOP_PHI || user->order != tn->definition->order)
         return false;
     if (remaker->only_bargains)
         return !is_deeper && tn->class == REGISTER_B64 && value->using_bb_count <= BARGAIN_BB_LIMIT;
@@ -247,6 +252,7 @@ static bool rematerialize(Compilation *compilation, ValueKind kind) {
         return false;
     if (remaker.only_bargains)
         remaker.goal = cg->pressure - NEAR_PEAK;
+    number_clock_windows(cg);
     remaker.values = NEW_ARRAY(scratch, Value, cg->tns.count);
     uint32_t wanted_count = find_wanted_values(&remaker);
     if (!wanted_count || !drop_unsuited_values(&remaker, wanted_count))

@@ -98,3 +98,39 @@ __global__ void latency(int *data, long long *elapsed, int index) {
     *elapsed = clock64() - start;
     data[0] = value;
 }
+
+// CHECK-LABEL: .entry no_dot_product(
+// CHECK: %clock64
+// CHECK-COUNT-4: {{mul|mad}}.
+// CHECK: %clock64
+// CHECK-NOT: dp4a
+#define PRODUCT(shift) (a >> shift & 255) * (b >> shift & 255)
+__global__ void no_dot_product(unsigned *out, long long *elapsed, unsigned a, unsigned b) {
+    long long start = clock64();
+    unsigned low = PRODUCT(0) + PRODUCT(8), high = PRODUCT(16) + PRODUCT(24);
+    *elapsed = clock64() - start;
+    *out = low + high;
+}
+
+// CHECK-LABEL: .entry whole_dot_product(
+// CHECK: %clock64
+// CHECK: dp4a
+// CHECK: %clock64
+__global__ void whole_dot_product(unsigned *out, long long *elapsed, unsigned a, unsigned b) {
+    long long start = clock64();
+    unsigned sum = PRODUCT(0) + PRODUCT(8) + PRODUCT(16) + PRODUCT(24);
+    *elapsed = clock64() - start;
+    *out = sum;
+}
+
+// CHECK-LABEL: .entry no_permute(
+// CHECK: %clock64
+// CHECK: shl
+// CHECK: %clock64
+// CHECK-NOT: prmt
+__global__ void no_permute(unsigned *out, long long *elapsed, unsigned a, unsigned b) {
+    long long start = clock64();
+    unsigned high = a << 24, low = b >> 8 & 0xffff;
+    *elapsed = clock64() - start;
+    *out = high | low;
+}
