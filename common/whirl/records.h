@@ -6,7 +6,7 @@
 #include "common/support/vector.h"
 
 // Raised with each change that an earlier reader could not follow.
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 typedef enum {
     TABLE_FUNCTIONS,
