@@ -2,7 +2,8 @@
 // REQUIRES: nvcc
 // RUN: %build_host
 // RUN: ptxsim --error-exitcode 0 %t %S/Inputs/kernels.ptx 2>&1 | FileCheck %s
-// CHECK: append_digit
+// CHECK: note: append_digit is not launched: {{.*}} of (1025,1,1) threads does not fit the device's
+// CHECK: in kernel append_digit
 #include "Inputs/host.h"
 
 int main(int, char **arguments) {

@@ -101,6 +101,8 @@ bool is_suppressed(Thread thread, Finding finding, const Place *other) {
     return false;
 }
 
+static bool has_skipped_kernel, has_checked_kernel;
+
 bool is_checked(const SimKernel *kernel) {
     const char *list = settings()->checked_kernels;
     if (!list)
@@ -110,5 +112,13 @@ bool is_checked(const SimKernel *kernel) {
     for (char *rest = arena_string(&scratch, list, strlen(list)); rest && !is_listed;)
         is_listed = matches_name(trimmed(strsep(&rest, ",")), kernel->info.name);
     arena_release(&scratch);
+    has_checked_kernel |= is_listed;
+    has_skipped_kernel |= !is_listed;
     return is_listed;
+}
+
+void note_unused_filter(void) {
+    if (has_skipped_kernel && !has_checked_kernel)
+        fprintf(stderr, "ptxsim: note: no kernel that ran was checked, since none is named '%s'\n",
+                settings()->checked_kernels);
 }

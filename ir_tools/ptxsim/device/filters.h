@@ -10,3 +10,6 @@ bool is_suppressed(Thread thread, Finding finding, const Place *other);
 
 // Whether the checks for races and uninitialized reads apply to it.
 bool is_checked(const SimKernel *kernel);
+
+// Says so if kernels ran and the list of those to check had none of them, as after a typo.
+void note_unused_filter(void);

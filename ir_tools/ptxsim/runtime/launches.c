@@ -119,12 +119,26 @@ static Status status_of_fault(SimFault fault) {
     }
 }
 
+// Programs often launch an empty grid for empty input, and lose nothing by its failure.
+static Status explain_shape(const Work *work, Status status) {
+    SimDimensions grid = work->launch.grid, block = work->launch.block;
+    if (!volume(grid))
+        return report(status);
+    const char *limits = status == INVALID_CONFIGURATION ? "the device's limits"
+                         : status == INVALID_CLUSTER     ? "its clusters"
+                                                         : "its launch bounds or shared memory";
+    return explain(status,
+                   "%s is not launched: a grid of (%u,%u,%u) blocks of (%u,%u,%u) threads does not "
+                   "fit %s",
+                   work->kernel->name, grid.x, grid.y, grid.z, block.x, block.y, block.z, limits);
+}
+
 // As on a GPU, a launch that starts has succeeded, and later calls return the kernel's fault.
 Status perform_launch(const Work *work) {
     sim_flush_output();
     Status status = status_of_fault(sim_launch(work->kernel->code, &work->launch));
     if (status == INVALID_CONFIGURATION || status == OUT_OF_RESOURCES || status == INVALID_CLUSTER)
-        return report(status);
+        return explain_shape(work, status);
     device_fault = status;
     return SUCCESS;
 }

@@ -37,7 +37,8 @@ static bool spoils(const Access *writer, const Access *user) {
 int main(void) {
     static uint8_t bytes[PAGES * PAGE_BYTES], zeros[sizeof bytes];
     Region region = {.size = sizeof bytes, .bytes = bytes, .written_in = LAUNCH};
-    Journal *journals[CORES] = {&(Journal){0}, &(Journal){0}, &(Journal){0}};
+    static Journal first, second, third;
+    Journal *journals[CORES] = {&first, &second, &third};
     unsigned conflict_count = 0;
     for (unsigned wave = 0; wave < WAVES; wave++) {
         Access accesses[ACCESSES];

@@ -1,5 +1,6 @@
 // How many times warps issued each instruction of each kernel.
 
+#include "ir_tools/ptxsim/device/filters.h"
 #include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/ptx/decode/code.h"
 
@@ -57,6 +58,7 @@ void sim_finish(void) {
     const char *path = settings()->stats_path;
     sim_flush_output();
     fflush(stdout);
+    note_unused_filter();
     if (path && !write_statistics(path))
         sim_refuse("cannot write '%s': %s", path, strerror(errno));
 }
