@@ -21,6 +21,7 @@ void audit_conversion(const Expression *value, CType *type);
 // widths.c
 CType *type_of_unproved_width(CType *long_long, Bookmark place);
 void note_same_width(const CType *first, const CType *second);
+void note_cast(const CType *type, const Expression *operand);
 void note_update(Operator opr, const Expression *target, const Expression *operand);
 bool report_widths(void); // Returns whether any is wide or unproved.
 

@@ -46,20 +46,43 @@ static bool is_made_by_front_end(const Record *record) {
     return strncmp(tag, "__", 2) == 0 || strstr(tag, "__nv_") || strstr(tag, "Ul");
 }
 
+// Only a constructor in it could make it no POD, and a class with no name has none.
+static bool is_plainly_pod(const Record *record) {
+    bool is_plain =
+        !record->tag || strstr(record->tag->name, "Ut") || record->origin == ORIGIN_PRELUDE;
+    FOR_EACH(member, record->members) {
+        const CType *element = innermost_element(member->type);
+        is_plain &= !is_record(element) || is_plainly_pod(element->record);
+    }
+    return is_plain;
+}
+
+// `packed` does not apply to a member that is no POD, and lowered C does not show which are.
+static bool may_ignore_packing(const Member *member) {
+    CType *element = innermost_element(member->type);
+    if (!is_record(element) || member->states_alignment || is_flattened(member))
+        return false;
+    uint32_t alignment = alignment_of(element);
+    return alignment > 1 && !is_plainly_pod(element->record);
+}
+
 // An alignment of `alignas(0)` is not printed, and nvcc-open cannot add to it.
 static bool may_have_lost_alignment(const Layout *layout, bool has_aligned_empty_class) {
     if (layout->rules.alignment || is_made_by_front_end(layout->record))
         return false;
-    bool is_doubtful = has_aligned_empty_class || layout->rules.is_packed;
-    FOR_EACH(member, layout->record->members)
-        is_doubtful |= is_flattened(member) || member->is_packed;
+    bool is_packed = layout->rules.is_packed, is_doubtful = has_aligned_empty_class && !is_packed;
+    FOR_EACH(member, layout->record->members) {
+        is_doubtful |= is_flattened(member) && !is_packed;
+        is_doubtful |= (is_packed || member->is_packed) && may_ignore_packing(member);
+    }
     return is_doubtful;
 }
 
 static bool agrees_with_class(const Layout *layout) {
     const Record *record = layout->record;
     if (!layout->rules.alignment)
-        return true;
+        return !layout->rules.is_packed || is_made_by_front_end(record) ||
+               end_of_members(record) == record->size;
     return record->alignment == layout->rules.alignment && end_of_members(record) == record->size;
 }
 

@@ -11,7 +11,9 @@
 typedef struct {
     uint32_t leader;
     Bookmark place;
-    bool may_be_implicit;
+    bool may_be_implicit; // As the conversion of an operand to a narrow operation's type.
+    uint32_t operand;     // If it is a cast, the width of what is cast; or 0.
+    bool may_keep_type;
 } Width;
 
 enum { NO_WIDTH, NARROW, WIDE, FIRST_UNPROVED };
@@ -66,6 +68,24 @@ void note_same_width(const CType *first, const CType *second) {
     join(width_of(first), width_of(second));
 }
 
+static const CType *innermost_target(const CType *type) {
+    while (type->target)
+        type = type->target;
+    return type;
+}
+
+// The front end casts a value to its own type, to drop a qualifier or to read a bit-field.
+void note_cast(const CType *type, const Expression *operand) {
+    const CType *to = innermost_target(type), *from = innermost_target(operand->type);
+    if (!to->unproved_width || widths.items[to->unproved_width].operand)
+        return;
+    bool is_computed = operand->kind == EXPRESSION_BINARY || operand->kind == EXPRESSION_CONVERT ||
+                       operand->kind == EXPRESSION_UNARY;
+    Width *width = &widths.items[to->unproved_width];
+    width->operand = width_of(from);
+    width->may_keep_type = from->is_unsigned == to->is_unsigned && (!is_computed || type->target);
+}
+
 // In `x op= (long long)y` the cast gives the operation's type, which is x's if x is wide. If x is
 // not, the result is the same at either width, unless it is a quotient or remainder of a value that
 // the cast changes.
@@ -85,17 +105,29 @@ void note_update(Operator opr, const Expression *target, const Expression *opera
         widths.items[own].may_be_implicit = true;
 }
 
+static void report_width(FindingKind kind, const Width *width) {
+    report_finding(kind, width->place.text, leader_of(width->leader), width->place.position, NULL);
+}
+
+static void report_unproved(const Width *width) {
+    uint32_t operand = width->operand ? leader_of(width->operand) : NO_WIDTH;
+    report_width(FINDING_UNPROVED, width);
+    if (width->may_be_implicit || (operand == NARROW && width->may_keep_type))
+        report_width(FINDING_MAY_BE_NARROW, width);
+    if (operand == WIDE)
+        report_width(width->may_keep_type ? FINDING_MAY_BE_WIDE : FINDING_MEETS_WIDE, width);
+    if (operand >= FIRST_UNPROVED && operand != leader_of(width->leader))
+        report_width(FINDING_WAITS, width);
+}
+
 bool report_widths(void) {
     bool has_findings = false;
     for (uint32_t index = FIRST_UNPROVED; index < widths.count; index++) {
-        const Width *width = &widths.items[index];
         uint32_t leader = leader_of(index);
-        if (leader != NARROW)
-            report_finding(leader == WIDE ? FINDING_WIDE : FINDING_UNPROVED, width->place.text,
-                           leader, width->place.position, NULL);
-        if (leader >= FIRST_UNPROVED && width->may_be_implicit)
-            report_finding(FINDING_IMPLICIT, width->place.text, leader, width->place.position,
-                           NULL);
+        if (leader == WIDE)
+            report_width(FINDING_WIDE, &widths.items[index]);
+        else if (leader != NARROW)
+            report_unproved(&widths.items[index]);
         has_findings |= leader != NARROW;
     }
     widths.count = 0;

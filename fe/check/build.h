@@ -95,6 +95,8 @@ Expression *as_double(Expression *value);
 bool is_host_only(const Entity *entity);
 bool is_absent(const Expression *expression);
 Expression *build_absent(Expressions earlier, Position position);
+Expression *build_host_value(Identifier *name, bool is_function, Position position);
+Expression *build_absent_address(Expression *object);
 Expression *build_absent_call(Identifier *name, Expressions arguments, Position position);
 
 // __builtin_add_overflow and its kin (overflow.c). With no `target`, `model` gives the type.

@@ -1,8 +1,11 @@
 // Host code on a path that the device does not take. nvcc lets a __host__ __device__ or constexpr
 // function use the host's functions and variables, and leaves them undeclared in the lowered C.
 // Such a name compiles to a trap, of the type `absent`, and so does any operation on the result.
+#include "fe/audit/audit.h"
 #include "fe/check/build.h"
 #include "fe/check/scope.h"
+
+#include <stdlib.h>
 
 bool is_absent(const Expression *expression) {
     return expression && expression->type == types.absent;
@@ -35,4 +38,35 @@ Expression *build_absent_call(Identifier *name, Expressions arguments, Position 
     FOR_EACH(argument, arguments)
         is_for_host |= is_absent(*argument);
     return is_for_host ? build_absent(arguments, position) : NULL;
+}
+
+// A mangled function's name goes on after its own: a variable's ends there, or with an E.
+static bool names_function(Name name) {
+    if (strncmp(name, "_Z", 2) != 0 || name[2] == 'Z' || name[name_length(name) - 1] == 'E')
+        return false;
+    char *rest;
+    size_t length = strtoul(name + 2 + (name[2] == 'L'), &rest, 10);
+    return strncmp(name, "_ZT", 3) != 0 && length < strlen(rest);
+}
+
+// An address may be passed around, as that of an empty function object is. It is in no allocation,
+// so a use of it faults.
+static Expression *host_address(const Identifier *name, Position position) {
+    enum { ALIGNMENT = 256, ADDRESS_COUNT = 255 };
+    return make_integer(pointer_to(types.absent),
+                        ALIGNMENT * (1 + (Integer)name_id(name->name) % ADDRESS_COUNT), position);
+}
+
+Expression *build_host_value(Identifier *name, bool is_function, Position position) {
+    if (is_function || names_function(name->name))
+        return host_address(name, position);
+    report_finding(FINDING_UNDEFINED, NULL, 0, position, name->name);
+    Expression *object = build_absent((Expressions){0}, position);
+    object->entity = new_entity(ENTITY_VARIABLE, name, types.absent, position);
+    return object;
+}
+
+Expression *build_absent_address(Expression *object) {
+    bool is_name = object->kind == EXPRESSION_SEQUENCE && object->entity;
+    return is_name ? host_address(object->entity->name, object->position) : object;
 }

@@ -153,6 +153,8 @@ static SymbolRef add_static_symbol(Entity *entity) {
     };
     if (entity->origin == ORIGIN_USER)
         symbol.position = lower_position(entity->position);
+    if (symbol.space == SPACE_SHARED) // number_shared_variables says why.
+        symbol.position.column = entity->position.column;
     if (entity->is_defined)
         APPEND(reached, entity);
     return module_add_symbol(lowering.module, symbol);
@@ -240,7 +242,23 @@ static void lower_definition(void *subject) {
     diagnostics.function = NULL;
 }
 
+// Shared memory is laid out in the source's order. Lowered C has no columns of the source, so the
+// variables of one line are numbered instead.
+static void number_shared_variables(void) {
+    Position last = {0};
+    FOR_EACH(entity, parser.definitions) {
+        Position *position = &(*entity)->position;
+        if (!((*entity)->attributes.flags & ATTRIBUTE_SHARED))
+            continue;
+        bool continues = position->file == last.file && position->line == last.line;
+        position->column = continues ? last.column + 1 : 0;
+        last = *position;
+    }
+}
+
 Module *lower_module(void) {
+    if (front.reads_lowered_code)
+        number_shared_variables();
     lowering.module = module_new(front.pointer_size == 4 ? MTYPE_U4 : MTYPE_U8);
     uint32_t candidates = parser.definitions.count;
     for (uint32_t index = 0; index < candidates; index++)

@@ -62,7 +62,7 @@ static Expression *parse_postfix_operators(Expression *operand) {
         Position position = here();
         TokenKind kind = lexer.token.kind;
         if (is_absent(operand) && skip_postfix_operator()) {
-            continue;
+            operand = kind == TOKEN_DOT ? operand : build_absent(LIST(operand), position);
         } else if (kind == TOKEN_LEFT_PARENTHESIS) {
             Expressions arguments = parse_arguments();
             Expression *absent = build_absent_call(NULL, arguments, position);
@@ -105,6 +105,7 @@ static Expression *parse_cast_or_literal(Position position) {
         return parse_postfix_operators(
             make_sequence(sizes, parse_compound_literal(type, position)));
     Expression *operand = parse_unary();
+    note_cast(type, operand);
     return make_sequence(sizes, is_absent(operand) ? operand : build_cast(operand, type, position));
 }
 
@@ -145,7 +146,8 @@ static Expression *parse_prefixed(TokenKind kind, Position position) {
         return parse_label_address();
     Expression *operand = parse_unary();
     if (is_absent(operand))
-        return operand;
+        return kind == TOKEN_AMPERSAND ? build_absent_address(operand)
+                                       : build_absent(LIST(operand), position);
     switch (kind) {
     case TOKEN_AMPERSAND: return note_address_taken(build_address(operand, position));
     case TOKEN_STAR: return build_dereference(operand, position);

@@ -47,7 +47,7 @@ static Expression *parse_name(void) {
     Entity *entity = find_entity(name);
     entity = entity ? entity : name->linked ? name->linked : find_library_function(name);
     if (in_lowered_function() && (!entity || is_host_only(entity)))
-        return build_absent((Expressions){0}, position);
+        return build_host_value(name, entity, position);
     if (!entity)
         fail(position, "'%s' is not declared", name->name);
     if (entity->kind == ENTITY_TYPEDEF)

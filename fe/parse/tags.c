@@ -78,6 +78,7 @@ static void check_member(const Record *record, const Member *member) {
 
 static void add_member(Record *record, Member member, const Attributes *attributes) {
     member.alignment = attributes->alignment;
+    member.states_alignment = attributes->alignment;
     member.is_packed = attributes->flags & ATTRIBUTE_PACKED;
     check_member(record, &member);
     APPEND(record->members, member);

@@ -68,6 +68,18 @@ struct HoldsTight {
     char last;
 };
 
+// `packed` does not apply to a member that is no POD.
+struct __attribute__((packed)) PackedAround {
+    char first;
+    Small small;
+    WideBase pod, more[2];
+    char last;
+};
+struct PackedAligned {
+    char first;
+    alignas(8) int last;
+} __attribute__((packed));
+
 struct Storage {
     struct __attribute__((aligned(8))) {
     } tag;
@@ -146,4 +158,5 @@ int main() {
     check<Particle>(), check<Holder>(), check<WideDerived>(), check<WidePacked>();
     check<WideParts>(), check<OnTight>(), check<HoldsTight>(), check<Storage>(), check<Box>();
     check<Shape<1, 2>>(), check<Declared>(), check<Extended>(), check<Record>();
+    check<PackedAround>(), check<PackedAligned>();
 }

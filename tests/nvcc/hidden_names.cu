@@ -78,7 +78,7 @@ struct Sized {
 };
 struct Member {
     int size, both;
-    __device__ Member(int size) : size(size), both{size + ::size} {
+    __device__ Member(int size) : size(size), both(1 * size + ::size) {
     }
 };
 __device__ int member_default(int size) {
@@ -90,6 +90,10 @@ __device__ int through_pointer(int (*twice)(int)) {
 __device__ float library_function(float sqrtf) {
     float (*volatile root)(float) = ::sqrtf;
     return root(sqrtf);
+}
+
+__device__ int (*choice(real(size)))(int) {
+    return size + ::size == 4 ? twice : nullptr;
 }
 
 __device__ int lane(int t = threadIdx.x) {
@@ -142,7 +146,7 @@ __global__ void check(int one) {
     assert(magnitude(3 * one, 4) == 25 && size_of({one}) == 1 && size_of(params) == 6);
     nested(&log, one);
     assert(log == 21 && inner_extern(&five) == 2 && parenthesized(one) == 5);
-    assert(member_default(one) == 43 && built_in({77, 0, 0}) == 0);
+    assert(member_default(one) == 43 && built_in({77, 0, 0}) == 0 && choice(one)(4) == 8);
     assert(through_pointer([](int x) { return x + 6; }) == 72 && library_function(9 * one) == 3);
     assert(earlier_initializer(7 * one) == 73 && in_range_and_lambda(2 * one) == 2157);
 }

@@ -4,15 +4,16 @@
 // RUN: not ptxsim %t 9 2>&1 | FileCheck %s --check-prefix=ASSERT
 // RUN: not nvcc-open -w --expt-relaxed-constexpr -DREFUSED -ptx %s -o %t.ptx 2>&1 \
 // RUN:     | FileCheck %s --check-prefix=REFUSED
+// RUN: not nvcc-open -w --expt-relaxed-constexpr -DVARIABLE -ptx %s -o %t.ptx 2>&1 \
+// RUN:     | FileCheck %s --check-prefix=VARIABLE
 // Host code may stand on a path that the device does not take, and traps if it does.
 
-// CHECK: ptxsim: trap
+// CHECK: ptxsim: {{trap|illegal address}}
 // ASSERT: Assertion `n != 9` failed
 
 #include "Inputs/check.cuh"
 
 #include <cstdlib>
-#include <iostream>
 #include <stdexcept>
 #include <string>
 
@@ -31,27 +32,35 @@ extern "C" int legacy(int n) {
     return n;
 }
 
+struct Increment {
+    __host__ __device__ constexpr int operator()(int n) const {
+        return n + 1;
+    }
+};
+constexpr Increment increment{};
+
+constexpr int read_if(bool wanted, int &value) {
+    return wanted ? value : 0;
+}
+
+// Only addresses are taken on the way to its result.
 constexpr int halved(int n) {
     assert(n != 9);
+    if (n == 4)
+        widget.size += table[1]++;
     if (n == 7)
         throw std::runtime_error("seven");
-    return n == 8 ? throw 8 : n / 2;
+    return n == 8 ? throw 8 : n / 2 + read_if(n == 6, widget.size) + increment(n);
 }
 
 template <class T> __host__ __device__ T checked(T n) {
     if (n == 1)
         abort();
     if (n == 2)
-        fprintf(stderr, "two"), exit(legacy(n));
+        fflush(nullptr), exit(legacy(n));
     if (n == 3)
-        std::cout << std::string("three").size() << std::endl;
-    if (n == 4)
-        widget.size += Widget().area();
-    if (n == 5) {
-        int (*function)(int) = legacy;
-        n = function(n);
-    }
-    return n == 6 && table[n - 6] == 0 ? table[1]++ : n + 8;
+        n = std::string("three").size();
+    return n == 5 && Widget().area() ? 0 : n + 7;
 }
 
 __global__ void walk(int path, int *out) {
@@ -66,6 +75,14 @@ template <class T> __host__ __device__ T span(const char *text) {
 }
 __global__ void refused(char *text) {
     *text = span<int>(text);
+}
+#endif
+
+#ifdef VARIABLE
+const float weights[] = {1, 2};
+__global__ void forgetful(float *out, int index) {
+    // VARIABLE: host_only.cu:[[@LINE+1]]: error: 'weights' is the host's, and is undefined in device
+    *out = weights[index];
 }
 #endif
 

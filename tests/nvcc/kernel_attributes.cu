@@ -1,7 +1,7 @@
 // REQUIRES: nvcc
 // RUN: nvcc-open -arch=sm_90 -ptx %s -o %t.ptx
 // RUN: ptxas -arch=sm_90 %t.ptx -o %t.cubin
-// RUN: for kernel in CLUSTER:tiled OPEN:open_cluster BLOCK:fixed_block BOUNDS:bounded BOUNDS:declaredPi BOUNDS:in_part BOUNDS:specialIi NONE:declaredPf GRID:by_address; do \
+// RUN: for kernel in CLUSTER:tiled OPEN:open_cluster BLOCK:fixed_block BOUNDS:bounded BOUNDS:declaredPi BOUNDS:_Z7in_part BOUNDS:specialIi NONE:declaredPf NONE:apart7in_part BOUNDS:standard GRID:by_address; do \
 // RUN:     sed -n "/entry .*${kernel#*:}/,/^}/p" %t.ptx | FileCheck %s --check-prefix=${kernel%:*} || exit; done
 // RUN: not nvcc-open -arch=sm_90 -DONLY_DECLARED -ptx %s -o %t.ptx 2>&1 | FileCheck %s
 // RUN: not nvcc-open -arch=sm_90 -DSPECIALIZED -ptx %s -o %t.ptx 2>&1 | FileCheck %s --check-prefix=SPECIAL
@@ -48,6 +48,12 @@ __global__ void declared(float *) {
 }
 __global__ void __launch_bounds__(128, 2, 8) in_part();
 __global__ void __launch_bounds__(128, 2) in_part() {
+}
+namespace apart {
+__global__ void __launch_bounds__(128) in_part() {
+}
+} // namespace apart
+[[gnu::launch_bounds(128, 2, 8)]] __global__ void standard() {
 }
 template <class T> __global__ void __launch_bounds__(128, 2, Larger<8, 1>::value) special(T) {
 }

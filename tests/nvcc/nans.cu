@@ -15,10 +15,16 @@ static_assert(std::numeric_limits<float>::quiet_NaN() != std::numeric_limits<flo
 __device__ float floats[] = {-__builtin_nanf("0x12"), 1.7e29f, NAN, __builtin_nansf("")};
 __device__ double doubles[] = {-__builtin_nan("0x123456789"), __builtin_nans("1")};
 
+static_assert([] { return true; }(), "");
+
+__host__ __device__ constexpr float negated_if_nan(float x) {
+    return x != x ? -x : x;
+}
+
 __global__ void constants(float *f, double *d) {
     f[0] = cuda::std::bit_cast<float>(0xffffffffu);
     constexpr float negative = -__builtin_nanf("");
-    f[1] = negative, f[2] = -negative;
+    f[1] = negative, f[2] = negated_if_nan(negative);
     f[3] = cuda::std::numeric_limits<float>::signaling_NaN();
     f[4] = (float)__builtin_nan("0xffffffff");
     constexpr float2 pair = cuda::std::bit_cast<float2>(0xffc00005'7fc00006ul);
@@ -30,12 +36,12 @@ __global__ void constants(float *f, double *d) {
 }
 
 #ifdef REFUSED
-__host__ __device__ constexpr float flipped(float x) {
-    return x != x ? -x : 0;
-}
-__global__ void refused(float *f) {
-    // CHECK: nans.cu:[[@LINE+1]]: error: nvopencc cannot tell the sign and payload of a constant NaN
-    *f = flipped(NAN);
+__global__ void refused(double *d) {
+    struct Box {
+        double value;
+    };
+    // CHECK: nans.cu:[[@LINE+1]]: error: nvopencc cannot tell the sign and payload
+    *d = cuda::std::bit_cast<Box>(~0ul).value;
 }
 #endif
 

@@ -30,10 +30,21 @@ extern "C" __global__ void after_a_flag(int *out) {
     *out = use(flags) + use(tile) + use(halo) + use(sums);
 }
 
+#define ON_ONE_LINE                                                                                \
+    __shared__ __align__(128) char a[130];                                                         \
+    __shared__ int b[3];                                                                           \
+    __shared__ __align__(64) char c[4];
+extern "C" __global__ void from_a_macro(int *out) {
+    ON_ONE_LINE
+    *out = use(c) + use(b) + use(a);
+}
+
 // Kernels that share variables, one of them through a call.
 __shared__ int common[7];
 __shared__ short more[9];
-__device__ __noinline__ int use_more() { return use(more); }
+__device__ __noinline__ int use_more() {
+    return use(more);
+}
 extern "C" __global__ void first(int *out) {
     __shared__ int own[33];
     *out = use(own) + use(common);

@@ -83,6 +83,30 @@ __device__ void unspelt_types(int one) {
     assert((divided /= -one) == 1);
 }
 
+// The front end adds a cast of its own to each of these.
+template <__int128 Field::*member> __device__ long high_of_member(const Field &field, long factor) {
+    return field.*member * factor >> 64;
+}
+__device__ void added_casts(long large) {
+    typedef __int128 Alias;
+    const long wanted = 1L << 60;
+    __int128 x = large;
+    long long narrow = -large;
+    assert([=] { return (long)(x * large >> 64); }() == wanted);
+    assert([=] { return (long)((unsigned long long)narrow >> 62); }() == 3);
+    assert((long)((Alias{} + large) * large >> 64) == wanted);
+    auto deduced = Alias{};
+    deduced = large;
+    assert((long)(deduced * deduced >> 64) == wanted);
+    unsigned by_mode __attribute__((mode(TI))) = large;
+    assert((long)(by_mode * large >> 64) == wanted);
+    assert(high_of_member<&Field::v>(x, large) == wanted);
+    struct {
+        __int128 part : 64;
+    } field = {large};
+    assert((long)(field.part * field.part >> 64) == wanted);
+}
+
 __device__ void bit_fields(int one) {
     Bits bits = stored;
     assert(bits.low == -3 && bits.high == -(big >> 2) && bits.middle == 7);
@@ -100,7 +124,7 @@ __global__ void check(int one, __int128 x, Wide e) {
     __int128 copy;
     asm("mov.b128 %0, %1;" : "=q"(copy) : "q"(x));
     assert(copy == x);
-    conversions(one), unspelt_types(one), bit_fields(one);
+    conversions(one), unspelt_types(one), bit_fields(one), added_casts((long)one << 62);
 }
 
 int main() {

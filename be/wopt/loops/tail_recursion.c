@@ -17,8 +17,8 @@
 typedef struct {
     SsaOpcode opcode; // As in TailCalls.
     ValueType type;
-    uint32_t total, scale; // Variables. Only SSA_ADD has a scale.
-    Node *return_node;     // That of some return with a value.
+    uint32_t total, scale;   // Variables. Only SSA_ADD has a scale.
+    const Node *return_node; // That of some return with a value.
 } Accumulator;
 
 static int64_t identity_of(SsaOpcode opcode, ValueType type) {

@@ -36,6 +36,7 @@ static uint64_t key_for(Place place, Name name) {
 static void rename_in_source(Source *cpp, Findings hiders) {
     static uint32_t count;
     Map names = {0}, wanted = {0}, numbers = {0};
+    Scope constructor = {0};
     FOR_EACH(hider, hiders) {
         map_at(cpp->arena, &names, name_id(source_name(hider->name)))->number = true;
         map_at(cpp->arena, &wanted, key_for(hider->place, hider->name))->number = true;
@@ -46,6 +47,11 @@ static void rename_in_source(Source *cpp, Findings hiders) {
             continue;
         if (map_get(&wanted, key_for(token_place(cpp, token), name)).number) {
             Scope scope = scope_of_declarator(cpp, token);
+            // `: member(a * name) {` looks like the head of a function.
+            if (is_within(constructor.initializers, token) &&
+                scope.range.end == constructor.range.end)
+                scope = (Scope){0};
+            constructor = scope.initializers.first ? scope : constructor;
             Tokens mentions = scope.range.end ? mentions_in_scope(cpp, scope) : (Tokens){0};
             count++;
             FOR_EACH(mention, mentions)

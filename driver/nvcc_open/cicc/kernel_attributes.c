@@ -138,6 +138,40 @@ static bool can_move_bounds(const Source *cpp, Kernel declaration, Kernel defini
     return true;
 }
 
+// The names of the namespaces around the token, innermost first.
+static const char *namespaces_around(const Source *cpp, uint32_t token) {
+    const char *path = "";
+    for (uint32_t block = parent(cpp, token); block; block = parent(cpp, block)) {
+        Range head = tokens_before_in_statement(cpp, block);
+        if (!find_outermost(cpp, head, "namespace"))
+            continue;
+        for (uint32_t name = block - 1; !token_is(cpp, name, "namespace"); name--)
+            if (token_is_word(cpp, name))
+                path = arena_format(cpp->arena, "%s %s", path, token_name(cpp, name));
+    }
+    return path;
+}
+
+// A qualified name or a specialization may stand outside its namespace.
+static bool may_declare(const Source *cpp, Kernel declaration, Kernel definition) {
+    if (!token_is(cpp, declaration.name, token_name(cpp, definition.name)))
+        return false;
+    if (token_is(cpp, definition.name - 1, "::") || token_is(cpp, definition.head.first + 2, ">") ||
+        find_outermost(cpp, declaration.head, "friend"))
+        return true;
+    return strcmp(namespaces_around(cpp, declaration.name),
+                  namespaces_around(cpp, definition.name)) == 0;
+}
+
+// Bounds of its own show nothing of which kernel it is, so the parameters must.
+static bool repeats_declaration(const Source *cpp, Kernel declaration, Kernel definition) {
+    const char *own = range_text(cpp, launch_bounds_of(cpp, definition));
+    return !*own ||
+           (strncmp(range_text(cpp, launch_bounds_of(cpp, declaration)), own, strlen(own)) == 0 &&
+            strcmp(range_text(cpp, inside(cpp, declaration.parameters)),
+                   range_text(cpp, inside(cpp, definition.parameters))) == 0);
+}
+
 // A definition takes the bounds of its declaration or template. Tokens cannot tell overloads apart,
 // so all of that name must agree, and the marker counts only if the first bound arrives too.
 static void inherit_third_bound(Source *cpp, Kernels bounded, Kernel definition) {
@@ -146,8 +180,7 @@ static void inherit_third_bound(Source *cpp, Kernels bounded, Kernel definition)
     const Kernel *source = NULL;
     bool all_agree = true;
     FOR_EACH(other, bounded) {
-        if ((other->body && !is_specialization) ||
-            !token_is(cpp, other->name, token_name(cpp, definition.name)))
+        if ((other->body && !is_specialization) || !may_declare(cpp, *other, definition))
             continue;
         Range bounds = launch_bounds_of(cpp, *other);
         all_agree &= !text || strcmp(text, range_text(cpp, bounds)) == 0;
@@ -157,8 +190,7 @@ static void inherit_third_bound(Source *cpp, Kernels bounded, Kernel definition)
             source = other;
     }
     Range bounds = source ? launch_bounds_of(cpp, *source) : (Range){0};
-    const char *own = range_text(cpp, launch_bounds_of(cpp, definition));
-    if (source && all_agree && strncmp(text, own, strlen(own)) == 0)
+    if (source && all_agree && repeats_declaration(cpp, *source, definition))
         add_marker(cpp, definition, "launch_bounds", pick_operands(cpp, bounds));
     else if (source && is_three_beside_templates(cpp, bounds))
         fatal_at(token_place(cpp, definition.name),

@@ -34,5 +34,6 @@ void rename_hiding_locals(const Source *cpp, Source *lowered, Findings hiders);
 void mark_written_nans(Source *cpp);
 void restore_folded_nans(const Source *unmarked, Source *lowered, Findings nans);
 
-// host_functions.c
+// host_names.c
 void declare_host_functions(const Source *cpp, Source *lowered, Findings calls);
+void refuse_host_variables(const Source *cpp, Findings uses);

@@ -34,6 +34,7 @@ static bool repair(const Source *cpp, Source *lowered, const Audit *found) {
         fputs(found->errors, stderr);
         exit(EXIT_INPUT_ERROR);
     }
+    refuse_host_variables(cpp, findings[FINDING_UNDEFINED]);
     settle_widths(cpp, lowered, found);
     restore_folded_nans(cpp, lowered, findings[FINDING_FOLDED_NAN]);
     return lowered->edits.count > 0;

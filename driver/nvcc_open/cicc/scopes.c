@@ -62,6 +62,10 @@ static bool continues_head(const Source *cpp, uint32_t brace, bool in_initialize
 static Scope function_scope(const Source *cpp, uint32_t parameters, uint32_t name) {
     Scope scope = {0};
     bool may_have_commas = false;
+    // As in `int (*function(int name))(float) {`.
+    while (token_is(cpp, step_over(cpp, parameters), ")") &&
+           token_is_one_of(cpp, parent(cpp, parameters) + 1, "* &"))
+        parameters = parent(cpp, parameters);
     for (uint32_t token = step_over(cpp, parameters); token < source_end(cpp);
          token = step_over(cpp, token)) {
         if (token_is_one_of(cpp, token, "; ) ] }") ||
@@ -164,19 +168,19 @@ Scope scope_of_declarator(const Source *cpp, uint32_t name) {
            token_is(cpp, parent(cpp, list), "("))
         list = parent(cpp, list);
     bool is_redundant = list + 1 == name && partner(cpp, list) == name + 1; // As in `int (name)`.
-    bool follows_keyword =
-        token_is_one_of(cpp, list - 1, "char short int long unsigned float double");
-    if (is_redundant && !follows_keyword)
+    bool follows_type_name =
+        token_is_one_of(cpp, list - 1, "char short int long unsigned float double") ||
+        (token_is_word(cpp, list - 1) && token_is_one_of(cpp, list - 2, "( , const") &&
+         !control_keyword(cpp, parent(cpp, list)));
+    if (is_redundant && !follows_type_name)
         return (Scope){0};
     list = is_redundant ? parent(cpp, list) : list;
-    if (!token_is(cpp, list, "(") || is_in_initializer(cpp, list, name))
+    if (!token_is(cpp, list, "(") ||
+        token_is_one_of(cpp, list - 1, "decltype noexcept sizeof requires") ||
+        is_in_initializer(cpp, list, name))
         return (Scope){0};
     return control_keyword(cpp, list) ? control_scope(cpp, list, name)
                                       : function_scope(cpp, list, name);
-}
-
-static bool is_within(Range range, uint32_t token) {
-    return token >= range.first && token < range.end;
 }
 
 // Whether the word is looked up among ordinary names, starting from the innermost scope.

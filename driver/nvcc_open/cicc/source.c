@@ -207,11 +207,13 @@ uint32_t find_attribute(const Source *source, Range range, const char *name) {
     char reserved_name[64];
     snprintf(reserved_name, sizeof reserved_name, "__%s__", name);
     for (uint32_t token = range.first; token < range.end; token = step_over(source, token)) {
-        if (!token_is_one_of(source, token, "__attribute__ __attribute") ||
-            !token_is(source, token + 2, "("))
+        bool is_standard = token_is(source, token, "[") && token_is(source, token + 1, "[");
+        if (!is_standard && (!token_is_one_of(source, token, "__attribute__ __attribute") ||
+                             !token_is(source, token + 2, "(")))
             continue;
-        uint32_t found = find_outermost(source, inside(source, token + 2), name);
-        if (found || (found = find_outermost(source, inside(source, token + 2), reserved_name)))
+        Range list = inside(source, token + (is_standard ? 1 : 2));
+        uint32_t found = find_outermost(source, list, name);
+        if (found || (found = find_outermost(source, list, reserved_name)))
             return found;
     }
     return 0;

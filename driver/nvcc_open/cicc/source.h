@@ -75,6 +75,10 @@ static inline bool token_starts_with(const Source *source, uint32_t token, const
     return strncmp(token_start(source, token), prefix, strlen(prefix)) == 0;
 }
 
+static inline bool is_within(Range range, uint32_t token) {
+    return token >= range.first && token < range.end;
+}
+
 static inline uint32_t partner(const Source *source, uint32_t token) {
     return source->tokens.items[token].partner;
 }
@@ -110,7 +114,7 @@ const char *range_text(const Source *source, Range range);
 // The first token of the range that is `text` and in no group that opens in the range, or 0.
 uint32_t find_outermost(const Source *source, Range range, const char *text);
 
-// Where `name` or __name__ stands in one of the range's __attribute__((...)) lists, or 0.
+// Where `name` or __name__ stands in one of the range's attribute lists, or 0.
 uint32_t find_attribute(const Source *source, Range range, const char *name);
 
 // The first token from this one on that is no part of an attribute.

@@ -14,7 +14,8 @@
 typedef struct {
     Widths origins;   // What it may have come from.
     Widths member;    // The answer for a member that is in it, which settles the matter.
-    bool may_be_wide; // By the probe's complaints.
+    bool may_be_wide; // Something near it is.
+    bool has_unanswered;
 } Group;
 
 typedef struct {
@@ -55,7 +56,7 @@ static Widths answer_here(const Evidence *evidence, const Finding *finding, uint
 static void gather(Evidence *evidence, const Finding *finding, bool has_answers) {
     Group *group = group_of(evidence, finding);
     group->origins |= widths_of_arguments(&evidence->origins, finding) |
-                      widths_of_enumerations(&evidence->origins, finding);
+                      widths_of_words(&evidence->origins, finding);
     group->origins |= is_bit_field(evidence, finding) ? EITHER : 0;
     bool is_in_struct = is_member(evidence, finding);
     Widths member = 0;
@@ -71,6 +72,7 @@ static void gather(Evidence *evidence, const Finding *finding, bool has_answers)
             !map_get(&evidence->broken_lines, line_id(token_place(evidence->cpp, *token))).number;
         Widths answer = is_answered ? answer_here(evidence, finding, *token) : EITHER;
         group->origins |= answer;
+        group->has_unanswered |= !is_answered;
         group->may_be_wide |= is_answered && (answer & WIDE);
     }
     group->member = member && member != EITHER ? member : group->member;
@@ -81,11 +83,18 @@ static void gather_all(Evidence *evidence, Findings findings, bool has_answers) 
         *group_of(evidence, finding) = (Group){0};
     FOR_EACH(finding, findings)
         gather(evidence, finding, has_answers);
-    FOR_EACH(finding, evidence->audit->of_kind[FINDING_IMPLICIT])
-        group_of(evidence, finding)->origins |= NARROW;
-    // With no origin, it is a builtin's argument or comes from a default argument's line.
+    const Findings *casts = evidence->audit->of_kind;
+    FOR_EACH(cast, casts[FINDING_MAY_BE_NARROW])
+        group_of(evidence, cast)->origins |= NARROW;
+    FOR_EACH(cast, casts[FINDING_MAY_BE_WIDE]) {
+        group_of(evidence, cast)->origins |= WIDE;
+        group_of(evidence, cast)->may_be_wide = true;
+    }
+    FOR_EACH(cast, casts[FINDING_MEETS_WIDE])
+        group_of(evidence, cast)->may_be_wide = true;
+    // An origin that we do not know of proves nothing.
     FOR_EACH(finding, findings)
-        if (!group_of(evidence, finding)->origins && evidence->origins.has_wide_enumeration)
+        if (!group_of(evidence, finding)->origins)
             group_of(evidence, finding)->origins = EITHER;
 }
 
@@ -145,12 +154,25 @@ static void probe(Evidence *evidence, Findings open) {
         Range item = declaration_around(evidence->lowered, finding->token);
         group_of(evidence, finding)->may_be_wide |=
             has_wide_line(evidence, item) ||
-            (any_function_is_wide && !is_function(evidence->lowered, item));
+            (any_function_is_wide && (!is_function(evidence->lowered, item) ||
+                                      group_of(evidence, finding)->has_unanswered));
     }
 }
 
+// The others are left to the next audit, unless all wait for each other.
+static Findings ready_findings(Arena *arena, const Audit *audit) {
+    Map waiting = {0};
+    FOR_EACH(cast, audit->of_kind[FINDING_WAITS])
+        map_at(arena, &waiting, cast->group)->number = true;
+    Findings ready = {0};
+    FOR_EACH(finding, audit->of_kind[FINDING_UNPROVED])
+        if (!map_get(&waiting, finding->group).number)
+            PUSH(arena, ready, *finding);
+    return ready.count ? ready : audit->of_kind[FINDING_UNPROVED];
+}
+
 void settle_widths(const Source *cpp, Source *lowered, const Audit *audit) {
-    Findings unproved = audit->of_kind[FINDING_UNPROVED], open = {0};
+    Findings unproved = ready_findings(cpp->arena, audit), open = {0};
     if (!unproved.count)
         return;
     Evidence evidence = {.cpp = cpp,
@@ -169,8 +191,8 @@ void settle_widths(const Source *cpp, Source *lowered, const Audit *audit) {
         Widths widths = group->member ? group->member : group->origins;
         if (widths == EITHER && group->may_be_wide)
             fatal_at(finding->place,
-                     "nvopencc cannot tell whether a type here is __int128 or long long: spell it "
-                     "out, in place of decltype, a deduced type or an enumeration");
+                     "nvopencc cannot tell whether a value here is an __int128 or a long long: put "
+                     "it in a variable of a type that is spelt out");
         set_width(lowered, finding->token, widths == WIDE);
     }
 }

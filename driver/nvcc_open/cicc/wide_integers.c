@@ -103,13 +103,25 @@ static bool is_cast_of_plain_number(const Source *lowered, uint32_t after_type) 
            strspn(digits, "0123456789") == lowered->tokens.items[number].length;
 }
 
+// `__int128{}` is the constant zero, cast once more.
+static bool is_empty_braces(const Source *lowered, uint32_t after_type) {
+    uint32_t operand = after_type + 1;
+    return token_is(lowered, after_type, ")") && token_is(lowered, operand, "(") &&
+           token_is(lowered, operand + 1, "(") &&
+           step_over(lowered, operand + 1) + 1 == partner(lowered, operand) &&
+           token_is(lowered, partner(lowered, operand) - 1, "0") &&
+           token_is_one_of(lowered, partner(lowered, operand) - 3, "long __int128_t __uint128_t") &&
+           token_is(lowered, partner(lowered, operand) - 4, "long") ==
+               token_is(lowered, partner(lowered, operand) - 3, "long");
+}
+
 void restore_integer_marks(Source *lowered) {
     for (uint32_t token = 1; token < source_end(lowered); token++) {
         if (!token_is(lowered, token, "long") || !token_is(lowered, token + 1, "long"))
             continue;
         if (token_is_one_of(lowered, token + 2, NARROW_SIGNED " " NARROW_UNSIGNED))
             set_width(lowered, token, false);
-        else if (is_cast_of_plain_number(lowered, token + 2))
+        else if (is_cast_of_plain_number(lowered, token + 2) || is_empty_braces(lowered, token + 2))
             set_width(lowered, token, true);
     }
 }

@@ -50,7 +50,6 @@ static void read_enumeration(Origins *origins, const Source *cpp, uint32_t keywo
                  map_get(enumerators, line_id(token_place(cpp, colon - 1))).number;
     if (!widths)
         return;
-    origins->has_wide_enumeration |= (widths & WIDE) != 0;
     map_at(cpp->arena, &origins->enumeration_widths, pair_key(1, keyword))->number = widths;
     if (token_is_one_of(cpp, colon - 1, "enum class struct"))
         return;
@@ -139,18 +138,22 @@ Widths widths_of_arguments(const Origins *origins, const Finding *finding) {
     return widths;
 }
 
-Widths widths_of_enumerations(const Origins *origins, const Finding *finding) {
+Widths widths_of_words(const Origins *origins, const Finding *finding) {
     Widths widths = 0;
     TokenList tokens = source_of(origins, finding);
     FOR_EACH(token, tokens) {
         Name word = token_name(origins->cpp, *token);
         widths |= map_get(&origins->enumeration_widths, name_id(word)).number;
         widths |= map_get(&origins->enumeration_widths, pair_key(1, *token)).number;
+        if (token_is_one_of(origins->cpp, *token, "mode __mode__"))
+            widths |= token_is_one_of(origins->cpp, *token + 2, "TI __TI__") ? WIDE : 0;
     }
     return widths;
 }
 
 bool deduces_type(const Source *cpp, uint32_t token) {
+    if (token_is_one_of(cpp, token, ". ->"))
+        return token_is(cpp, token + 1, "*") && !token_is(cpp, token - 1, ".");
     return token_is_one_of(cpp, token,
                            "? decltype __decltype typeof __typeof __typeof__ __underlying_type") &&
            !token_is(cpp, token + 2, "auto");

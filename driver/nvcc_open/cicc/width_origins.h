@@ -1,5 +1,6 @@
 // Where a `long long` that the source does not spell can have come from: a template argument, an
-// enumeration with a fixed type, a decltype, or a `?:` whose other arm was folded away.
+// enumeration with a fixed type, a mode, a decltype, a pointer to a member, or a `?:` whose other
+// arm was folded away.
 #pragma once
 
 #include "common/support/map.h"
@@ -19,7 +20,6 @@ typedef struct {
     VECTOR(Enumeration) enumerations; // Those whose type is one of the two.
     Map enumeration_widths;           // By name, and by the token that opens a definition.
     Map statements;                   // A TokenList for each finding's line, by line_id.
-    bool has_wide_enumeration;
 } Origins;
 
 Origins find_origins(const Source *cpp, const Source *lowered, Findings unproved);
@@ -28,7 +28,7 @@ Origins find_origins(const Source *cpp, const Source *lowered, Findings unproved
 TokenList source_of(const Origins *origins, const Finding *finding);
 
 Widths widths_of_arguments(const Origins *origins, const Finding *finding);
-Widths widths_of_enumerations(const Origins *origins, const Finding *finding);
+Widths widths_of_words(const Origins *origins, const Finding *finding);
 
 // Whether the token of the source makes a type that only the front end can work out.
 bool deduces_type(const Source *cpp, uint32_t token);

@@ -68,6 +68,21 @@ static bool ask_about_conditional(Questions *questions, uint32_t mark) {
     return true;
 }
 
+// Only `object.*pointer` and `object->*pointer`, each a plain name.
+static bool ask_about_member_pointer(Questions *questions, uint32_t dot) {
+    Source *cpp = questions->cpp;
+    if (!token_is_word(cpp, dot - 1) || token_is_one_of(cpp, dot - 2, ". -> :: *") ||
+        !token_is_word(cpp, dot + 2) || token_is_one_of(cpp, dot + 3, ". -> :: [ ( <"))
+        return false;
+    if (note_asked(questions, dot))
+        replace_token(cpp, dot + 2,
+                      arena_format(cpp->arena,
+                                   "((void)sizeof(::__nvopencc_ask<decltype(%s), %u>), %s)",
+                                   range_text(cpp, (Range){dot - 1, dot + 3}), dot,
+                                   token_name(cpp, dot + 2)));
+    return true;
+}
+
 // A function's head must stay as its other declarations have it.
 static bool is_in_function_head(const Source *cpp, uint32_t token) {
     while (parent(cpp, token) && !token_is(cpp, parent(cpp, token), "{"))
@@ -87,6 +102,8 @@ bool ask_about_deduction(Questions *questions, uint32_t token) {
         return false;
     if (token_is(cpp, token, "?"))
         return ask_about_conditional(questions, token);
+    if (token_is_one_of(cpp, token, ". ->"))
+        return ask_about_member_pointer(questions, token);
     uint32_t closing = partner(cpp, token + 1);
     bool is_scope = token_is(cpp, closing + 1, "::") || token_is(cpp, token - 1, "~");
     if (!is_scope && note_asked(questions, token)) {

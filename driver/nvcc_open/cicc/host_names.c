@@ -60,3 +60,37 @@ void declare_host_functions(const Source *cpp, Source *lowered, Findings calls) 
                       arena_format(cpp->arena, "__attribute__((host)) void %s();\n", call->name));
     }
 }
+
+// A lambda's head may have no attribute, so the blocks further out count too.
+static bool is_in_device_function(const Source *cpp, uint32_t token) {
+    for (uint32_t block = parent(cpp, token); block; block = parent(cpp, block)) {
+        Range head = tokens_before_in_statement(cpp, block);
+        if (token_is(cpp, block, "{") &&
+            (find_attribute(cpp, head, "device") || find_attribute(cpp, head, "global")))
+            return true;
+    }
+    return false;
+}
+
+// Whether the word is the source's name for this one, which may be mangled.
+static bool is_source_name(const Source *cpp, uint32_t token, Name name) {
+    Name word = token_name(cpp, token);
+    return word == name ||
+           (strncmp(name, "_Z", 2) == 0 && token_is_word(cpp, token) &&
+            strstr(name, arena_format(cpp->arena, "%u%s", name_length(word), word)));
+}
+
+// nvcc refuses these after its front end, but not in a host function that is constexpr.
+void refuse_host_variables(const Source *cpp, Findings uses) {
+    Map by_line = {0};
+    FOR_EACH(use, uses)
+        if (strncmp(use->name, "__T", 3) != 0 && strncmp(use->name, "_ZT", 3) != 0)
+            map_at(cpp->arena, &by_line, line_id(use->place))->pointer = use;
+    for (uint32_t token = 1; by_line.count && token < source_end(cpp); token++) {
+        const Finding *use = map_get(&by_line, line_id(token_place(cpp, token))).pointer;
+        if (use && is_source_name(cpp, token, use->name) && is_in_device_function(cpp, token) &&
+            !is_declared_for_host_only(cpp, use->name))
+            fatal_at(use->place, "'%s' is the host's, and is undefined in device code",
+                     token_name(cpp, token));
+    }
+}
