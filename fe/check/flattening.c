@@ -25,6 +25,20 @@ bool is_flattened(const Member *member) {
            !has_prefix(member, GAP_PREFIX);
 }
 
+// An anonymous union that is flattened stays anonymous, but code calls it `__b_4Base___T21`.
+const Member *find_flattened_anonymous(const Record *record, const Identifier *name) {
+    const char *temporary = front.reads_lowered_code ? strstr(name->name, "___T") : NULL;
+    FOR_EACH(member, record->members) {
+        const Member *first = member;
+        while (!first->name && is_record(first->type) && first->type->record->members.count)
+            first = first->type->record->members.items;
+        if (temporary && first != member && first->name &&
+            strncmp(first->name->name, name->name, temporary + 1 - name->name) == 0)
+            return member;
+    }
+    return NULL;
+}
+
 static const Record *defined_record(const char *tag_text) {
     Identifier *tag = identifier_named(tag_text);
     if (tag->deferred_tag && !(tag->tag && tag->tag->is_being_defined))

@@ -26,6 +26,7 @@ typedef struct {
 
 bool is_gap(const Member *member);
 bool is_flattened(const Member *member); // Or named as if it were.
+const Member *find_flattened_anonymous(const Record *record, const Identifier *name); // Or null.
 void note_packed_tag(Identifier *tag);
 // `earlier` is that of the latest member before it that has one.
 Original original_of(const Record *record, const Member *member, Original earlier);

@@ -44,6 +44,9 @@ Expression *build_member(Expression *record, const Identifier *name, Position po
     require_complete(type, position);
     for (;;) {
         const Member *member = find_member(record->type->record, name);
+        const Member *whole = member ? NULL : find_flattened_anonymous(record->type->record, name);
+        if (whole)
+            return make_part(record, whole->type, whole->offset);
         if (!member)
             fail(position, "'%s' has no member '%s'", type_text(type->plain), name->name);
         record = make_part(record, member->type, member->offset);

@@ -80,6 +80,22 @@ struct PackedAligned {
     alignas(8) int last;
 } __attribute__((packed));
 
+struct Variant {
+    union {
+        float real;
+        long whole;
+    };
+    char kind;
+    NO_POD(Variant)
+};
+struct OnVariant {
+    [[no_unique_address]] Variant variant;
+    char last;
+};
+__global__ void read_variant(OnVariant *p) {
+    p->last = p->variant.whole;
+}
+
 struct Storage {
     struct __attribute__((aligned(8))) {
     } tag;
@@ -159,4 +175,9 @@ int main() {
     check<WideParts>(), check<OnTight>(), check<HoldsTight>(), check<Storage>(), check<Box>();
     check<Shape<1, 2>>(), check<Declared>(), check<Extended>(), check<Record>();
     check<PackedAround>(), check<PackedAligned>();
+    OnVariant *p = managed<OnVariant>();
+    p->variant.whole = 9;
+    read_variant<<<1, 1>>>(p);
+    wait_for_device();
+    assert(p->last == 9);
 }

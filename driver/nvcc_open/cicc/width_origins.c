@@ -20,6 +20,36 @@ static Widths widths_of_spelling(const Source *cpp, Range type) {
     return is_neither ? 0 : EITHER;
 }
 
+// The type that this name is given, if the token declares it by `typedef` or `using`.
+static Range aliased_type(const Source *cpp, uint32_t name) {
+    Range before = tokens_before_in_statement(cpp, name);
+    if (token_is(cpp, name + 1, ";") && find_outermost(cpp, before, "typedef"))
+        return before;
+    if (!token_is(cpp, name - 1, "using") || !token_is(cpp, name + 1, "="))
+        return (Range){0};
+    return (Range){name + 2, find_outermost(cpp, (Range){name, source_end(cpp)}, ";")};
+}
+
+// Follows a typedef name one step, to every declaration of it.
+static Widths widths_of_type(const Source *cpp, Range type) {
+    Widths widths = widths_of_spelling(cpp, type);
+    if (widths != EITHER || type.first + 1 != type.end)
+        return widths;
+    bool is_alias = false;
+    widths = 0;
+    Name name = token_name(cpp, type.first);
+    for (uint32_t token = 1; token < type.first; token++) {
+        if (!token_is(cpp, token, name))
+            continue;
+        if (token_is_one_of(cpp, token - 1, "class typename"))
+            return EITHER; // It may be a template's parameter.
+        Range aliased = aliased_type(cpp, token);
+        is_alias |= aliased.end != 0;
+        widths |= aliased.end ? widths_of_spelling(cpp, aliased) : 0;
+    }
+    return is_alias ? widths : EITHER;
+}
+
 // By the line of each enumeration that device code uses. Its values show its type.
 static Map widths_of_enumerators(const Source *lowered) {
     Map by_line = {0};
@@ -48,6 +78,8 @@ static void read_enumeration(Origins *origins, const Source *cpp, uint32_t keywo
     if (widths == EITHER && token_is(cpp, end, "{") && !token_is(cpp, end + 1, "}"))
         widths = map_get(enumerators, line_id(token_place(cpp, keyword))).number |
                  map_get(enumerators, line_id(token_place(cpp, colon - 1))).number;
+    else if (widths == EITHER)
+        widths = widths_of_type(cpp, (Range){colon + 1, end});
     if (!widths)
         return;
     map_at(cpp->arena, &origins->enumeration_widths, pair_key(1, keyword))->number = widths;

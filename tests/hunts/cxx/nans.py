@@ -20,7 +20,12 @@ def constant(draft: Draft, type_: str, depth: int = 2) -> str:
             ("", f'__builtin_nan{suffix}("{payload}")'), ("", f"{type_}(NAN)"),
             ("", f"__builtin_bit_cast({type_}, {pattern:#x}{'u' if single else 'ul'})"))
     if draft.chance(0.15, "conversions"):
-        return f"{type_}({constant(draft, 'double' if single else 'float', 0)})"
+        other = constant(draft, "double" if single else "float", 0)
+        if "bit_cast" in other:  # Only a constant expression converts that before run time.
+            name = draft.fresh("nan")
+            draft.declare(f"constexpr {type_} {name} = {other};")
+            return f"{type_}({name})"
+        return f"{type_}({other})"
     inner, name = constant(draft, type_, depth - 1), draft.fresh("nan")
     declaration, use = draft.allowed(
         ("", ("", f"(-{inner})")), ("", ("", f"(-{inner})")), ("", ("", f"(+{inner})")),
