@@ -1,5 +1,5 @@
 // What gfec's audit of nvcc's lowered C tells the stand-in for cicc, which repairs that C.
-// A finding is written as `KIND OFFSET GROUP LINE NAME FILE`, and ended by a NUL.
+// A finding is written as `KIND OFFSET GROUP SIZE ALIGNMENT LINE NAME FILE` and a NUL.
 #pragma once
 
 typedef enum {
@@ -15,5 +15,8 @@ typedef enum {
     FINDING_WAITS,         // The operand is in another group, which must be settled first.
     FINDING_FOLDED_NAN,    // The NaN at OFFSET has lost its sign and payload.
     FINDING_REACHED,       // A kernel reaches the function whose body is at OFFSET.
+    // The variable NAME, or parameter number GROUP of that kernel, holds or points to a class of
+    // this SIZE and ALIGNMENT, which the host's compiler may lay out otherwise.
+    FINDING_SHARED_CLASS,
     FINDING_KIND_COUNT
 } FindingKind;

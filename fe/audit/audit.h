@@ -12,6 +12,7 @@ void start_audit(const char *text);
 // `text` points into the input, or is null. So may `name` be.
 void report_finding(FindingKind kind, const char *text, uint32_t group, Position position,
                     Name name);
+void report_class(Name owner, uint32_t number, const Record *record, Position position);
 void finish_audit(void);
 
 // hiding.c. The first is called before the local is bound, and after its declarator.
@@ -28,3 +29,6 @@ bool report_widths(void); // Returns whether any is wide or unproved.
 // layouts.c
 void audit_layout(const Record *record, LayoutRules rules, Position position);
 void check_layouts(const char *text);
+
+// shared_classes.c
+void report_shared_classes(void);

@@ -2,16 +2,27 @@
 #include "common/support/options.h"
 #include "fe/audit/audit.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static const char *input;
 
+static void print_finding(FindingKind kind, const char *text, uint32_t group, const Record *record,
+                          Position position, Name name) {
+    if (options.audit)
+        printf("%d %td %u %" PRIu64 " %u %u %s %s%c", kind, text ? text - input : 0, group,
+               record ? record->size : 0, record ? record->alignment : 0, position.line,
+               name ? name : "", position.file ? front.files.items[position.file] : "", 0);
+}
+
 void report_finding(FindingKind kind, const char *text, uint32_t group, Position position,
                     Name name) {
-    if (options.audit)
-        printf("%d %td %u %u %s %s%c", kind, text ? text - input : 0, group, position.line,
-               name ? name : "", position.file ? front.files.items[position.file] : "", 0);
+    print_finding(kind, text, group, NULL, position, name);
+}
+
+void report_class(Name owner, uint32_t number, const Record *record, Position position) {
+    print_finding(FINDING_SHARED_CLASS, NULL, number, record, position, owner);
 }
 
 // A wrong width can be the cause of an error, so the widths are reported on every way out.
@@ -29,4 +40,5 @@ void start_audit(const char *text) {
 void finish_audit(void) {
     if (!report_widths())
         check_layouts(input);
+    report_shared_classes();
 }

@@ -1,6 +1,7 @@
 // REQUIRES: nvcc
 // RUN: nvcc-open -w -std=c++20 -cudart shared %s -o %t && ptxsim %t
 // RUN: not nvcc-open -w -std=c++20 -DREFUSED -ptx %s -o %t.ptx 2>&1 | FileCheck %s
+// RUN: not nvcc-open -w -std=c++20 -DDISPUTED -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=HOST
 // The device finds each member where the host does.
 
 #include "Inputs/check.cuh"
@@ -168,6 +169,19 @@ struct alignas(0) Unstated : Dimensions<1> {
     float a, b, c, last;
 };
 template void check<Unstated>();
+#endif
+
+#ifdef DISPUTED
+// gcc does not pack a base, and nvcc's front end does.
+struct __attribute__((packed)) OnPod : WideBase {
+    char last;
+};
+// HOST: class_layout.cu:[[@LINE+1]]:{{.*}} lays out this class otherwise than the host
+extern "C" __global__ void takes_disputed(OnPod *p) {
+    p->last = 1;
+}
+// HOST: class_layout.cu:[[@LINE+1]]:{{.*}} lays out this class otherwise than the host
+__managed__ OnPod disputed[2];
 #endif
 
 int main() {

@@ -12,6 +12,8 @@ static void read_finding(const Source *lowered, char *text, Audit *result) {
     unsigned long kind = strtoul(text, &text, 10);
     finding.token = token_at_offset(lowered, strtoul(text, &text, 10));
     finding.group = strtoul(text, &text, 10);
+    finding.size = strtoull(text, &text, 10);
+    finding.alignment = strtoul(text, &text, 10);
     finding.place.line = strtoul(text, &text, 10);
     const char *name = text + 1, *file = strchr(name, ' ') + 1;
     finding.name = intern_bytes(name, file - 1 - name);

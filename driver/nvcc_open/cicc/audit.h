@@ -6,7 +6,8 @@
 #include "driver/nvcc_open/cicc/source.h"
 
 typedef struct {
-    uint32_t token, group;
+    uint32_t token, group, alignment;
+    uint64_t size;
     Name name;
     Place place;
 } Finding;

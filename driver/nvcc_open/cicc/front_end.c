@@ -107,11 +107,6 @@ Source *lower_for_compiling(const Source *cpp) {
     if (!run(start_command(false), cpp, kept))
         explain_errors(cpp);
     show_without_edits(messages());
-    if (request->stub_path) {
-        Source *stub = source_read(arena, request->stub_path);
-        declare_narrow_types(stub);
-        source_write(stub, request->stub_path);
-    }
     return source_read(arena, kept.lowered_path);
 }
 

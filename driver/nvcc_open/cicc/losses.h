@@ -37,3 +37,6 @@ void restore_folded_nans(const Source *unmarked, Source *lowered, Findings nans)
 // host_names.c
 void declare_host_functions(const Source *cpp, Source *lowered, Findings calls);
 void refuse_host_variables(const Source *cpp, Findings uses);
+
+// stub.c
+void complete_stub(Arena *arena, const char *path, Findings shared_classes);

@@ -40,7 +40,8 @@ static bool repair(const Source *cpp, Source *lowered, const Audit *found) {
     return lowered->edits.count > 0;
 }
 
-static void write_lowered_c(void) {
+// Returns the last audit.
+static Audit write_lowered_c(void) {
     Source *cpp = source_read(&arena, request.input_path);
     name_integer_types(cpp);
     expose_builtin_types(cpp);
@@ -53,7 +54,7 @@ static void write_lowered_c(void) {
     // repairs depend on what the names mean, so they start again each time.
     Source *named = lower_for_compiling(marked);
     if (request.syntax_only)
-        return;
+        return (Audit){0};
     for (;;) {
         Source *lowered = source_branch(named);
         restore_kernel_attributes(lowered);
@@ -66,7 +67,7 @@ static void write_lowered_c(void) {
             if (hiders.count)
                 break;
             if (!repair(cpp, lowered, &found))
-                return;
+                return found;
         }
         rename_hiding_locals(marked, named, hiders);
         named = commit(named);
@@ -80,7 +81,9 @@ int main(int count, char **arguments) {
     request = read_request(&arena, arguments + 1);
     make_scratch_folder();
     prepare_front_end(&arena, &request);
-    write_lowered_c();
+    Audit found = write_lowered_c();
+    if (request.stub_path)
+        complete_stub(&arena, request.stub_path, found.of_kind[FINDING_SHARED_CLASS]);
     if (!request.syntax_only)
         return compile(&arena, &request, empty_ptx());
     Output output = output_open(request.output_path);
