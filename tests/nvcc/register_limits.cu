@@ -42,7 +42,8 @@ __global__ void floats_108(float *out, const float *a, int n) {
 
 // Unrolling would bring these arrays into registers, where nvcc leaves them in local memory.
 __global__ void exponentials(float *out, const float *a, const float *b, int n) {
-    accumulate<float, 128>(out, a, n, [=](float x, int k, int j) { return expf(x * b[k + j * n]); });
+    accumulate<float, 128>(out, a, n,
+                           [=](float x, int k, int j) { return expf(x * b[k + j * n]); });
 }
 __global__ void eliminate(float *out, const float *a) {
     float m[8][8];

@@ -87,6 +87,10 @@ __device__ void unspelt_types(int one) {
 template <__int128 Field::*member> __device__ long high_of_member(const Field &field, long factor) {
     return field.*member * factor >> 64;
 }
+template <class T> __device__ long high_of_captures(T narrow) {
+    const __int128 wide = narrow;
+    return [=] { return (long)(wide * narrow >> 64); }();
+}
 __device__ void added_casts(long large) {
     typedef __int128 Alias;
     const long wanted = 1L << 60;
@@ -95,6 +99,8 @@ __device__ void added_casts(long large) {
     assert([=] { return (long)(x * large >> 64); }() == wanted);
     assert([=] { return (long)((unsigned long long)narrow >> 62); }() == 3);
     assert((long)((Alias{} + large) * large >> 64) == wanted);
+    assert((long)((Alias){large} * large >> 64) == wanted);
+    assert(high_of_captures<long long>(large) == wanted);
     auto deduced = Alias{};
     deduced = large;
     assert((long)(deduced * deduced >> 64) == wanted);

@@ -15,7 +15,7 @@ typedef struct {
     Widths origins;   // What it may have come from.
     Widths member;    // The answer for a member that is in it, which settles the matter.
     bool may_be_wide; // Something near it is.
-    bool has_unanswered;
+    bool has_wide_operand, has_unanswered;
 } Group;
 
 typedef struct {
@@ -55,8 +55,7 @@ static Widths answer_here(const Evidence *evidence, const Finding *finding, uint
 // Before the probe this puts the questions, and after it takes their answers.
 static void gather(Evidence *evidence, const Finding *finding, bool has_answers) {
     Group *group = group_of(evidence, finding);
-    group->origins |= widths_of_arguments(&evidence->origins, finding) |
-                      widths_of_words(&evidence->origins, finding);
+    group->origins |= widths_of_words(&evidence->origins, finding);
     group->origins |= is_bit_field(evidence, finding) ? EITHER : 0;
     bool is_in_struct = is_member(evidence, finding);
     Widths member = 0;
@@ -84,18 +83,22 @@ static void gather_all(Evidence *evidence, Findings findings, bool has_answers) 
     FOR_EACH(finding, findings)
         gather(evidence, finding, has_answers);
     const Findings *casts = evidence->audit->of_kind;
-    FOR_EACH(cast, casts[FINDING_MAY_BE_NARROW])
-        group_of(evidence, cast)->origins |= NARROW;
     FOR_EACH(cast, casts[FINDING_MAY_BE_WIDE]) {
         group_of(evidence, cast)->origins |= WIDE;
-        group_of(evidence, cast)->may_be_wide = true;
+        group_of(evidence, cast)->has_wide_operand = true;
     }
     FOR_EACH(cast, casts[FINDING_MEETS_WIDE])
-        group_of(evidence, cast)->may_be_wide = true;
+        group_of(evidence, cast)->has_wide_operand = true;
+    // The front end's own casts never narrow.
+    FOR_EACH(cast, casts[FINDING_MAY_BE_NARROW])
+        if (!group_of(evidence, cast)->has_wide_operand)
+            group_of(evidence, cast)->origins |= NARROW;
     // An origin that we do not know of proves nothing.
     FOR_EACH(finding, findings)
-        if (!group_of(evidence, finding)->origins)
+        if (!group_of(evidence, finding)->origins) {
             group_of(evidence, finding)->origins = EITHER;
+            group_of(evidence, finding)->has_unanswered = true;
+        }
 }
 
 // FILE(LINE): error...
@@ -189,7 +192,7 @@ void settle_widths(const Source *cpp, Source *lowered, const Audit *audit) {
     FOR_EACH(finding, unproved) {
         const Group *group = group_of(&evidence, finding);
         Widths widths = group->member ? group->member : group->origins;
-        if (widths == EITHER && group->may_be_wide)
+        if (widths == EITHER && (group->may_be_wide || group->has_wide_operand))
             fatal_at(finding->place,
                      "nvopencc cannot tell whether a value here is an __int128 or a long long: put "
                      "it in a variable of a type that is spelt out");

@@ -90,6 +90,21 @@ static void read_enumeration(Origins *origins, const Source *cpp, uint32_t keywo
     map_at(cpp->arena, &origins->enumeration_widths, name_id(name))->number |= widths;
 }
 
+static void read_template_head(Origins *origins, const Source *cpp, uint32_t keyword) {
+    int depth = 0;
+    for (uint32_t token = keyword + 1;
+         !token_is_one_of(cpp, token, "; { }") && token < source_end(cpp);
+         token = step_over(cpp, token)) {
+        depth += token_is(cpp, token, "<") - token_is(cpp, token, ">");
+        if (depth <= 0)
+            return;
+        if (token_is_word(cpp, token) && token_is_one_of(cpp, token + 1, ", > =") &&
+            !token_is_one_of(cpp, token - 1, "= < , ::"))
+            map_at(cpp->arena, &origins->parameters, name_id(token_name(cpp, token)))->number =
+                true;
+    }
+}
+
 // A block is left out: its statements have lines of their own. Other braces belong to a statement.
 static bool opens_block(const Source *cpp, uint32_t brace) {
     if (!token_is(cpp, brace, "{") ||
@@ -137,6 +152,8 @@ Origins find_origins(const Source *cpp, const Source *lowered, Findings unproved
     for (uint32_t token = 1; token < source_end(cpp); token++) {
         if (token_is(cpp, token, "enum"))
             read_enumeration(&origins, cpp, token, &enumerators);
+        if (token_is(cpp, token, "template"))
+            read_template_head(&origins, cpp, token);
         TokenList *list = map_get(&origins.statements, line_id(token_place(cpp, token))).pointer;
         if (list && !token_is(cpp, token, "}") && !is_listed(list, token))
             add_statement(cpp, list, token);
@@ -172,6 +189,7 @@ Widths widths_of_arguments(const Origins *origins, const Finding *finding) {
 
 Widths widths_of_words(const Origins *origins, const Finding *finding) {
     Widths widths = 0;
+    bool names_parameter = false;
     TokenList tokens = source_of(origins, finding);
     FOR_EACH(token, tokens) {
         Name word = token_name(origins->cpp, *token);
@@ -179,11 +197,22 @@ Widths widths_of_words(const Origins *origins, const Finding *finding) {
         widths |= map_get(&origins->enumeration_widths, pair_key(1, *token)).number;
         if (token_is_one_of(origins->cpp, *token, "mode __mode__"))
             widths |= token_is_one_of(origins->cpp, *token + 2, "TI __TI__") ? WIDE : 0;
+        names_parameter |= map_get(&origins->parameters, name_id(word)).number ||
+                           token_is(origins->cpp, *token, "auto");
     }
-    return widths;
+    return widths | (names_parameter ? widths_of_arguments(origins, finding) : 0);
+}
+
+// (TYPE){...}
+static bool opens_compound_literal(const Source *cpp, uint32_t token) {
+    return token_is(cpp, token, "(") && token_is(cpp, step_over(cpp, token), "{") &&
+           !token_is_one_of(cpp, token - 1, "] ) >") &&
+           (!token_is_word(cpp, token - 1) || token_is(cpp, token - 1, "return"));
 }
 
 bool deduces_type(const Source *cpp, uint32_t token) {
+    if (opens_compound_literal(cpp, token))
+        return true;
     if (token_is_one_of(cpp, token, ". ->"))
         return token_is(cpp, token + 1, "*") && !token_is(cpp, token - 1, ".");
     return token_is_one_of(cpp, token,

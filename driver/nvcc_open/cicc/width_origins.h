@@ -1,6 +1,6 @@
 // Where a `long long` that the source does not spell can have come from: a template argument, an
-// enumeration with a fixed type, a mode, a decltype, a pointer to a member, or a `?:` whose other
-// arm was folded away.
+// enumeration with a fixed type, a mode, a decltype, a pointer to a member, a compound literal, or
+// a `?:` whose other arm was folded away.
 #pragma once
 
 #include "common/support/map.h"
@@ -19,6 +19,7 @@ typedef struct {
     const Source *cpp, *lowered;
     VECTOR(Enumeration) enumerations; // Those whose type is one of the two.
     Map enumeration_widths;           // By name, and by the token that opens a definition.
+    Map parameters;                   // The names that some template gives a parameter.
     Map statements;                   // A TokenList for each finding's line, by line_id.
 } Origins;
 
@@ -28,6 +29,7 @@ Origins find_origins(const Source *cpp, const Source *lowered, Findings unproved
 TokenList source_of(const Origins *origins, const Finding *finding);
 
 Widths widths_of_arguments(const Origins *origins, const Finding *finding);
+// Those of the enumerations, modes and template parameters that its statements name.
 Widths widths_of_words(const Origins *origins, const Finding *finding);
 
 // Whether the token of the source makes a type that only the front end can work out.

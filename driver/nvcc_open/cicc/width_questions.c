@@ -104,6 +104,13 @@ bool ask_about_deduction(Questions *questions, uint32_t token) {
         return ask_about_conditional(questions, token);
     if (token_is_one_of(cpp, token, ". ->"))
         return ask_about_member_pointer(questions, token);
+    if (token_is(cpp, token, "(")) { // A compound literal's type.
+        if (note_asked(questions, token)) {
+            insert_after(cpp, token, "typename ::__nvopencc_ask<");
+            insert_before(cpp, partner(cpp, token), arena_format(cpp->arena, ", %u>::type", token));
+        }
+        return true;
+    }
     uint32_t closing = partner(cpp, token + 1);
     bool is_scope = token_is(cpp, closing + 1, "::") || token_is(cpp, token - 1, "~");
     if (!is_scope && note_asked(questions, token)) {

@@ -11,8 +11,8 @@
 #define SEE_BYTES(...) hunt::see_bytes(__LINE__, (__VA_ARGS__))
 #define DISTANCE(from, to) hunt::distance((const void *)(from), (const void *)(to))
 #define RUN(seed, ...)                                                                             \
-    (hunt::on_device ? kernel_##seed<<<1, 1, 16>>>(__VA_ARGS__), hunt::wait()                      \
-                     : run_##seed(__VA_ARGS__))
+    (hunt::on_device ? kernel_##seed<<<1, 1, 16>>>(__VA_ARGS__),                                   \
+     hunt::wait()    : run_##seed(__VA_ARGS__))
 
 #ifdef __CUDA_ARCH__
 #define SHARED __shared__
@@ -29,7 +29,10 @@ asm(".pushsection .rodata; .balign 4;"
 
 namespace hunt {
 const int LOG_SIZE = 4096;
-struct Log { int count, lines[LOG_SIZE]; unsigned long long values[LOG_SIZE]; };
+struct Log {
+    int count, lines[LOG_SIZE];
+    unsigned long long values[LOG_SIZE];
+};
 __managed__ Log log;
 bool on_device;
 unsigned dynamic_shared[4];
@@ -47,26 +50,41 @@ template <class T> HD NOINLINE void see_bytes(int line, T value) {
     see(line, words[0]), see(line, words[1]), see(line, sizeof value);
 }
 
-HD NOINLINE long distance(const void *from, const void *to) { return (long)to - (long)from; }
+HD NOINLINE long distance(const void *from, const void *to) {
+    return (long)to - (long)from;
+}
 
-struct Pair { unsigned first, second; };
+struct Pair {
+    unsigned first, second;
+};
 struct Two {
     unsigned items[2];
-    HD unsigned *begin() { return items; }
-    HD unsigned *end() { return items + 2; }
+    HD unsigned *begin() {
+        return items;
+    }
+    HD unsigned *end() {
+        return items + 2;
+    }
 };
 struct Guard {
     unsigned id;
-    HD Guard(unsigned given) : id(given) {}
-    HD ~Guard() { SEE(id); }
-    HD explicit operator bool() const { return id & 1; }
+    HD Guard(unsigned given) : id(given) {
+    }
+    HD ~Guard() {
+        SEE(id);
+    }
+    HD explicit operator bool() const {
+        return id & 1;
+    }
 };
 
 void check(cudaError_t status) {
     if (status)
         printf("wrong: %s\n", cudaGetErrorName(status)), exit(1);
 }
-void wait() { check(cudaGetLastError()), check(cudaDeviceSynchronize()); }
+void wait() {
+    check(cudaGetLastError()), check(cudaDeviceSynchronize());
+}
 
 // The host's run uses the shadow that nvcc gives each device variable.
 void fill(const void *symbol, const void *value, size_t size) {
@@ -75,7 +93,9 @@ void fill(const void *symbol, const void *value, size_t size) {
     else
         memcpy((void *)symbol, value, size);
 }
-void fill(const void *symbol, unsigned value) { fill(symbol, &value, sizeof value); }
+void fill(const void *symbol, unsigned value) {
+    fill(symbol, &value, sizeof value);
+}
 void initially(const void *symbol, unsigned value) {
     if (!on_device)
         fill(symbol, value);
