@@ -15,7 +15,7 @@ static_assert(std::numeric_limits<float>::quiet_NaN() != std::numeric_limits<flo
 __device__ float floats[] = {-__builtin_nanf("0x12"), 1.7e29f, NAN, __builtin_nansf("")};
 __device__ double doubles[] = {-__builtin_nan("0x123456789"), __builtin_nans("1")};
 
-static_assert([] { return true; }(), "");
+static_assert([] { return sizeof(long long) == 8; }(), "");
 
 __host__ __device__ constexpr float negated_if_nan(float x) {
     return x != x ? -x : x;

@@ -99,7 +99,7 @@ static void mend_self_comparison(Source *cpp, uint32_t equals) {
                               token_name(cpp, left)));
 }
 
-// Static assertions go, since a disguise fails those that ask whether it is a NaN.
+// Static assertions are made true, since a disguise fails those that ask whether it is a NaN.
 void disguise_nans(Source *cpp, bool for_floats) {
     bool has_casts = false;
     for (uint32_t token = 3; token < source_end(cpp); token++) {
@@ -117,7 +117,8 @@ void disguise_nans(Source *cpp, bool for_floats) {
             disguise_cast(cpp, inside(cpp, token + 1));
             has_casts = true;
         } else if (token_is(cpp, token, "static_assert")) {
-            remove_tokens(cpp, (Range){token, closing + 1});
+            remove_tokens(cpp, (Range){token + 1, closing + 1});
+            insert_after(cpp, token, "(true, \"\")");
             token = closing;
         }
     }

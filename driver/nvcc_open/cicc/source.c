@@ -100,12 +100,15 @@ Source *source_branch(const Source *source) {
     return branch;
 }
 
+// At one place, insertions come first and then the longest removal.
 static int compare_edits(const void *first, const void *second) {
     const Edit *a = first, *b = second;
     if (a->offset != b->offset)
         return a->offset < b->offset ? -1 : 1;
+    if (!a->removed_length != !b->removed_length)
+        return a->removed_length ? 1 : -1;
     if (a->removed_length != b->removed_length)
-        return a->removed_length < b->removed_length ? -1 : 1;
+        return a->removed_length > b->removed_length ? -1 : 1;
     return a->sequence < b->sequence ? -1 : 1;
 }
 
@@ -142,9 +145,19 @@ void replace_token(Source *source, uint32_t token, const char *text) {
     add_edit(source, source->tokens.items[token].offset, source->tokens.items[token].length, text);
 }
 
+// One edit, which overrides any to these tokens. What lies between them stays, for its lines.
 void remove_tokens(Source *source, Range range) {
-    for (uint32_t token = range.first; token < range.end; token++)
-        replace_token(source, token, "");
+    if (range.first == range.end)
+        return;
+    const Token *first = &source->tokens.items[range.first];
+    const Token *last = &source->tokens.items[range.end - 1];
+    uint32_t length = last->offset + last->length - first->offset;
+    char *gaps = arena_allocate(source->arena, length + 1), *end = gaps;
+    for (const Token *token = first; token < last; token++) {
+        uint32_t gap = token->offset + token->length;
+        end = mempcpy(end, source->text + gap, token[1].offset - gap);
+    }
+    add_edit(source, first->offset, length, gaps);
 }
 
 void prepend_header(Source *source, const char *name, const char *text) {
