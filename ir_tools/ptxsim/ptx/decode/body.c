@@ -70,6 +70,8 @@ static void finish_instruction(Decoder *decoder) {
     if (decoder->addresses.count) {
         instruction->addresses = arena_copy(&sim_arena, decoder->addresses.items,
                                             decoder->addresses.count * sizeof(Address));
+        instruction->is_global_load = instruction->addresses->space == SPACE_GLOBAL &&
+                                      !strncmp(instruction->mnemonic, "ld.", strlen("ld."));
         // A random schedule may switch warps after any access to memory.
         if (settings()->schedules_randomly && instruction->addresses->space <= SPACE_SHARED)
             instruction->flow = FLOW_PAUSES;

@@ -59,6 +59,7 @@ struct Instruction {
     uint64_t issued;
     bool guard_is_negated;
     bool has_predicate_source; // For a `T!` operand.
+    bool is_global_load;
     uint8_t flow;
     uint8_t operand_count;              // As written, with a list or an address counting once.
     uint8_t list_sizes[5];              // Those of the `{T*}` operands.

@@ -31,6 +31,7 @@ static void start_warp(void *state, Lanes lanes) {
         warp->stacks[lane].top = warp->copies[lane].pending.count = 0;
     warp->path = NULL;
     warp->path_count = warp->register_budget = 0;
+    warp->has_left_barrier = false;
     forget_products(warp);
     Frame *frame = enter_function(warp, code, lanes);
     warp->live = lanes;
@@ -57,7 +58,9 @@ static bool run_turn(void *warp, Turn turn) {
     return run_warp(warp, turn);
 }
 
-static void release_warp(void *warp, const Barrier *barrier) {
+static void release_warp(void *state, const Barrier *barrier) {
+    Warp *warp = state;
+    warp->has_left_barrier = true;
     leave_barrier(warp, barrier);
 }
 

@@ -135,6 +135,13 @@ static inline void run_path(Warp *warp, Path *path, bool counts) {
         if (counts)
             instruction->issued++;
         active = instruction->guard ? guarded_lanes(warp, instruction, lanes) : lanes;
+        if (instruction->is_global_load && warp->has_left_barrier && active) {
+            // A GPU's other warps have long caught up when this load returns, and shipped code
+            // (ggml's flash attention) then overwrites shared memory that they were reading.
+            warp->has_left_barrier = false;
+            warp->turn = 0;
+            break;
+        }
         if (instruction->flow != FLOW_ONWARD)
             break;
         if (active)

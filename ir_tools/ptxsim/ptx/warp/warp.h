@@ -68,6 +68,7 @@ struct Warp {
     Lanes live, at_barrier, carries;
     Lanes awaiting; // Those that await the condition.
     Condition *condition;
+    bool has_left_barrier;     // And has not loaded from global memory since.
     uint32_t register_budget;  // From setmaxnreg. Zero until it has run.
     struct Products *products; // Of wgmma. Null until one has run.
     int32_t turn;              // What is left of its turn.
