@@ -19,6 +19,11 @@ bool is_gap(const Member *member) {
            !has_prefix(member, END_PADDING_PREFIX);
 }
 
+bool is_filler(const Member *member) {
+    Name name = member->name ? member->name->name : "";
+    return strstr(name, GAP_PREFIX) || strstr(name, "__dummy_empty"); // It may be flattened too.
+}
+
 // A [[no_unique_address]] member `m` is flattened too, into `__m_a` and so on.
 bool is_flattened(const Member *member) {
     return has_prefix(member, "__") && strchr(member->name->name + 2, '_') &&
@@ -39,7 +44,52 @@ const Member *find_flattened_anonymous(const Record *record, const Identifier *n
     return NULL;
 }
 
-static const Record *defined_record(const char *tag_text) {
+static bool is_flattened_name_of(const Member *member, const Identifier *name) {
+    if (!is_flattened(member))
+        return false;
+    int prefix = (int)name_length(member->name->name) - (int)name_length(name->name);
+    return prefix >= (int)strlen("__m_") && member->name->name[prefix - 1] == '_' &&
+           strcmp(member->name->name + prefix, name->name) == 0;
+}
+
+// Counts the anonymous members that hold the name with a prefix, and finds one such member.
+static unsigned count_flattened(const Record *record, const Identifier *name, bool is_anonymous,
+                                const Member **found) {
+    unsigned count = 0;
+    const Member *shortest = NULL;
+    FOR_EACH(member, record->members) {
+        if (!member->name && is_record(member->type))
+            count += count_flattened(member->type->record, name, !member->is_gathered, found);
+        else if (is_anonymous && is_flattened_name_of(member, name) &&
+                 (!shortest || name_length(member->name->name) < name_length(shortest->name->name)))
+            shortest = member;
+    }
+    *found = shortest ? shortest : *found;
+    return count + (shortest != NULL);
+}
+
+// The stores that set a constant call a flattened anonymous union's `__b_4Base_v` just `v`.
+const Identifier *name_in_constant(const Record *record, const Identifier *name,
+                                   Position position) {
+    const Member *flattened = NULL;
+    unsigned count = count_flattened(record, name, false, &flattened);
+    if (count + (count && find_member(record, name)) > 1)
+        fail(position,
+             "nvopencc cannot tell which '%s' this constant sets, since an anonymous union in a "
+             "base or a [[no_unique_address]] member has one too: rename one, or name the union",
+             name->name);
+    return count ? flattened->name : name;
+}
+
+const Member *find_designated(const Record *record, const Identifier *name) {
+    const Member *member = find_gathered_member(record, name);
+    if (member)
+        return member;
+    count_flattened(record, name, true, &member);
+    return member && find_member(record, member->name) == member ? member : NULL;
+}
+
+const Record *defined_record(const char *tag_text) {
     Identifier *tag = identifier_named(tag_text);
     if (tag->deferred_tag && !(tag->tag && tag->tag->is_being_defined))
         read_deferred(tag->deferred_tag);
@@ -74,7 +124,7 @@ void note_packed_tag(Identifier *tag) {
 }
 
 static bool holds_data(const Member *member) {
-    return member->name && !has_prefix(member, GAP_PREFIX);
+    return member->name && !is_filler(member);
 }
 
 static const Member *next_with_data(const Record *record, const Member *member) {

@@ -25,11 +25,21 @@ typedef struct {
 } Original;
 
 bool is_gap(const Member *member);
+bool is_filler(const Member *member);    // A gap, end padding, or an empty class's byte.
 bool is_flattened(const Member *member); // Or named as if it were.
 const Member *find_flattened_anonymous(const Record *record, const Identifier *name); // Or null.
+const Identifier *name_in_constant(const Record *record, const Identifier *name, Position position);
+// What a designator means by a name that the record lacks, or null.
+const Member *find_designated(const Record *record, const Identifier *name);
 void note_packed_tag(Identifier *tag);
 // `earlier` is that of the latest member before it that has one.
 Original original_of(const Record *record, const Member *member, Original earlier);
+const Record *defined_record(const char *tag_text); // Or null.
+
+// The same in unions (flattened_unions.c).
+void note_padded_class(Identifier *tag, const char *text, size_t length);
+void gather_flattened_members(Record *record); // Before it is laid out.
+const Member *find_gathered_member(const Record *record, const Identifier *name); // Or null.
 
 // Bit-fields are read and written in aligned units that touch no other kind of member, which
 // another thread may be writing.

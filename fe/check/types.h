@@ -45,6 +45,7 @@ typedef struct {
     Position position;
     uint32_t alignment; // As an attribute asks; after layout, as it is.
     bool is_packed, is_bit_field, states_alignment;
+    bool is_gathered; // See flattened_unions.c.
     uint8_t width;
     uint64_t offset; // 0 for a bit-field, whose figures below count from the record's start.
     uint64_t first_bit;

@@ -1,5 +1,6 @@
 // Expressions, from the comma down to the postfix operators.
 #include "fe/audit/audit.h"
+#include "fe/check/layout.h"
 #include "fe/parse/parse.h"
 
 enum { ASSIGNS = UINT8_MAX };
@@ -57,6 +58,15 @@ static bool skip_postfix_operator(void) {
     return accept(TOKEN_INCREMENT) || accept(TOKEN_DECREMENT);
 }
 
+// Lowered C puts each member access in parentheses, but for the stores that set a constant.
+static Expression *parse_member(Expression *object, Position position) {
+    const Identifier *name = expect_identifier();
+    if (front.reads_lowered_code && !looking_at(TOKEN_RIGHT_PARENTHESIS) &&
+        is_record(object->type) && is_complete(object->type))
+        name = name_in_constant(object->type->record, name, position);
+    return build_member(object, name, position);
+}
+
 static Expression *parse_postfix_operators(Expression *operand) {
     for (;;) {
         Position position = here();
@@ -71,10 +81,9 @@ static Expression *parse_postfix_operators(Expression *operand) {
             operand = build_subscript(operand, parse_expression(), position);
             expect(TOKEN_RIGHT_BRACKET);
         } else if (accept(TOKEN_DOT)) {
-            operand = build_member(operand, expect_identifier(), position);
+            operand = parse_member(operand, position);
         } else if (accept(TOKEN_ARROW)) {
-            operand = build_dereference(operand, position);
-            operand = build_member(operand, expect_identifier(), position);
+            operand = parse_member(build_dereference(operand, position), position);
         } else if (accept(TOKEN_INCREMENT) || accept(TOKEN_DECREMENT)) {
             operand = build_increment(kind, operand, true, position);
         } else {

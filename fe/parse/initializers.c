@@ -37,6 +37,11 @@ static bool is_exhausted(Frame *frame) {
     return frame->index >= record->members.count;
 }
 
+static const Member *current_member(const Frame *frame) {
+    const CType *type = frame->whole.type;
+    return is_record(type) ? &type->record->members.items[frame->index] : NULL;
+}
+
 static Subobject current_part(const Frame *frame) {
     Subobject whole = frame->whole;
     if (!has_parts(whole.type))
@@ -44,7 +49,7 @@ static Subobject current_part(const Frame *frame) {
     if (!is_record(whole.type))
         return (Subobject){whole.type->target,
                            whole.offset + frame->index * size_of(whole.type->target), NULL};
-    const Member *member = &whole.type->record->members.items[frame->index];
+    const Member *member = current_member(frame);
     return (Subobject){member->type, whole.offset + member->offset,
                        member->is_bit_field ? member : NULL};
 }
@@ -105,10 +110,12 @@ static void designate_member(Path *path, Position position) {
     for (;; descend(path)) {
         CType *type = LAST(*path).whole.type;
         const Member *member = is_record(type) ? find_member(type->record, name) : NULL;
+        bool is_flat = !member && is_record(type) && front.reads_lowered_code;
+        member = is_flat ? find_designated(type->record, name) : member;
         if (!member)
             fail(position, "'%s' has no member '%s'", type_text(type), name->name);
         LAST(*path).index = member - type->record->members.items;
-        if (member->name)
+        if (member->name || is_flat)
             return;
     }
 }
@@ -214,6 +221,9 @@ static void parse_element(InitialValues *values, Path *path) {
             store_with_elision(values, path, value);
         }
     } else if (find_next(path)) {
+        const Member *member = current_member(&LAST(*path));
+        if (member && member->is_gathered) // It has no braces of its own.
+            descend(path);
         parse_braced(values, current_part(&LAST(*path)));
     } else {
         warn(here(), "the initializer has too many values");
@@ -222,6 +232,15 @@ static void parse_element(InitialValues *values, Path *path) {
     FOR_EACH_BACKWARD(frame, *path)
         if (frame->repeats)
             repeat_values(values, path, frame, first);
+}
+
+// In lowered C a flattened member's tail padding gets a bare '\0' for each byte, even where other
+// members lie in it. A real zero has a cast.
+static bool is_stray_padding(Path *path) {
+    if (!front.reads_lowered_code || strncmp(lexer.token.start.text, "'\\0'", 4) != 0)
+        return false;
+    const Member *member = find_next(path) ? current_member(&LAST(*path)) : NULL;
+    return member && !is_filler(member);
 }
 
 // { [[DESIGNATION] INITIALIZER, ...] [,] }. Returns how many elements an array was given.
@@ -234,6 +253,11 @@ static uint64_t parse_braced(InitialValues *values, Subobject object) {
     Path path = {frames, 1, COUNT_OF(frames)};
     uint64_t count = 0;
     while (!looking_at(TOKEN_RIGHT_BRACE)) {
+        if (is_stray_padding(&path)) {
+            advance();
+            accept(TOKEN_COMMA);
+            continue;
+        }
         parse_designation(&path);
         parse_element(values, &path);
         count = MAX(count, path.items[0].index + 1);

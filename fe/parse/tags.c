@@ -129,6 +129,8 @@ static void parse_members(Record *record, Attributes *attributes) {
     rules.is_packed = attributes->flags & ATTRIBUTE_PACKED;
     rules.alignment = attributes->alignment;
     record->is_transparent = attributes->flags & ATTRIBUTE_TRANSPARENT;
+    if (front.reads_lowered_code && record->keyword == TOKEN_UNION)
+        gather_flattened_members(record);
     lay_out_record(record, rules, position);
     audit_layout(record, rules, position);
 }

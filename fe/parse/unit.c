@@ -73,6 +73,9 @@ static void skim_tag(Skim *skim) {
     const char *end = strchrnul(lexer.token.start.text, ';');
     if (tag && (is_packed || memmem(body, end - body, "__packed__", strlen("__packed__"))))
         note_packed_tag(tag);
+    size_t length = lexer.token.start.text - body;
+    if (tag && memmem(body, length, END_PADDING_PREFIX, strlen(END_PADDING_PREFIX)))
+        note_padded_class(tag, body, length);
 }
 
 static void skim_specifiers(Skim *skim) {
