@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <string.h>
 
 struct ArenaChunk {
@@ -20,10 +21,18 @@ enum { SMALLEST_CHUNK = 1, LARGEST_CHUNK = 1 };
 enum { SMALLEST_CHUNK = 2 << 10, LARGEST_CHUNK = 1 << 20 };
 #endif
 
+// Faults on small pages take a third of the time to read and tokenize a preprocessed file.
+static void prefer_huge_pages(void *start, size_t size) {
+    const uintptr_t huge_page = 2 << 20, skipped = -(uintptr_t)start % huge_page;
+    if (size >= skipped + huge_page)
+        madvise((char *)start + skipped, size - skipped, MADV_HUGEPAGE);
+}
+
 static char *add_chunk(Arena *arena, size_t size) {
     ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + size);
     if (!chunk)
         fatal("out of memory");
+    prefer_huge_pages(chunk->bytes, size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     arena->reserved += size;

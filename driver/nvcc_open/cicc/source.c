@@ -165,7 +165,7 @@ void prepend_header(Source *source, const char *name, const char *text) {
 }
 
 bool token_is_one_of(const Source *source, uint32_t token, const char *choices) {
-    if (token >= source->tokens.count)
+    if (token >= source->tokens.count || !strchr(choices, *token_start(source, token)))
         return false;
     for (size_t length; *choices; choices += length + (choices[length] == ' ')) {
         length = strcspn(choices, " ");

@@ -72,7 +72,8 @@ static inline bool token_is(const Source *source, uint32_t token, const char *te
 }
 
 static inline bool token_starts_with(const Source *source, uint32_t token, const char *prefix) {
-    return strncmp(token_start(source, token), prefix, strlen(prefix)) == 0;
+    const char *start = token_start(source, token);
+    return *start == *prefix && strncmp(start, prefix, strlen(prefix)) == 0;
 }
 
 static inline bool is_within(Range range, uint32_t token) {
