@@ -81,7 +81,24 @@ const Identifier *name_in_constant(const Record *record, const Identifier *name,
     return count ? flattened->name : name;
 }
 
-const Member *find_designated(const Record *record, const Identifier *name) {
+// A union's first member needs no designator, and an anonymous one after it is called `__T0`.
+static const Member *later_anonymous_member(const Record *record, Position position) {
+    const Member *found = NULL;
+    FOR_EACH(member, record->members) {
+        if (member == record->members.items || member->name || member->is_gathered ||
+            !is_record(member->type))
+            continue;
+        if (found)
+            fail(position, "nvopencc cannot tell which anonymous member of a union this constant "
+                           "sets: name them");
+        found = member;
+    }
+    return found;
+}
+
+const Member *find_designated(const Record *record, const Identifier *name, Position position) {
+    if (strncmp(name->name, "__T", strlen("__T")) == 0)
+        return later_anonymous_member(record, position);
     const Member *member = find_gathered_member(record, name);
     if (member)
         return member;

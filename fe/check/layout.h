@@ -30,7 +30,7 @@ bool is_flattened(const Member *member); // Or named as if it were.
 const Member *find_flattened_anonymous(const Record *record, const Identifier *name); // Or null.
 const Identifier *name_in_constant(const Record *record, const Identifier *name, Position position);
 // What a designator means by a name that the record lacks, or null.
-const Member *find_designated(const Record *record, const Identifier *name);
+const Member *find_designated(const Record *record, const Identifier *name, Position position);
 void note_packed_tag(Identifier *tag);
 // `earlier` is that of the latest member before it that has one.
 Original original_of(const Record *record, const Member *member, Original earlier);

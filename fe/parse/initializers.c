@@ -111,7 +111,7 @@ static void designate_member(Path *path, Position position) {
         CType *type = LAST(*path).whole.type;
         const Member *member = is_record(type) ? find_member(type->record, name) : NULL;
         bool is_flat = !member && is_record(type) && front.reads_lowered_code;
-        member = is_flat ? find_designated(type->record, name) : member;
+        member = is_flat ? find_designated(type->record, name, position) : member;
         if (!member)
             fail(position, "'%s' has no member '%s'", type_text(type), name->name);
         LAST(*path).index = member - type->record->members.items;

@@ -90,6 +90,16 @@ struct Overlapping {
     }
 };
 
+union Later {
+    float first;
+    union {
+        short second;
+    };
+    CONSTANT Later(short value = 0) : second(value) {
+    }
+};
+__device__ Later later = 11;
+
 // These only look flattened.
 union Library {
     int __pair_whole;
@@ -120,6 +130,7 @@ __global__ void constants(Library *library) {
     const Overlapping *volatile o = &overlapping;
     assert(o->pair.whole == 900 && o->zero == 0 && o->next == 5 && o->bits.high == 2 &&
            o->last == 6);
+    assert(later.second == 11);
     library->__pair_real = 1.0f;
 }
 

@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import constants
 import layouts
 import names
 import nans
@@ -14,8 +15,8 @@ from draft import DETAILS, KINDS, Draft
 
 HARNESS = Path(__file__).resolve().parent / "Inputs" / "harness.cuh"
 WRITERS = {"names": names.write, "layout": layouts.write, "int128": wide_integers.write,
-           "nans": nans.write}
-WEIGHTS = {"names": 4, "layout": 4, "int128": 3, "nans": 1}
+           "nans": nans.write, "constants": constants.write}
+WEIGHTS = {"names": 4, "layout": 4, "int128": 3, "nans": 1, "constants": 1}
 # Seeds with the same quotient by this share their flags and features, and so can share a file.
 GROUP = 250
 

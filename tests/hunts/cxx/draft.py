@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # A case is of one kind, and draws on the other features as they fit.
-KINDS = ["names", "layout", "int128", "nans"]
+KINDS = ["names", "layout", "int128", "nans", "constants"]
 DETAILS = ["builtins", "symbols", "extern-c", "typedefs", "enums", "namespaces", "templates",
            "lambdas", "destructors", "local-classes", "bases", "virtual", "alignment", "packing",
            "bit-fields", "no-unique-address", "unions", "switch", "volatile", "traits",
