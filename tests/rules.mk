@@ -14,7 +14,7 @@ TIDY_FILES = $(call project_files,-name '*.c')
 # clang-tidy reads device code as the host's C, given the names that gfec predeclares.
 DEVICE_C := tests/% doc/% targ_info/library/%
 TIDY_FLAGS = $(LANGUAGE)
-TIDY_DEVICE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -w -include tests/support/cuda_for_lint.h
+TIDY_DEVICE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -Itests/fe/Inputs -w -include tests/support/cuda_for_lint.h
 
 lint: lint-format lint-python lint-warnings $$(addprefix tidy/,$$(TIDY_FILES)) ## run the linters
 

@@ -35,12 +35,25 @@ static const Member *next_named(const Record *record, const Member *member) {
     return member < end ? member : NULL;
 }
 
+// If all members have the prefix, the union may itself have been flattened, and only happen to have
+// the source's names. One that holds just the source is padded to that size.
+static bool may_be_flattened_itself(const Record *record, Name prefix, int length,
+                                    const Record *source) {
+    FOR_EACH(member, record->members) {
+        Name name = leading_name(member);
+        if (name ? strncmp(name, prefix, length) != 0 : size_of(member->type) >= source->size)
+            return false;
+    }
+    return true;
+}
+
 // How many members from `first` on are a copy of the source's, or 0.
 static uint32_t length_of_copy(const Record *record, const Member *first, const Record *source) {
     const Member *original = next_named(source, source->members.items), *copy = first, *last = NULL;
     Name prefix = leading_name(first);
     int length = original ? (int)name_length(prefix) - (int)name_length(leading_name(original)) : 0;
-    if (length < (int)strlen("__m_") || prefix[length - 1] != '_')
+    if (length < (int)strlen("__m_") || prefix[length - 1] != '_' ||
+        may_be_flattened_itself(record, prefix, length, source))
         return 0;
     for (; original; original = next_named(source, original + 1)) {
         if (!copy || strncmp(leading_name(copy), prefix, length) != 0 ||
@@ -74,7 +87,7 @@ static const Record *find_source(const Record *record, const Member *first, uint
     if (!name || strncmp(name, "__", 2) != 0 || name_length(name) < strlen("__m_a"))
         return NULL;
     FOR_EACH(class, padded_classes) {
-        const Record *source = may_declare(class, name) ? defined_record(class->tag->name) : NULL;
+        const Record *source = may_declare(class, name) ? defined_earlier(class->tag) : NULL;
         uint32_t count = source ? length_of_copy(record, first, source) : 0;
         if (count && (!best || count > *length)) {
             best = source;

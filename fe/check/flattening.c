@@ -106,11 +106,17 @@ const Member *find_designated(const Record *record, const Identifier *name, Posi
     return member && find_member(record, member->name) == member ? member : NULL;
 }
 
-const Record *defined_record(const char *tag_text) {
+static const Record *defined_record(const char *tag_text) {
     Identifier *tag = identifier_named(tag_text);
     if (tag->deferred_tag && !(tag->tag && tag->tag->is_being_defined))
         read_deferred(tag->deferred_tag);
     return tag->tag && tag->tag->is_complete ? tag->tag : NULL;
+}
+
+// A later class may hold the one being read, which is not complete yet.
+const Record *defined_earlier(const Identifier *tag) {
+    bool is_later = tag->deferred_tag && tag->deferred_tag->start.text >= lexer.token.start.text;
+    return is_later ? NULL : defined_record(tag->name);
 }
 
 // `name` is a mangled name without its _Z, which for a class at file scope is its length and tag.
@@ -179,7 +185,7 @@ static Original original_in_member(const Record *record, const Member *member, O
     if (next)
         return (Original){earlier.record, next, earlier.alignment};
     FOR_EACH(tag, packed_tags) {
-        const Record *source = defined_record((*tag)->name);
+        const Record *source = defined_earlier(*tag);
         if (source && source->members.count &&
             has_prefix(&LAST(source->members), END_PADDING_PREFIX) &&
             is_copy_of(record, member, source))

@@ -34,7 +34,7 @@ const Member *find_designated(const Record *record, const Identifier *name, Posi
 void note_packed_tag(Identifier *tag);
 // `earlier` is that of the latest member before it that has one.
 Original original_of(const Record *record, const Member *member, Original earlier);
-const Record *defined_record(const char *tag_text); // Or null.
+const Record *defined_earlier(const Identifier *tag); // Or null.
 
 // The same in unions (flattened_unions.c).
 void note_padded_class(Identifier *tag, const char *text, size_t length);

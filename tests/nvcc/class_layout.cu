@@ -139,6 +139,36 @@ struct Record {
     char last;
 };
 
+// The flattened union has the names of the struct's members, and is no copy of them.
+struct WithUnion {
+    union {
+        float a;
+        char b;
+    };
+    short odd;
+    NO_POD(WithUnion)
+};
+struct Namesake {
+    float a;
+    char b;
+};
+struct OnUnion : WithUnion {
+    Namesake namesake;
+    char last;
+};
+
+// The empty member's filler looks flattened, and a later packed class holds this one.
+struct Nothing {};
+struct __attribute__((packed)) EndsEmpty {
+    char first;
+    void *pointer;
+    Nothing nothing;
+};
+struct __attribute__((packed)) HoldsEndsEmpty {
+    EndsEmpty inner;
+    char last;
+};
+
 template <class T> struct After {
     char first;
     T inner;
@@ -188,7 +218,7 @@ int main() {
     check<Particle>(), check<Holder>(), check<WideDerived>(), check<WidePacked>();
     check<WideParts>(), check<OnTight>(), check<HoldsTight>(), check<Storage>(), check<Box>();
     check<Shape<1, 2>>(), check<Declared>(), check<Extended>(), check<Record>();
-    check<PackedAround>(), check<PackedAligned>();
+    check<PackedAround>(), check<PackedAligned>(), check<OnUnion>(), check<HoldsEndsEmpty>();
     OnVariant *p = managed<OnVariant>();
     p->variant.whole = 9;
     read_variant<<<1, 1>>>(p);

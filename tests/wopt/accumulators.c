@@ -29,6 +29,6 @@ __global__ void accumulate(int *out, int trips) {
     out[0] = sums.halves[0];
     out[1] = sums.halves[1];
     out[2] = sums.halves[2];
-    out[3] = sums.bytes[7];
+    out[3] = (int)sums.bytes[7];
     out[4] = sums.halves[3];
 }

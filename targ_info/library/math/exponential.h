@@ -79,7 +79,7 @@ float exp2f(float x) {
 float exp10f(float x) {
     if (__nvopencc_fast_math())
         return __exp10f(x);
-    x = at_least(x, -EXP_LIMIT / 2);
+    x = at_least(x, -0.5f * EXP_LIMIT);
     float sum = exponent_sum(x, LOG2_10);
     return scaled_exp(sum, LN_2 * fma(x, LOG2_10_LOW, fma(x, LOG2_10, TWO_BIASES - sum)));
 }

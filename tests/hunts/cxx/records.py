@@ -213,12 +213,13 @@ class RecordWriter:
     def may_overlap(self, part: Record, first: bool) -> bool:
         """nvcc lays out [[no_unique_address]] as gcc does only in the simpler cases."""
         record = self.record
-        intricate = part.union or part.holds & (Holds.PACKING | Holds.BIT_FIELD | Holds.OVERLAP
-                                                | Holds.VIRTUAL_TABLE)
-        if part.leaves or Holds.ALIGNMENT in part.holds:
+        intricate = part.union or part.bases or part.holds & (
+            Holds.PACKING | Holds.BIT_FIELD | Holds.OVERLAP | Holds.VIRTUAL_TABLE)
+        if part.leaves:
             misplaced = not first or record.bases
         else:
-            misplaced = Holds.BIT_FIELD in record.holds or part.empty_parts & record.empty_parts
+            misplaced = (Holds.ALIGNMENT in part.holds or Holds.BIT_FIELD in record.holds
+                         or part.empty_parts & record.empty_parts)
         return not self.packing and not self.draft.trips_nvcc(intricate or misplaced)
 
     def overlapping(self, name: str, part: Record) -> Member:
@@ -288,8 +289,8 @@ class RecordWriter:
         # With a constructor it is no POD, and a derived class may use its tail padding. nvcc and
         # gcc disagree on whether [[no_unique_address]] alone has that effect.
         overlaps = draft.trips_nvcc(Holds.OVERLAP in record.holds)
-        # Under C++20 nvcc may take a part's implicit one for a host function, and never run it.
-        skipped = draft.trips_nvcc(Holds.VIRTUAL_TABLE in record.holds and draft.has("c++20"))
+        # nvcc may take a part's implicit one for a host function, and never run it.
+        skipped = draft.trips_nvcc(Holds.VIRTUAL_TABLE in record.holds)
         has_constructor = overlaps or skipped or draft.chance(0.4)
         if has_constructor:
             lines.append(f"HD {self.tag}() {{}}")
