@@ -44,13 +44,17 @@ static Place place_of(Position position) {
     return place;
 }
 
+void report_error(Position position, const char *message) {
+    error_at(place_of(position), "%s", message);
+}
+
 void fail(Position position, const char *format, ...) {
     char message[LONGEST_MESSAGE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    error_at(place_of(position), "%s", message);
+    report_error(position, message);
     if (recovery)
         longjmp(*recovery, 1);
     exit(EXIT_INPUT_ERROR);

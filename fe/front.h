@@ -23,6 +23,7 @@ extern Front front;
 
 // Reports an error and abandons the innermost attempt, or the program if there is none.
 _Noreturn void fail(Position position, const char *format, ...) PRINTF_LIKE(2);
+void report_error(Position position, const char *message); // And goes on.
 void warn(Position position, const char *format, ...) PRINTF_LIKE(2);
 
 // Returns whether the work finished. If not, the caller mends the state that it was changing.

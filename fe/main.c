@@ -70,6 +70,7 @@ static void *compile(void *unused) {
     Module *module = lower_module();
     exit_if_errors();
     finish_audit();
+    exit_if_errors();
     if (options.audit)
         return unused;
     if (options.verify)

@@ -15,8 +15,13 @@ typedef enum {
     FINDING_WAITS,         // The operand is in another group, which must be settled first.
     FINDING_FOLDED_NAN,    // The NaN at OFFSET has lost its sign and payload.
     FINDING_REACHED,       // A kernel reaches the function whose body is at OFFSET.
-    // The variable NAME, or parameter number GROUP of that kernel, holds or points to a class of
-    // this SIZE and ALIGNMENT, which the host's compiler may lay out otherwise.
-    FINDING_SHARED_CLASS,
+    // Layouts for the host's compiler to confirm. A class has its SIZE and ALIGNMENT. Its parts
+    // follow it, with the same GROUP, and with their offset as SIZE.
+    FINDING_DOUBTFUL_CLASS,
+    FINDING_CLASS,      // It is doubtful only if it has bases: an empty one may be.
+    FINDING_MEMBER,     // NAME is as the lowered C has it, so it may lead through bases.
+    FINDING_BASE,       // The base that the flattened member NAME comes from.
+    FINDING_BIT_FIELDS, // The run that holds NAME may start up to ALIGNMENT bytes later.
+    FINDING_UNPLACED,   // A flattened bit-field that cannot be confirmed.
     FINDING_KIND_COUNT
 } FindingKind;

@@ -125,6 +125,8 @@ static bool read_words(Reader *reader, Words words, bool kept_quotes, Words *for
             following && !equals && (names_files || takes_options_as_value(name));
         index += takes_following;
 
+        if (is_option(name, "--compiler-bindir", "-ccbin") && value)
+            reader->arguments.host_compiler = without_outer_quotes(arena, value);
         Words from_files = {0};
         if (is_option(name, "--opencc-options", "-Xopencc")) {
             if (!value)

@@ -9,6 +9,7 @@ typedef struct {
     Words for_nvopencc; // From OPENCC_FLAGS and -Xopencc.
     Words files;        // Each word that is no option: the inputs, and some options' values.
     Words include_folders;
+    const char *host_compiler; // As -ccbin names it, or null.
     bool is_verbose, asks_version;
 } Arguments;
 

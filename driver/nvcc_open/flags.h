@@ -8,7 +8,8 @@
 
 #include <stdbool.h>
 
-#define FRONT_END_FLAG "--nvopencc-front-end="     // The toolkit's own cicc.
+#define FRONT_END_FLAG "--nvopencc-front-end=" // The toolkit's own cicc.
+#define HOST_COMPILER_FLAG "--nvopencc-host-compiler="
 #define COMPILER_FLAG "--nvopencc-option="         // One option for nvopencc.
 #define FINGERPRINT_FLAG "--nvopencc-fingerprint=" // Only caches read it: see caches.h.
 

@@ -46,6 +46,15 @@ static void show_settings(const Toolkit *toolkit) {
     }
 }
 
+// As nvcc chooses it. The option may name a folder.
+static const char *host_compiler(const Arguments *arguments) {
+    const char *named = arguments->host_compiler ? arguments->host_compiler : getenv("NVCC_CCBIN");
+    if (!named || !*named)
+        return "gcc";
+    const char *in_folder = arena_format(&arena, "%s/gcc", named);
+    return access(in_folder, X_OK) == 0 ? in_folder : named;
+}
+
 static Command nvcc_command(const Toolkit *toolkit, const char *front_end, const char *fingerprint,
                             const Arguments *arguments) {
     Command command = {0};
@@ -56,6 +65,8 @@ static Command nvcc_command(const Toolkit *toolkit, const char *front_end, const
     command_add_option(&command, "--libdevice-directory", getenv("CICC_PATH"));
     command_add(&command, "-D__NVOPENCC__");
     command_add(&command, "%s", option_for_stand_in(&arena, FRONT_END_FLAG, front_end));
+    command_add(&command, "%s",
+                option_for_stand_in(&arena, HOST_COMPILER_FLAG, host_compiler(arguments)));
     FOR_EACH(flag, arguments->for_nvopencc)
         command_add(&command, "%s", option_for_stand_in(&arena, COMPILER_FLAG, *flag));
     command_add(&command, "%s", option_for_stand_in(&arena, FINGERPRINT_FLAG, fingerprint));

@@ -25,5 +25,5 @@ $(BUILD_ID): $$(sort $$(COMPILER_FILES))
 	@echo "const char build_id[] = \"$$(cat $^ | sha1sum | cut -c 1-16)\";" \
 	    | $(CC) $(CFLAGS) -x c -c - -o $@
 
-# For the tests of nvcc-open under CMake and ccache.
-PACKAGES += cmake ccache
+# For the tests of nvcc-open under CMake, ccache and a clang host.
+PACKAGES += cmake ccache clang

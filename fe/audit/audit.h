@@ -12,7 +12,8 @@ void start_audit(const char *text);
 // `text` points into the input, or is null. So may `name` be.
 void report_finding(FindingKind kind, const char *text, uint32_t group, Position position,
                     Name name);
-void report_class(Name owner, uint32_t number, const Record *record, Position position);
+void report_extent(FindingKind kind, Name name, uint64_t size, uint32_t alignment,
+                   Position position);
 void finish_audit(void);
 
 // hiding.c. The first is called before the local is bound, and after its declarator.
@@ -30,5 +31,6 @@ bool report_widths(void); // Returns whether any is wide or unproved.
 void audit_layout(const Record *record, LayoutRules rules, Position position);
 void check_layouts(const char *text);
 
-// shared_classes.c
-void report_shared_classes(void);
+// doubtful_classes.c. A class must come after its bases.
+void report_if_doubtful(const Record *record, LayoutRules rules, Position position,
+                        bool may_have_doubtful_empty_base);

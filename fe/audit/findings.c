@@ -8,21 +8,24 @@
 
 static const char *input;
 
-static void print_finding(FindingKind kind, const char *text, uint32_t group, const Record *record,
-                          Position position, Name name) {
+static void print_finding(FindingKind kind, const char *text, uint32_t group, uint64_t size,
+                          uint32_t alignment, Position position, Name name) {
     if (options.audit)
-        printf("%d %td %u %" PRIu64 " %u %u %s %s%c", kind, text ? text - input : 0, group,
-               record ? record->size : 0, record ? record->alignment : 0, position.line,
-               name ? name : "", position.file ? front.files.items[position.file] : "", 0);
+        printf("%d %td %u %" PRIu64 " %u %u %s %s%c", kind, text ? text - input : 0, group, size,
+               alignment, position.line, name ? name : "",
+               position.file ? front.files.items[position.file] : "", 0);
 }
 
 void report_finding(FindingKind kind, const char *text, uint32_t group, Position position,
                     Name name) {
-    print_finding(kind, text, group, NULL, position, name);
+    print_finding(kind, text, group, 0, 0, position, name);
 }
 
-void report_class(Name owner, uint32_t number, const Record *record, Position position) {
-    print_finding(FINDING_SHARED_CLASS, NULL, number, record, position, owner);
+void report_extent(FindingKind kind, Name name, uint64_t size, uint32_t alignment,
+                   Position position) {
+    static uint32_t classes;
+    classes += kind == FINDING_DOUBTFUL_CLASS || kind == FINDING_CLASS;
+    print_finding(kind, NULL, classes, size, alignment, position, name);
 }
 
 // A wrong width can be the cause of an error, so the widths are reported on every way out.
@@ -40,5 +43,4 @@ void start_audit(const char *text) {
 void finish_audit(void) {
     if (!report_widths())
         check_layouts(input);
-    report_shared_classes();
 }

@@ -78,6 +78,19 @@ static bool may_have_lost_alignment(const Layout *layout, bool has_aligned_empty
     return is_doubtful;
 }
 
+// The front end ignores a bit-field of no width in a packed class, and folds too small a sizeof.
+static bool has_packed_break(const Layout *layout) {
+    uint64_t bit = 0;
+    FOR_EACH(member, layout->record->members) {
+        bool is_packed = layout->rules.is_packed || layout->rules.largest_member_alignment;
+        if (is_packed && member->is_bit_field && !member->width && member->first_bit > bit)
+            return true;
+        bit = member->is_bit_field ? member->first_bit + member->width
+                                   : 8 * (member->offset + size_of(member->type));
+    }
+    return false;
+}
+
 static bool agrees_with_class(const Layout *layout) {
     const Record *record = layout->record;
     if (!layout->rules.alignment)
@@ -86,13 +99,37 @@ static bool agrees_with_class(const Layout *layout) {
     return record->alignment == layout->rules.alignment && end_of_members(record) == record->size;
 }
 
+// Lowered C prints an empty base, but does not say which classes have it.
+static bool has_marked_empty_class(const char *text) {
+    for (const char *mark = text; (mark = strstr(mark + 1, "__unused__"));) {
+        const char *body = memrchr(text, '{', mark - text);
+        const char *end = body ? strchr(body, '}') : NULL;
+        bool is_empty =
+            end && (end == body + 1 || strncmp(body, "{char __", strlen("{char __")) == 0);
+        if (is_empty && end < mark && !memchr(end, ';', mark - end))
+            return true;
+    }
+    return false;
+}
+
 void check_layouts(const char *text) {
     if (!layouts.count)
         return;
     bool has_aligned_empty_class = strstr(text, "{char " END_PADDING_PREFIX);
-    FOR_EACH(layout, layouts)
-        if (!agrees_with_class(layout) || may_have_lost_alignment(layout, has_aligned_empty_class))
-            fail(layout->position,
-                 "nvopencc cannot lay out this class as the host does: give it an alignas of its "
-                 "own, or use no packed type in it");
+    FOR_EACH(layout, layouts) {
+        if (has_packed_break(layout))
+            report_error(layout->position, "nvcc's front end ignores a bit-field of no width in a "
+                                           "packed class: give it the width that it skips");
+        else if (!agrees_with_class(layout) ||
+                 may_have_lost_alignment(layout, has_aligned_empty_class))
+            report_error(
+                layout->position,
+                "nvopencc cannot lay out this class as the host does: give it an alignas of its "
+                "own, or use no packed type in it");
+    }
+    bool has_doubtful_empty_class = has_marked_empty_class(text);
+    for (uint32_t index = 0; index < layouts.count; index++) { // It may read further classes.
+        Layout layout = layouts.items[index];
+        report_if_doubtful(layout.record, layout.rules, layout.position, has_doubtful_empty_class);
+    }
 }

@@ -31,6 +31,9 @@ Expression *build_cast(Expression *value, CType *type, Position position);
 Expression *build_test(Expression *value); // An integer or pointer that is zero if the value is.
 bool is_null_constant(const Expression *value);
 
+// What a cast to `type` should start from, in place of the pointer (flattening.c).
+Expression *start_of_flattened_class(Expression *pointer, CType *type, Position position);
+
 // Operators on values (operators.c). `>>` is ASHR, whatever the sign.
 Expression *build_unary(Operator opr, Expression *operand, Position position);
 Expression *build_plus(Expression *operand, Position position);

@@ -6,6 +6,7 @@
 //
 // The members lose the base's packing, so their offsets are taken from that struct.
 #include "fe/audit/audit.h"
+#include "fe/check/build.h"
 #include "fe/check/scope.h"
 
 #define GAP_PREFIX "__nv_no_debug_dummy"
@@ -138,6 +139,39 @@ static Original original_in_base(const Member *member) {
         }
     }
     return (Original){0};
+}
+
+const Record *base_holding(const Member *member) {
+    const char *base = member->name->name + strlen("__b_");
+    const Record *whole = whole_class(base);
+    for (const char *end = strchr(base, '_'); end && !whole; end = strchr(end + 1, '_'))
+        whole = whole_class(arena_string(&front.arena, base, end - base));
+    return whole;
+}
+
+// The front end finds a flattened class by the address of its first member, though a gap may lie
+// before that: `(struct __SO__4Base *)&p->__b_4Base_x`. nvcc's own code then misses every member.
+Expression *start_of_flattened_class(Expression *pointer, CType *type, Position position) {
+    const Expression *part = pointer->kind == EXPRESSION_ADDRESS ? pointer->left : NULL;
+    if (!front.reads_lowered_code || !part || part->kind != EXPRESSION_PART || !is_pointer(type) ||
+        !is_record(type->target))
+        return pointer;
+    bool is_anonymous = !part->member && is_record(part->type) && !part->type->record->tag;
+    if (!is_anonymous && !(part->member && is_flattened(part->member)))
+        return pointer;
+    const Record *class = type->target->record;
+    class = class->tag ? defined_record(class->tag->name) : NULL;
+    if (!class)
+        return pointer;
+    const Member *first = class->members.items, *end = first + class->members.count;
+    while (first < end && first->name && strstr(first->name->name, GAP_PREFIX))
+        first++;
+    if (first == end || !first->offset ||
+        (first->name ? is_anonymous || !is_flattened_name_of(part->member, first->name)
+                     : !is_anonymous))
+        return pointer;
+    return build_binary(OPR_SUB, convert(pointer, types.text), make_size(first->offset, position),
+                        position);
 }
 
 static VECTOR(Identifier *) packed_tags;

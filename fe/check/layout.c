@@ -32,8 +32,7 @@ static uint32_t member_alignment(const Member *member, LayoutRules rules) {
                                           : alignment;
 }
 
-// Returns the field's first bit, given the first free one.
-static uint64_t place_bit_field(const Member *field, LayoutRules rules, uint64_t bit) {
+uint64_t place_bit_field(const Member *field, LayoutRules rules, uint64_t bit) {
     uint64_t unit = 8 * (uint64_t)alignment_of(field->type);
     if (field->width == 0)
         return align_up(bit, unit);

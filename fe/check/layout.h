@@ -12,6 +12,9 @@ typedef struct {
 // Completes the record.
 void lay_out_record(Record *record, LayoutRules rules, Position position);
 
+// Returns the field's first bit, given the first free one.
+uint64_t place_bit_field(const Member *field, LayoutRules rules, uint64_t bit);
+
 // The member of that name, or the anonymous member that holds it, or null.
 Member *find_member(const Record *record, const Identifier *name);
 
@@ -34,6 +37,8 @@ const Member *find_designated(const Record *record, const Identifier *name, Posi
 void note_packed_tag(Identifier *tag);
 // `earlier` is that of the latest member before it that has one.
 Original original_of(const Record *record, const Member *member, Original earlier);
+// The whole class of the direct base that the member is, or is flattened from. Or null.
+const Record *base_holding(const Member *member);
 const Record *defined_earlier(const Identifier *tag); // Or null.
 
 // The same in unions (flattened_unions.c).

@@ -37,6 +37,7 @@ enum {
     ATTRIBUTE_OVERLOADABLE = 1 << 19,
     ATTRIBUTE_THREAD_LOCAL = 1 << 20,
     ATTRIBUTE_PURE = 1 << 21, // GNU C spells it `const`.
+    ATTRIBUTE_UNUSED = 1 << 22,
 };
 
 typedef struct {

@@ -44,7 +44,7 @@ typedef struct {
     CType *type;
     Position position;
     uint32_t alignment; // As an attribute asks; after layout, as it is.
-    bool is_packed, is_bit_field, states_alignment;
+    bool is_packed, is_bit_field, states_alignment, asks_less_alignment;
     bool is_gathered; // See flattened_unions.c.
     uint8_t width;
     uint64_t offset; // 0 for a bit-field, whose figures below count from the record's start.
@@ -59,6 +59,7 @@ typedef struct Record {
     CType *type;
     Origin origin;
     bool is_complete, is_being_defined, has_const_member, is_transparent;
+    bool is_marked;         // By nvcc-open, as having what the lowered C does not show.
     bool has_packed_member; // Some member may be less aligned than its type.
     uint16_t depth;
     uint32_t number, alignment;

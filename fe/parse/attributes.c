@@ -171,6 +171,7 @@ static const struct {
     {"nv_linkonce_odr", ATTRIBUTE_ONE_DEFINITION, NULL},
     {"packed", ATTRIBUTE_PACKED, NULL},
     {"transparent_union", ATTRIBUTE_TRANSPARENT, NULL},
+    {"unused", ATTRIBUTE_UNUSED, NULL},
     {"overloadable", ATTRIBUTE_OVERLOADABLE, NULL},
     {"thread", ATTRIBUTE_THREAD_LOCAL, NULL},
     {"Thread_local", ATTRIBUTE_THREAD_LOCAL, NULL},

@@ -115,6 +115,7 @@ static Expression *parse_cast_or_literal(Position position) {
             make_sequence(sizes, parse_compound_literal(type, position)));
     Expression *operand = parse_unary();
     note_cast(type, operand);
+    operand = start_of_flattened_class(operand, type, position);
     return make_sequence(sizes, is_absent(operand) ? operand : build_cast(operand, type, position));
 }
 

@@ -79,6 +79,8 @@ static void check_member(const Record *record, const Member *member) {
 static void add_member(Record *record, Member member, const Attributes *attributes) {
     member.alignment = attributes->alignment;
     member.states_alignment = attributes->alignment;
+    member.asks_less_alignment = attributes->alignment && is_complete(member.type) &&
+                                 attributes->alignment < alignment_of(member.type);
     member.is_packed = attributes->flags & ATTRIBUTE_PACKED;
     check_member(record, &member);
     APPEND(record->members, member);
@@ -129,6 +131,7 @@ static void parse_members(Record *record, Attributes *attributes) {
     rules.is_packed = attributes->flags & ATTRIBUTE_PACKED;
     rules.alignment = attributes->alignment;
     record->is_transparent = attributes->flags & ATTRIBUTE_TRANSPARENT;
+    record->is_marked = attributes->flags & ATTRIBUTE_UNUSED;
     if (front.reads_lowered_code && record->keyword == TOKEN_UNION)
         gather_flattened_members(record);
     lay_out_record(record, rules, position);

@@ -1,7 +1,8 @@
 // REQUIRES: nvcc
 // RUN: nvcc-open -w -std=c++20 -cudart shared %s -o %t && ptxsim %t
 // RUN: not nvcc-open -w -std=c++20 -DREFUSED -ptx %s -o %t.ptx 2>&1 | FileCheck %s
-// RUN: not nvcc-open -w -std=c++20 -DDISPUTED -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=HOST
+// RUN: not nvcc-open -w -std=c++20 -DDISPUTED -ptx %s -o %t.ptx 2>&1 \
+// RUN:     | FileCheck %s --check-prefix=HOST --implicit-check-not=error:
 // The device finds each member where the host does.
 
 #include "Inputs/check.cuh"
@@ -194,24 +195,87 @@ template <class T> void check() {
 }
 
 #ifdef REFUSED
-// CHECK: class_layout.cu:[[@LINE+1]]: error: nvopencc cannot lay out this class as the host does
+// CHECK-DAG: class_layout.cu:[[@LINE+1]]: error: nvopencc cannot lay out this class as the host does
 struct alignas(0) Unstated : Dimensions<1> {
     float a, b, c, last;
 };
 template void check<Unstated>();
+// CHECK-DAG: class_layout.cu:[[@LINE+1]]: error: nvcc's front end ignores a bit-field of no width
+struct __attribute__((packed)) Broken {
+    char first;
+    int : 0;
+    char last;
+};
+template void check<Broken>();
 #endif
+
+// A gap lies before the first member, by which the front end finds a flattened base.
+struct StartsWithGap : Nothing {
+    Nothing other;
+    int first;
+    char second;
+    NO_POD(StartsWithGap)
+};
+struct AfterGap : WideBase, StartsWithGap {
+    char last;
+};
+struct HoldsGap {
+    int before;
+    [[no_unique_address]] StartsWithGap held;
+    char last;
+};
+__global__ void write_after_gaps(AfterGap *derived, HoldsGap *holder) {
+    derived->first = 1, derived->second = 2, holder->held.first = 3, holder->held.second = 4;
+}
+
+struct UnnamedOnOneLine {
+    // clang-format off
+    char a; __int128 : 0; char b; unsigned long long : 0; char last;
+    // clang-format on
+};
 
 #ifdef DISPUTED
 // gcc does not pack a base, and nvcc's front end does.
+// HOST-DAG: class_layout.cu:[[@LINE+1]]: error: gcc does not confirm the layout
 struct __attribute__((packed)) OnPod : WideBase {
     char last;
 };
-// HOST: class_layout.cu:[[@LINE+1]]:{{.*}} lays out this class otherwise than the host
-extern "C" __global__ void takes_disputed(OnPod *p) {
-    p->last = 1;
+// Only an offset differs: gcc counts the empty member's four bytes as data.
+struct alignas(4) Tag {
+    NO_POD(Tag)
+};
+template <class T> struct Tagged {
+    [[no_unique_address]] T tag;
+    unsigned short number;
+    NO_POD(Tagged)
+};
+// HOST-DAG: class_layout.cu:[[@LINE+1]]: error: gcc does not confirm the layout
+template <class T> struct alignas(8) Moved : Tagged<T> { char last; };
+// HOST-DAG: class_layout.cu:[[@LINE+1]]: error: gcc does not confirm the layout
+struct alignas(8) MovedBits : Tagged<Tag> {
+    int bits : 3;
+};
+BOTH void write_local(void *shared) {
+    // HOST-DAG: class_layout.cu:[[@LINE+1]]: error: gcc does not confirm the layout
+    struct alignas(8) Local : Tagged<Tag> {
+        char last;
+    };
+    ((Local *)shared)->last = 1;
 }
-// HOST: class_layout.cu:[[@LINE+1]]:{{.*}} lays out this class otherwise than the host
-__managed__ OnPod disputed[2];
+// The front end prints gcc's layout, but folds sizeof to 64.
+// HOST-DAG: class_layout.cu:[[@LINE+1]]: error: nvcc's front end does not confirm the layout
+struct Folded : Nothing {
+    [[no_unique_address]] Nothing other;
+    alignas(32) unsigned last;
+};
+__global__ void copies_folded(Folded *p) {
+    memcpy(p, p + 1, sizeof p->last + sizeof *p + p->last);
+}
+// gcc gives Moved<Nothing> the layout that the front end gives Moved<Tag>.
+__global__ void takes_disputed(OnPod *p, void *q, MovedBits *r) {
+    p->last = ((Moved<Tag> *)q)->last + ((Moved<Nothing> *)q)->last + r->bits;
+    write_local(q);
+}
 #endif
 
 int main() {
@@ -219,6 +283,13 @@ int main() {
     check<WideParts>(), check<OnTight>(), check<HoldsTight>(), check<Storage>(), check<Box>();
     check<Shape<1, 2>>(), check<Declared>(), check<Extended>(), check<Record>();
     check<PackedAround>(), check<PackedAligned>(), check<OnUnion>(), check<HoldsEndsEmpty>();
+    check<UnnamedOnOneLine>();
+    AfterGap *derived = managed<AfterGap>();
+    HoldsGap *holder = managed<HoldsGap>();
+    write_after_gaps<<<1, 1>>>(derived, holder);
+    wait_for_device();
+    assert(derived->first == 1 && derived->second == 2);
+    assert(holder->held.first == 3 && holder->held.second == 4);
     OnVariant *p = managed<OnVariant>();
     p->variant.whole = 9;
     read_variant<<<1, 1>>>(p);

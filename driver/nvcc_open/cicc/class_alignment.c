@@ -13,69 +13,8 @@
 #include "common/support/map.h"
 #include "driver/nvcc_open/cicc/losses.h"
 
-typedef struct {
-    uint32_t keyword, name; // The name is 0 if there is none.
-    uint32_t body;          // 0 in a mere declaration.
-    bool is_aligned, is_packed;
-} ClassHead;
-
 static const char helpers[] =
     "template <class T> struct __attribute__((packed)) __nvopencc_packed { T member; };";
-
-static bool mentions(const Source *cpp, Range range, const char *words) {
-    for (uint32_t token = range.first; token < range.end; token++)
-        if (token_is_one_of(cpp, token, words))
-            return true;
-    return false;
-}
-
-// After the `<` of `struct Name<...>`. Tokens cannot tell where the arguments end, since they may
-// hold comparisons, so this looks for what can only follow them.
-static bool is_specialization_defined(const Source *cpp, uint32_t token) {
-    for (; token < source_end(cpp); token = step_over(cpp, token)) {
-        if (token_is_one_of(cpp, token, "; ) ] }"))
-            return false;
-        if (token_is_one_of(cpp, token, "{ :") && token_is_one_of(cpp, token - 1, "> final"))
-            return true;
-        if (token_is(cpp, token, "{") && token_is_one_of(cpp, token - 1, ") const"))
-            return false;
-        if (token_is(cpp, token - 2, "::") && token_is(cpp, token - 3, ">") &&
-            token_is_one_of(cpp, token, "{ :"))
-            return true; // A member class: struct Outer<T>::Inner {
-    }
-    return false;
-}
-
-// Braces in a base's template arguments are followed by more of those.
-static uint32_t body_after(const Source *cpp, uint32_t token) {
-    for (; token < source_end(cpp) && !token_is_one_of(cpp, token, "; ) ] }");
-         token = step_over(cpp, token))
-        if (token_is(cpp, token, "{") && !token_is_one_of(cpp, step_over(cpp, token), "> , . +"))
-            return token;
-    return 0;
-}
-
-static ClassHead read_head(const Source *cpp, uint32_t keyword) {
-    uint32_t token = skip_attributes(cpp, keyword + 1);
-    Range attributes = {keyword, token};
-    ClassHead head = {.keyword = keyword,
-                      .is_aligned = mentions(cpp, attributes, "alignas aligned __aligned__"),
-                      .is_packed = mentions(cpp, attributes, "packed __packed__")};
-    token += token_is(cpp, token, "::");
-    while (token_is_word(cpp, token) && token_is(cpp, token + 1, "::"))
-        token += 2;
-    if (token_is_word(cpp, token))
-        head.name = token++;
-    token += token_is_one_of(cpp, token, "final __final");
-    if (token_is(cpp, token, "<") ? is_specialization_defined(cpp, token + 1)
-                                  : token_is_one_of(cpp, token, "{ :"))
-        head.body = body_after(cpp, token);
-    uint32_t after = step_over(cpp, head.body);
-    if (head.body)
-        head.is_packed |=
-            mentions(cpp, (Range){after, skip_attributes(cpp, after)}, "packed __packed__");
-    return head;
-}
 
 // The type in a plain declaration of data members, such as `ns::Pair<int, 2> a[3], b;`; or nothing.
 static Range class_type_of_member(const Source *cpp, uint32_t first) {
@@ -120,30 +59,19 @@ static void align_members(Source *cpp, uint32_t body) {
     }
 }
 
-static bool opens_class_head(const Source *cpp, uint32_t token) {
-    bool is_keyword = token_is(cpp, token, "struct") || token_is(cpp, token, "class") ||
-                      token_is(cpp, token, "union");
-    return is_keyword && !token_is_one_of(cpp, token - 1, "enum friend new -> < ,");
-}
-
 static MapValue *declarations_of(const Source *cpp, Map *declarations, ClassHead head) {
     return map_at(cpp->arena, declarations, name_id(token_name(cpp, head.name)));
 }
 
-void make_alignments_explicit(Source *cpp) {
-    VECTOR(ClassHead) definitions = {0};
+void make_alignments_explicit(Source *cpp, ClassHeads heads) {
     Map has_attribute = {0}; // By name, for a mere declaration's.
-    for (uint32_t token = 1; token < source_end(cpp); token++) {
-        if (!opens_class_head(cpp, token))
-            continue;
-        ClassHead head = read_head(cpp, token);
-        if (head.body)
-            PUSH(cpp->arena, definitions, head);
-        else if (head.name && (head.is_aligned || head.is_packed))
-            declarations_of(cpp, &has_attribute, head)->number = true;
-    }
+    FOR_EACH(head, heads)
+        if (!head->body && head->name && (head->is_aligned || head->is_packed))
+            declarations_of(cpp, &has_attribute, *head)->number = true;
     prepend_header(cpp, "class alignment", helpers);
-    FOR_EACH(head, definitions) {
+    FOR_EACH(head, heads) {
+        if (!head->body)
+            continue;
         if (head->is_packed && !head->is_aligned)
             align_members(cpp, head->body);
         else if (!head->is_aligned && !declarations_of(cpp, &has_attribute, *head)->number)

@@ -108,11 +108,14 @@ static const char *kept_lowered_path(Arena *arena, const char *input_path) {
 static bool read_our_flag(Arena *arena, Request *request, Words *user_flags, const char *word) {
     const char *front_end = value_for_stand_in(arena, FRONT_END_FLAG, word);
     const char *flag = value_for_stand_in(arena, COMPILER_FLAG, word);
+    const char *host_compiler = value_for_stand_in(arena, HOST_COMPILER_FLAG, word);
+    if (host_compiler)
+        request->host_compiler = host_compiler;
     if (front_end)
         request->toolkit_cicc_path = front_end;
     if (flag)
         PUSH(arena, *user_flags, flag);
-    return front_end || flag || value_for_stand_in(arena, FINGERPRINT_FLAG, word);
+    return front_end || flag || host_compiler || value_for_stand_in(arena, FINGERPRINT_FLAG, word);
 }
 
 // The input is the last word that is not an option, apart from the values of those that follow it.
@@ -150,7 +153,8 @@ Request read_request(Arena *arena, char **arguments) {
             PUSH(arena, request.front_end_flags, *next);
         }
     }
-    if (!request.input_path || !request.output_path || !request.toolkit_cicc_path)
+    if (!request.input_path || !request.output_path || !request.toolkit_cicc_path ||
+        !request.host_compiler)
         fatal("this program stands in for cicc, and only nvcc-open should run it");
     FOR_EACH(flag, user_flags) // Last, so that they win.
         PUSH(arena, request.compiler_flags, *flag);

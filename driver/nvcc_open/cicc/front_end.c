@@ -74,6 +74,7 @@ static const char *messages(void) {
 // Messages quote the source, and should show it as the user wrote it.
 static void show_without_edits(const char *text) {
     static const char *const edits[][2] = {{LEAST_ALIGNMENT, ""},
+                                           {UNUSUAL_CLASS, ""},
                                            {NARROW_UNSIGNED, "unsigned long long"},
                                            {NARROW_SIGNED, "long long"}};
     while (*text) {
@@ -120,12 +121,20 @@ Source *probe_lowered_c(const Source *variant) {
     return source_read(arena, thrown_away.lowered_path);
 }
 
-const char *probe_without_wide_integers(const Source *variant) {
-    Command command = start_command(true);
-    command_add(&command, "--no-device-int128");
+static const char *all_messages(Command command, const Source *variant) {
     command_add(&command, "--error_limit=%d", INT32_MAX);
     run(command, variant, thrown_away);
     return messages();
+}
+
+const char *probe_for_messages(const Source *variant) {
+    return all_messages(start_command(true), variant);
+}
+
+const char *probe_without_wide_integers(const Source *variant) {
+    Command command = start_command(true);
+    command_add(&command, "--no-device-int128");
+    return all_messages(command, variant);
 }
 
 void show_probe_messages(void) {

@@ -16,7 +16,8 @@ const char *empty_ptx(void);
 
 // Null if the front end refuses the variant.
 Source *probe_lowered_c(const Source *variant);
-// Its complaints, when 128-bit integers are forbidden in device code.
+// All its complaints; and the same when 128-bit integers are forbidden in device code.
+const char *probe_for_messages(const Source *variant);
 const char *probe_without_wide_integers(const Source *variant);
 // Shows the latest probe's messages, for a refusal that follows.
 void show_probe_messages(void);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "driver/nvcc_open/cicc/audit.h"
+#include "driver/nvcc_open/cicc/class_heads.h"
 
 // builtin_types.c
 void expose_builtin_types(Source *cpp);
@@ -14,7 +15,7 @@ void restore_kernel_attributes(Source *lowered);
 
 // class_alignment.c
 #define LEAST_ALIGNMENT " __attribute__((aligned(1)))"
-void make_alignments_explicit(Source *cpp);
+void make_alignments_explicit(Source *cpp, ClassHeads heads);
 
 // wide_integers.c
 #define NARROW_SIGNED "__nvopencc_llong"
@@ -38,5 +39,8 @@ void restore_folded_nans(const Source *unmarked, Source *lowered, Findings nans)
 void declare_host_functions(const Source *cpp, Source *lowered, Findings calls);
 void refuse_host_variables(const Source *cpp, Findings uses);
 
-// stub.c
-void complete_stub(Arena *arena, const char *path, Findings shared_classes);
+// host_layouts.c
+#define UNUSUAL_CLASS " __attribute__((unused))" // The front end prints it, and it changes nothing.
+void mark_unusual_classes(Source *cpp, ClassHeads heads);
+void confirm_layouts(const Request *request, const Source *cpp, ClassHeads heads,
+                     const Audit *audit);

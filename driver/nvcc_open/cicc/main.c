@@ -40,12 +40,13 @@ static bool repair(const Source *cpp, Source *lowered, const Audit *found) {
     return lowered->edits.count > 0;
 }
 
-// Returns the last audit.
-static Audit write_lowered_c(void) {
+static void write_lowered_c(void) {
     Source *cpp = source_read(&arena, request.input_path);
     name_integer_types(cpp);
     expose_builtin_types(cpp);
-    make_alignments_explicit(cpp);
+    ClassHeads classes = find_class_heads(cpp);
+    make_alignments_explicit(cpp, classes);
+    mark_unusual_classes(cpp, classes);
     mark_kernel_attributes(cpp);
     Source *marked = source_branch(cpp);
     mark_written_nans(marked);
@@ -54,7 +55,7 @@ static Audit write_lowered_c(void) {
     // repairs depend on what the names mean, so they start again each time.
     Source *named = lower_for_compiling(marked);
     if (request.syntax_only)
-        return (Audit){0};
+        return;
     for (;;) {
         Source *lowered = source_branch(named);
         restore_kernel_attributes(lowered);
@@ -66,12 +67,21 @@ static Audit write_lowered_c(void) {
             hiders = found.of_kind[FINDING_HIDES];
             if (hiders.count)
                 break;
-            if (!repair(cpp, lowered, &found))
-                return found;
+            if (!repair(cpp, lowered, &found)) {
+                confirm_layouts(&request, cpp, classes, &found);
+                return;
+            }
         }
         rename_hiding_locals(marked, named, hiders);
         named = commit(named);
     }
+}
+
+// The host's compiler reads the stub, which may spell the types as our marks do.
+static void complete_stub(void) {
+    Source *stub = source_read(&arena, request.stub_path);
+    declare_narrow_types(stub);
+    source_write(stub, request.stub_path);
 }
 
 int main(int count, char **arguments) {
@@ -81,9 +91,9 @@ int main(int count, char **arguments) {
     request = read_request(&arena, arguments + 1);
     make_scratch_folder();
     prepare_front_end(&arena, &request);
-    Audit found = write_lowered_c();
+    write_lowered_c();
     if (request.stub_path)
-        complete_stub(&arena, request.stub_path, found.of_kind[FINDING_SHARED_CLASS]);
+        complete_stub();
     if (!request.syntax_only)
         return compile(&arena, &request, empty_ptx());
     Output output = output_open(request.output_path);

@@ -1,11 +1,7 @@
 #include "driver/nvcc_open/cicc/width_origins.h"
 
+#include "driver/nvcc_open/cicc/class_names.h"
 #include "driver/nvcc_open/cicc/lowered.h"
-
-#include <stdlib.h>
-
-// From the C++ ABI's library.
-char *demangle(const char *name, char *buffer, size_t *size, int *status) __asm__("__cxa_demangle");
 
 static Widths widths_of_spelling(const Source *cpp, Range type) {
     if (find_outermost(cpp, type, "__int128") ||
@@ -172,8 +168,7 @@ Widths widths_of_arguments(const Origins *origins, const Finding *finding) {
         name = arena_format(origins->lowered->arena, "_Z%s", name + strlen("__SO__"));
     if (strncmp(name, "_Z", 2) != 0)
         return 0;
-    int status;
-    char *plain = demangle(name, NULL, NULL, &status);
+    const char *plain = demangled(origins->lowered->arena, name);
     if (!plain)
         return EITHER;
     Widths widths = 0;
@@ -183,7 +178,6 @@ Widths widths_of_arguments(const Origins *origins, const Finding *finding) {
         FOR_EACH(enumeration, origins->enumerations)
             widths |= strstr(plain, enumeration->name) ? enumeration->widths : 0;
     }
-    free(plain);
     return widths;
 }
 

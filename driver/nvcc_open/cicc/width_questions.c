@@ -142,6 +142,33 @@ static const char *type_of_unnamed(const Source *cpp, uint32_t colon, Name width
                : NULL;
 }
 
+static bool is_member_name(const Source *source, uint32_t token) {
+    return token_is_word(source, token) && token_is_one_of(source, token + 1, ": ; [") &&
+           !token_is_one_of(source, token, "char short int long");
+}
+
+static unsigned count_bit_fields(const Source *source, Range range) {
+    unsigned count = 0;
+    for (uint32_t token = range.first; token < range.end; token = step_over(source, token))
+        count += token_is(source, token, ":") &&
+                 !token_is_one_of(source, token - 1, "public protected private");
+    return count;
+}
+
+// Bit-fields with no name are told apart by how many lie between them and the next name.
+static bool is_other_unnamed(const Source *cpp, uint32_t colon, const Source *lowered,
+                             uint32_t lowered_colon) {
+    uint32_t next = lowered_colon, end = partner(lowered, parent(lowered, lowered_colon));
+    while (next < end && !is_member_name(lowered, next))
+        next = step_over(lowered, next);
+    Range members = inside(cpp, parent(cpp, colon));
+    for (uint32_t token = members.first; token < members.end; token = step_over(cpp, token))
+        if (is_member_name(cpp, token) && token_name(cpp, token) == token_name(lowered, next))
+            return count_bit_fields(cpp, (Range){colon, token}) !=
+                   count_bit_fields(lowered, (Range){lowered_colon, next});
+    return false;
+}
+
 static const char *type_of_named(const Source *cpp, uint32_t token, Name lowered_name) {
     Range before = tokens_before_in_statement(cpp, token);
     bool is_in_initializer = find_outermost(cpp, before, "=") && !token_is(cpp, token - 1, ",");
@@ -162,7 +189,8 @@ bool ask_about_member(Questions *questions, uint32_t token, const Source *lowere
                             ? type_of_unnamed(cpp, token, token_name(lowered, name + 1))
                             : type_of_named(cpp, token, token_name(lowered, name));
     uint32_t body = parent(cpp, token);
-    if (!asked || !token_is(cpp, body, "{"))
+    if (!asked || !token_is(cpp, body, "{") ||
+        (token_is(lowered, name, ":") && is_other_unnamed(cpp, token, lowered, name)))
         return false;
     uint32_t semicolon = find_outermost(cpp, (Range){token, partner(cpp, body)}, ";");
     if (semicolon && note_asked(questions, token))

@@ -159,7 +159,8 @@ def parse_arguments() -> argparse.Namespace:
     option("--without", type=feature_list, default=set(), metavar="A,B", help="none of these")
     option("--build", type=Path, help="the build folder to test, in place of the programs on PATH")
     option("--nvcc", action="store_true", help="build with plain nvcc, to check the generator")
-    option("--beyond-nvcc", action="store_true", help="include layouts that nvcc gets wrong")
+    option("--beyond-nvcc", action="store_true",
+           help="include layouts that nvcc gets wrong, which may then be refused")
     option("--flags", default=[], type=str.split, help="more flags for the compiler")
     option("--ptxas", action="store_true", help="also assemble each file")
     option("--keep", type=Path, help="a folder for the cases that fail, each as SEED.cu")
@@ -195,6 +196,10 @@ def report(result: Result, keep: Path | None) -> None:
     print(text, flush=True)
 
 
+def is_failure(result: Result, settings: argparse.Namespace) -> bool:
+    return result.outcome != PASSED and not (settings.beyond_nvcc and result.outcome == REFUSED)
+
+
 def main() -> bool:
     settings = parse_arguments()
     failures: list[Result] = []
@@ -206,7 +211,7 @@ def main() -> bool:
                 group = [cases.generate(seed, settings.features) for seed in seeds]
                 for result in Hunter(settings, Path(folder)).check(group):
                     results.append(result)
-                    if result.outcome != PASSED:
+                    if is_failure(result, settings):
                         failures.append(result)
                         report(result, settings.keep)
                         if len(failures) >= settings.stop:

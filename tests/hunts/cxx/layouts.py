@@ -1,9 +1,9 @@
 """Cases about layout: one side writes an object's members, and the other reads them.
 
-The front end folds sizeof, alignof and offsetof, so these are measured between addresses.
+The front end folds sizeof, alignof and offsetof, so they are also measured between addresses.
 """
 
-from draft import Draft, block
+from draft import BEYOND_NVCC, Draft, block
 from records import Holds, Leaf, Record, RecordWriter
 
 MOST_LEAVES = 4
@@ -53,11 +53,11 @@ class Writer:
                       f"auto *{name} = new (memory + 65536) {probe};",
                       f"SEE(DISTANCE({name}, &{name}->it));",
                       f"SEE(DISTANCE({name}, &{name}->last));",
-                      f"SEE(DISTANCE({name}, {name} + 1));"]
+                      f"SEE(DISTANCE({name}, {name} + 1));", f"SEE(sizeof({record.name}));"]
         self.body += [f"SEE(DISTANCE({name}, &{leaf.of(name + '->it')}));"
                       for leaf in self.leaves(record) if not leaf.bit_field]
         self.body += [f"SEE(DISTANCE({name}, ({base.name} *)&{name}->it));"
-                      for base in record.bases]
+                      for base in record.bases if base.leaves or not self.draft.has(BEYOND_NVCC)]
         self.call_virtual_methods(record, name)
 
     def call_virtual_methods(self, record: Record, name: str) -> None:

@@ -290,7 +290,7 @@ class RecordWriter:
         # gcc disagree on whether [[no_unique_address]] alone has that effect.
         overlaps = draft.trips_nvcc(Holds.OVERLAP in record.holds)
         # nvcc may take a part's implicit one for a host function, and never run it.
-        skipped = draft.trips_nvcc(Holds.VIRTUAL_TABLE in record.holds)
+        skipped = Holds.VIRTUAL_TABLE in record.holds
         has_constructor = overlaps or skipped or draft.chance(0.4)
         if has_constructor:
             lines.append(f"HD {self.tag}() {{}}")
@@ -301,7 +301,7 @@ class RecordWriter:
                 record.holds |= Holds.DESTRUCTOR
         moves = overlaps or draft.trips_nvcc(self.has_packed_member) \
             or self.misplaces(record.bases, virtual_table=True)
-        may_be_skipped = draft.trips_nvcc(draft.has("c++20") and not has_constructor)
+        may_be_skipped = draft.has("c++20") and not has_constructor
         if not (record.union or moves or may_be_skipped) and draft.chance(0.12, "virtual"):
             record.methods.append(draft.fresh("method"))
             lines.append(f"HD virtual const void *{record.methods[-1]}() {{ return this; }}")

@@ -1,0 +1,66 @@
+#include "driver/nvcc_open/cicc/class_names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// From the C++ ABI's library.
+char *demangle(const char *name, char *buffer, size_t *size, int *status) __asm__("__cxa_demangle");
+
+const char *demangled(Arena *arena, const char *name) {
+    int status;
+    char *plain = demangle(name, NULL, NULL, &status);
+    const char *copy = plain ? arena_format(arena, "%s", plain) : NULL;
+    free(plain);
+    return copy;
+}
+
+// Removes each stretch from `opening` through the next `closing`.
+static void remove_all(char *text, const char *opening, const char *closing) {
+    for (char *start; (start = strstr(text, opening));) {
+        const char *end = strstr(start, closing) + strlen(closing);
+        memmove(start, end, strlen(end) + 1);
+    }
+}
+
+// Without what the demangler shows but a program leaves out.
+static char *as_written(Arena *arena, const char *plain) {
+    char *name = arena_format(arena, "%s", plain);
+    remove_all(name, "(anonymous namespace)::", "::");
+    remove_all(name, "[abi:", "]");
+    return name;
+}
+
+// As in `f(int) const::Local` and `Outer::{unnamed type#1}`.
+static bool is_reachable_by_name(const char *name) {
+    return !strstr(name, ")::") && !strstr(name, " const::") && !strchr(name, '{');
+}
+
+const char *name_of_class(Arena *arena, Name tag) {
+    const char *plain = strncmp(tag, "_Z", 2) == 0 ? demangled(arena, tag) : tag;
+    const char *name = plain ? as_written(arena, plain) : NULL;
+    return name && is_reachable_by_name(name) ? name : NULL;
+}
+
+const char *name_of_base(Arena *arena, const char *mangled, const char *derived) {
+    bool is_of_class = strchr("123456789NSZ", *mangled); // A member `b` is no base, nor a bool.
+    const char *plain = is_of_class ? demangled(arena, mangled) : NULL;
+    if (!plain)
+        return NULL;
+    const char *name = as_written(arena, plain);
+    if (*mangled != 'Z' && is_reachable_by_name(name))
+        return arena_format(arena, "struct ::%s", name);
+    const char *last = strrchr(name, ':') + 1;
+    return strpbrk(last, ">}") ? "" : arena_format(arena, "struct %s::%s", derived, last);
+}
+
+Name local_class_in(Arena *arena, Name tag) {
+    const char *plain = strncmp(tag, "_Z", 2) == 0 ? demangled(arena, tag) : NULL;
+    const char *scope = plain ? strstr(as_written(arena, plain), ")::") : NULL;
+    return scope ? intern_bytes(scope + strlen(")::"), strcspn(scope + strlen(")::"), ":<>,*& "))
+                 : NULL;
+}
+
+bool depends_on_closure(Arena *arena, Name tag) {
+    const char *plain = demangled(arena, tag);
+    return strstr(tag, "__nv_") || (plain ? strstr(plain, "{lambda") : strstr(tag, "Ul"));
+}

@@ -1,0 +1,23 @@
+// From the names that lowered C gives to classes, back to C++.
+#pragma once
+
+#include "common/support/arena.h"
+#include "common/support/names.h"
+
+#include <stdbool.h>
+
+// Null if the name is not a mangled one.
+const char *demangled(Arena *arena, const char *name);
+
+// What code at file scope calls the class with this tag. Null if it is local or has no name.
+const char *name_of_class(Arena *arena, Name tag);
+
+// Null unless `mangled` is a whole type. A local base is found in `derived`, but one
+// instance of a template cannot be told from another there, and its name is empty.
+const char *name_of_base(Arena *arena, const char *mangled, const char *derived);
+
+// The name of a local class that this one is, or is made from. Or null.
+Name local_class_in(Arena *arena, Name tag);
+
+// CUDA leaves a closure's layout to each side.
+bool depends_on_closure(Arena *arena, Name tag);

@@ -1,0 +1,153 @@
+// Has the host's compiler confirm the layouts on which nvcc's front end may disagree with it
+// (fe/audit/doubtful_classes.c). The front end has folded each sizeof by then, so a class that
+// differs cannot be repaired, and is refused.
+//
+// The host's compiler reads the device's source, in which it finds many errors. So it is given a
+// test for each class, and answers with a warning if that holds. A class with no answer is refused:
+//
+//     truth<(sizeof(X) == 8 && offsetof(X, last) == 4)> test(const X *);
+//     [[deprecated("nvopencc agrees 1.")]] int answer(truth<true>);
+//
+// X is the demangled name. A class that no name reaches, such as a local one, asks from a member
+// function that we add. Then any instance of its template may be the one that answers.
+//
+// Where a member has an alignment, the front end may fold another layout than it prints. So it is
+// asked too.
+
+#include "common/support/files.h"
+#include "common/support/map.h"
+#include "driver/nvcc_open/cicc/front_end.h"
+#include "driver/nvcc_open/cicc/layout_questions.h"
+#include "driver/nvcc_open/cicc/losses.h"
+#include "driver/nvcc_open/cicc/scratch.h"
+#include "driver/process.h"
+
+#include <errno.h>
+
+static bool is_overlap_attribute(const Source *cpp, uint32_t token) {
+    return token_is(cpp, token, "no_unique_address") ||
+           token_is(cpp, token, "__no_unique_address__");
+}
+
+// The brace of the class whose member has this attribute.
+static uint32_t body_around(const Source *cpp, uint32_t attribute) {
+    return parent(cpp, parent(cpp, parent(cpp, attribute)));
+}
+
+static bool has_virtual_base(const Source *cpp, const ClassHead *head) {
+    return find_outermost(cpp, (Range){head->keyword, head->body}, "virtual");
+}
+
+// Lowered C shows neither an empty overlapping member nor an empty virtual base.
+void mark_unusual_classes(Source *cpp, ClassHeads heads) {
+    Map overlaps = {0}; // By the class's brace.
+    for (const char *at = cpp->text; (at = strstr(at + 1, "no_unique_address"));) {
+        uint32_t token = token_at_offset(cpp, at - cpp->text - (at[-1] == '_' ? 2 : 0));
+        if (is_overlap_attribute(cpp, token))
+            map_at(cpp->arena, &overlaps, body_around(cpp, token))->number = true;
+    }
+    FOR_EACH(head, heads)
+        if (head->body && (map_get(&overlaps, head->body).number || has_virtual_base(cpp, head)))
+            insert_after(cpp, head->keyword, UNUSUAL_CLASS " ");
+}
+
+// The last word of each declarator, as in `[[no_unique_address]] Pair<A, B> first{}, second;`.
+static void note_overlapping_members(Inquiry *inquiry, uint32_t attribute) {
+    const Source *cpp = inquiry->cpp;
+    uint32_t token = parent(cpp, parent(cpp, attribute));
+    if (token_is_word(cpp, token - 1))
+        note_overlapping_member(inquiry, token_name(cpp, token - 1));
+    for (; token < source_end(cpp) && !token_is(cpp, token, ";"); token = step_over(cpp, token))
+        if (token_is_word(cpp, token) && token_is_one_of(cpp, token + 1, "; , = { [ __attribute__"))
+            note_overlapping_member(inquiry, token_name(cpp, token));
+}
+
+// Without its <<<...>>> a launch is a call, which instantiates the kernel and its local classes.
+static void remove_configuration(Source *cpp, uint32_t first) {
+    uint32_t token = first;
+    while (token < source_end(cpp) && !token_is(cpp, token, ";") &&
+           !(token_is(cpp, token, "(") && strncmp(token_start(cpp, token - 3), ">>>", 3) == 0))
+        token = step_over(cpp, token);
+    if (token_is(cpp, token, "("))
+        remove_tokens(cpp, (Range){first, token});
+}
+
+static Inquiry start_inquiry(const Source *marked, ClassHeads heads, bool is_for_host) {
+    Inquiry inquiry = {.cpp = source_branch(marked), .is_for_host = is_for_host};
+    Source *cpp = inquiry.cpp;
+    cpp->edits.count = 0;
+    for (uint32_t token = 1; is_for_host && token < source_end(cpp); token++) {
+        if (is_overlap_attribute(cpp, token))
+            note_overlapping_members(&inquiry, token);
+        else if (token_starts_with(cpp, token, "<<<") && !token_is(cpp, token - 1, "operator"))
+            remove_configuration(cpp, token);
+    }
+    FOR_EACH(head, heads)
+        note_head(&inquiry, head);
+    return inquiry;
+}
+
+static const char *host_compiler_messages(const Request *request, const Source *cpp) {
+    const char *input_path = scratch_path("layouts.ii"), *messages_path = scratch_path("messages");
+    source_write(cpp, input_path);
+    Command command = {.standard_error = fopen(messages_path, "w")};
+    if (!command.standard_error)
+        fatal("cannot write %s: %s", messages_path, strerror(errno));
+    command_add(&command, "%s", request->host_compiler);
+    command_add(&command, "-fsyntax-only");
+    command_add(&command, "-fno-access-control");
+    command_add(&command, "-Wno-attributes");
+    FOR_EACH(flag, request->front_end_flags) {
+        if (strncmp(*flag, "--c++", strlen("--c++")) == 0)
+            command_add(&command, "-std=gnu++%s", *flag + strlen("--c++"));
+        else if (strcmp(*flag, "--clang") == 0)
+            command_add(&command, "-ferror-limit=0");
+    }
+    command_add(&command, "%s", input_path);
+    command_exit_status(&command);
+    fclose(command.standard_error);
+    return read_file(cpp->arena, messages_path).bytes;
+}
+
+static void refuse_unconfirmed(Arena *arena, Findings asked, const char *messages,
+                               const char *complaint) {
+    FOR_EACH(class, asked)
+        if (!is_confirmed(arena, class, messages))
+            error_at(
+                class->place,
+                "%s: avoid [[no_unique_address]], virtual bases or packing in it and its bases",
+                complaint);
+}
+
+void confirm_layouts(const Request *request, const Source *cpp, ClassHeads heads,
+                     const Audit *audit) {
+    Arena *arena = cpp->arena;
+    Findings classes = {0}, with_aligned_members = {0};
+    FOR_EACH(class, audit->of_kind[FINDING_DOUBTFUL_CLASS])
+        PUSH(arena, classes, *class);
+    if (!classes.count && !audit->of_kind[FINDING_CLASS].count)
+        return;
+    Inquiry host = start_inquiry(cpp, heads, true);
+    FOR_EACH(class, audit->of_kind[FINDING_CLASS])
+        if (has_bases(&host, class))
+            PUSH(arena, classes, *class);
+    Findings asked = ask_about_layouts(&host, classes, audit);
+    if (asked.count)
+        refuse_unconfirmed(
+            arena, asked, host_compiler_messages(request, host.cpp),
+            arena_format(arena,
+                         "%s does not confirm the layout that nvcc's front end gives this class",
+                         request->host_compiler));
+
+    FOR_EACH(class, asked)
+        if (has_aligned_member(&host, class))
+            PUSH(arena, with_aligned_members, *class);
+    if (with_aligned_members.count) {
+        Inquiry front_end = start_inquiry(cpp, heads, false);
+        ask_about_layouts(&front_end, with_aligned_members, audit);
+        refuse_unconfirmed(
+            arena, with_aligned_members, probe_for_messages(front_end.cpp),
+            "nvcc's front end does not confirm the layout that it prints for this class");
+    }
+    exit_if_errors();
+}
