@@ -131,7 +131,7 @@ static void store_results(Expansion *expansion, const Call *call, Node *result) 
 }
 
 void copy_return(Expansion *expansion, const Node *statement) {
-    Frame *frame = expansion->frame;
+    InlinedCall *frame = expansion->frame;
     if (frame->level == 0) {
         append(expansion, copy_with_kids(expansion, statement, true));
         return;
@@ -151,7 +151,7 @@ void copy_return(Expansion *expansion, const Node *statement) {
     append(expansion, node_goto(expansion->arena, frame->end_label));
 }
 
-static void remove_final_jumps(Frame *frame, Node *block) {
+static void remove_final_jumps(InlinedCall *frame, Node *block) {
     const Node *last = block->kids.count ? LAST(block->kids) : NULL;
     if (last && last->opr == OPR_GOTO && last->value == frame->end_label) {
         block->kids.count--;
@@ -163,7 +163,7 @@ static void remove_final_jumps(Frame *frame, Node *block) {
 }
 
 // Ends an inlined body, and returns its result or null.
-static Node *join_returns(Expansion *expansion, Frame *frame, const Call *call) {
+static Node *join_returns(Expansion *expansion, InlinedCall *frame, const Call *call) {
     Node *block = expansion->block;
     expansion->reachable |= frame->jumps_to_end != 0;
     remove_final_jumps(frame, block);
@@ -193,8 +193,8 @@ static bool holds_statements(const Node *node) {
 static void inline_call(Expansion *expansion, const Call *call) {
     Program *program = expansion->program;
     const Function *callee = body_of(program, call->callee);
-    Frame *caller = expansion->frame;
-    Frame frame = open_frame(expansion, callee, usage_of(program, call->callee));
+    InlinedCall *caller = expansion->frame;
+    InlinedCall frame = open_frame(expansion, callee, usage_of(program, call->callee));
     expansion->copied += frame.usage->size;
     uint32_t quiet_from = call->argument_count, formal_count = function_formal_count(callee);
     while (quiet_from > 1 && !holds_statements(kid(call->node, quiet_from - 1)))
@@ -263,7 +263,7 @@ static bool lists_edge(Expansion *expansion, NameList list, const Call *call) {
 static const char *obstacle_to(Expansion *expansion, const Call *call) {
     Program *program = expansion->program;
     plan_function(program, call->callee);
-    const Facts *facts = facts_of(program, call->callee);
+    const FunctionFacts *facts = facts_of(program, call->callee);
     if (facts->obstacle)
         return facts->obstacle;
     if (facts->is_being_copied)
@@ -312,7 +312,7 @@ static SymbolRef find_callee(Expansion *expansion, const Node *node) {
 
 // An undefined function with no prototype is taken to be what its first call makes it.
 static void complete_declaration(Expansion *expansion, const Call *call) {
-    Facts *facts = facts_of(expansion->program, call->callee);
+    FunctionFacts *facts = facts_of(expansion->program, call->callee);
     if (!facts->has_been_called && !type_of_function(expansion, call->callee).fields.count)
         global_of(expansion->program, call->callee)->type = call->node->type;
     facts->has_been_called = true;

@@ -328,7 +328,7 @@ static Function *copy_function(Expansion *expansion, const Function *source, con
     expansion->block = *function_code(function);
     expansion->reachable = true;
     PUSH(&expansion->scratch, expansion->pregs, (PregFacts){0});
-    Frame frame = open_frame(expansion, source, usage);
+    InlinedCall frame = open_frame(expansion, source, usage);
     expansion->frame = &frame;
     for (uint32_t number = 0; number < function_formal_count(source); number++) {
         uint32_t index = kid(source->entry, number)->symbol.index;
@@ -345,7 +345,7 @@ static Function *copy_function(Expansion *expansion, const Function *source, con
 // and chains of copies be cut short. So the result is copied once more.
 Function *expand_function(Program *program, SymbolRef symbol) {
     Expansion first = {.program = program, .module = program->module, .inlines = !program->merges};
-    Facts *facts = facts_of(program, symbol);
+    FunctionFacts *facts = facts_of(program, symbol);
     facts->is_being_copied = true;
     Function *draft = copy_function(&first, body_of(program, symbol), usage_of(program, symbol));
     facts->is_being_copied = false;

@@ -12,7 +12,7 @@ typedef struct {
 } Binding;
 
 // One copy of a body: the function's own at level 0, or that of an inlined call.
-typedef struct Frame {
+typedef struct InlinedCall {
     const Function *source;
     const Usage *usage;
     uint32_t level;
@@ -21,7 +21,7 @@ typedef struct Frame {
     Node *result;       // A load of where returns leave their value, once one has.
     Node *result_store; // The last one's store.
     uint32_t result_count, end_label, jumps_to_end;
-} Frame;
+} InlinedCall;
 
 typedef struct {
     uint32_t level;     // No frame above this one writes it.
@@ -34,7 +34,7 @@ typedef struct {
     Function *function; // The new one.
     Arena *arena, scratch;
     bool inlines;
-    Frame *frame;
+    InlinedCall *frame;
     VECTOR(Binding) bindings;
     VECTOR(PregFacts) pregs;
     Map arrays;  // From a callee and one of its local arrays, to the place that its copies share.
@@ -46,8 +46,8 @@ typedef struct {
 } Expansion;
 
 // variables.c
-Frame open_frame(Expansion *expansion, const Function *source, const Usage *usage);
-void close_frame(Expansion *expansion, const Frame *frame);
+InlinedCall open_frame(Expansion *expansion, const Function *source, const Usage *usage);
+void close_frame(Expansion *expansion, const InlinedCall *frame);
 Binding *binding_at(const Expansion *expansion, uint32_t index);
 // Whether it is a leaf whose value nothing in the current frame can change.
 bool is_invariant(const Expansion *expansion, const Node *value);
@@ -59,7 +59,8 @@ Node *copy_address(Expansion *expansion, const Node *address);
 void copy_store(Expansion *expansion, const Node *store, Node *value);
 void copy_indirect_store(Expansion *expansion, const Node *store);
 void copy_pragma(Expansion *expansion, const Node *pragma);
-void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *value, bool lasts);
+void pass_argument(Expansion *expansion, InlinedCall *callee, uint32_t number, Node *value,
+                   bool lasts);
 Node *make_direct(Expansion *expansion, Node *access);
 Node *take_back_store(Expansion *expansion, const Node *load);
 const Node *known_value(const Expansion *expansion, const Node *source);

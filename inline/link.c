@@ -38,7 +38,7 @@ static void enter_name(Program *program, uint32_t index) {
 void enter_symbols(Program *program) {
     for (uint32_t index = program->facts.count; index < program->module->symbols.count; index++) {
         Symbol *symbol = &program->module->symbols.items[index];
-        Facts *facts = NEW(&program->arena, Facts);
+        FunctionFacts *facts = NEW(&program->arena, FunctionFacts);
         PUSH(&program->arena, program->facts, facts);
         facts->from_library = program->library != NULL;
         if (facts->from_library && symbol_is_exported(symbol))
@@ -84,7 +84,7 @@ static SymbolRef look_up(Program *program, SymbolRef declared) {
 }
 
 SymbolRef resolve(Program *program, SymbolRef symbol) {
-    Facts *facts = facts_of(program, symbol);
+    FunctionFacts *facts = facts_of(program, symbol);
     if (!facts->meaning)
         facts->meaning = look_up(program, symbol).index;
     return global_symbol(facts->meaning);

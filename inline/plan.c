@@ -6,7 +6,7 @@
 #include "common/support/options.h"
 
 const Usage *usage_of(Program *program, SymbolRef function) {
-    Facts *facts = facts_of(program, function);
+    FunctionFacts *facts = facts_of(program, function);
     if (!facts->usage) {
         facts->usage = survey_usage(&program->arena, program->module, body_of(program, function));
         // A call's edge number rides in its unused `value`, so no decision changes another's.
@@ -28,7 +28,7 @@ void count_calls(Program *program) {
 
 static const char *obstacle_to(Program *program, SymbolRef function) {
     const Symbol *symbol = global_of(program, function);
-    const Facts *facts = facts_of(program, function);
+    const FunctionFacts *facts = facts_of(program, function);
     bool is_demanded = name_list_has(options.inline_must, symbol->name);
     if (name_list_has(options.inline_never, symbol->name))
         return "-INLINE:never names it";
@@ -61,7 +61,7 @@ void plan_function(Program *program, SymbolRef function) {
     PUSH(&program->arena, path, (Visit){.function = function});
     while (path.count) {
         Visit *visit = &LAST(path);
-        Facts *facts = facts_of(program, visit->function);
+        FunctionFacts *facts = facts_of(program, visit->function);
         const Usage *usage = usage_of(program, visit->function);
         facts->plan_state = PLAN_BEGUN;
         if (visit->next_call == usage->calls.count) {
@@ -73,7 +73,7 @@ void plan_function(Program *program, SymbolRef function) {
             continue;
         }
         SymbolRef callee = resolve(program, usage->calls.items[visit->next_call]->symbol);
-        Facts *called = facts_of(program, callee);
+        FunctionFacts *called = facts_of(program, callee);
         if (called->plan_state == PLAN_NOT_BEGUN && body_of(program, callee)) {
             PUSH(&program->arena, path, (Visit){.function = callee});
             continue;

@@ -19,20 +19,20 @@ typedef struct {
     const char *obstacle;  // Why calls to it must stay calls, or null.
     bool is_being_copied, has_been_called;
     Function *expanded;
-} Facts;
+} FunctionFacts;
 
 typedef struct {
     Arena arena;
     Module *module;
     bool merges;        // It is making a library: nothing is inlined, and nothing need be defined.
     Container *library; // Opened at the first name that needs it.
-    VECTOR(Facts *) facts;
+    VECTOR(FunctionFacts *) facts;
     Map linked_names;
     uint32_t edge_count;
     uint64_t budget; // How much may be copied into one function.
 } Program;
 
-static inline Facts *facts_of(const Program *program, SymbolRef symbol) {
+static inline FunctionFacts *facts_of(const Program *program, SymbolRef symbol) {
     return program->facts.items[symbol.index];
 }
 

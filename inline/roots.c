@@ -15,7 +15,7 @@ typedef struct {
 } Walk;
 
 static void keep(Walk *walk, SymbolRef symbol, Position use) {
-    Facts *facts = facts_of(walk->program, symbol);
+    FunctionFacts *facts = facts_of(walk->program, symbol);
     if (facts->is_kept)
         return;
     facts->is_kept = true;
@@ -52,7 +52,7 @@ static void check_defined(Program *program, SymbolRef reference) {
 
 static void visit(Walk *walk, SymbolRef symbol, int *function_count) {
     Program *program = walk->program;
-    Facts *facts = facts_of(program, symbol);
+    FunctionFacts *facts = facts_of(program, symbol);
     if (body_of(program, symbol)) {
         trace_enter_function(global_of(program, symbol)->name, (*function_count)++);
         if (!program->merges)
@@ -84,7 +84,7 @@ static bool is_root(const Symbol *symbol) {
 static void install(Program *program) {
     for (uint32_t index = FIRST_USER_SYMBOL; index < program->module->symbols.count; index++) {
         Symbol *symbol = &program->module->symbols.items[index];
-        const Facts *facts = program->facts.items[index];
+        const FunctionFacts *facts = program->facts.items[index];
         if (symbol->function && !facts->is_kept)
             TRACE("%s is dropped: nothing refers to it now", symbol->name);
         if (facts->is_kept)

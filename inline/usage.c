@@ -13,7 +13,7 @@ static void count_up(uint8_t *count) {
     *count += *count < 2;
 }
 
-static void note_shape(Use *use, MachineType type, bool is_plain) {
+static void note_shape(VariableUsage *use, MachineType type, bool is_plain) {
     use->irregular |=
         !is_plain || type == MTYPE_M || (use->scalar && !mtypes_agree(use->scalar, type));
     if (use->irregular || !use->scalar)
@@ -21,7 +21,7 @@ static void note_shape(Use *use, MachineType type, bool is_plain) {
 }
 
 static void note_access(Survey *survey, const Node *node) {
-    Use *use;
+    VariableUsage *use;
     if (node->symbol.level == LEVEL_LOCAL) {
         use = &survey->usage->locals[node->symbol.index];
         use->address_taken |= node->opr == OPR_LDA;
@@ -68,8 +68,8 @@ static void visit(Survey *survey, Node *node, uint32_t depth) {
 
 Usage *survey_usage(Arena *arena, const Module *module, const Function *function) {
     Usage *usage = NEW(arena, Usage);
-    usage->locals = NEW_ARRAY(arena, Use, function->locals.count);
-    usage->pregs = NEW_ARRAY(arena, Use, function->last_preg + 1);
+    usage->locals = NEW_ARRAY(arena, VariableUsage, function->locals.count);
+    usage->pregs = NEW_ARRAY(arena, VariableUsage, function->last_preg + 1);
     usage->backward_labels = bitset_new(arena, function->last_label + 1);
     usage->size = function->locals.count + function->last_preg + function->last_label;
     for (uint32_t number = 0; number < function_formal_count(function); number++) {

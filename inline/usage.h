@@ -10,10 +10,10 @@ typedef struct {
     // If not 0, the variable is only ever read and written whole, as this scalar.
     MachineType scalar;
     bool irregular; // It is not.
-} Use;
+} VariableUsage;
 
 typedef struct {
-    Use *locals, *pregs;
+    VariableUsage *locals, *pregs;
     BitSet backward_labels; // Those that a later statement jumps to.
     VECTOR(Node *) calls;   // The direct ones.
     uint64_t size;          // In nodes and table entries: what copying the body costs.

@@ -10,8 +10,8 @@
 
 #include <string.h>
 
-Frame open_frame(Expansion *expansion, const Function *source, const Usage *usage) {
-    Frame frame = {.source = source, .usage = usage, .locals = expansion->bindings.count};
+InlinedCall open_frame(Expansion *expansion, const Function *source, const Usage *usage) {
+    InlinedCall frame = {.source = source, .usage = usage, .locals = expansion->bindings.count};
     frame.level = expansion->frame ? expansion->frame->level + 1 : 0;
     frame.pregs = frame.locals + source->locals.count;
     frame.labels = frame.pregs + source->last_preg + 1;
@@ -22,7 +22,7 @@ Frame open_frame(Expansion *expansion, const Function *source, const Usage *usag
     return frame;
 }
 
-void close_frame(Expansion *expansion, const Frame *frame) {
+void close_frame(Expansion *expansion, const InlinedCall *frame) {
     expansion->bindings.count = frame->locals;
 }
 
@@ -89,15 +89,15 @@ Node *store_to_place(Expansion *expansion, const Node *place, Node *value) {
 // A variable or pseudo-register of the body being copied.
 typedef struct {
     Binding *binding; // Null for a global.
-    Use use;
+    VariableUsage use;
     const Symbol *symbol; // Null for a pseudo-register.
     bool in_preg;
 } Variable;
 
 // The function's own formals stay variables, and at -O0 so do the others that the user named.
-static Variable local_in(const Expansion *expansion, const Frame *frame, uint32_t index) {
+static Variable local_in(const Expansion *expansion, const InlinedCall *frame, uint32_t index) {
     const Symbol *symbol = &frame->source->locals.items[index];
-    Use use = frame->usage->locals[index];
+    VariableUsage use = frame->usage->locals[index];
     bool stays = frame->level == 0 &&
                  (symbol->storage == STORAGE_FORMAL ||
                   (options.optimization_level == 0 && !(symbol->flags & SYMBOL_TEMPORARY)));
@@ -106,7 +106,7 @@ static Variable local_in(const Expansion *expansion, const Frame *frame, uint32_
 }
 
 static Variable variable_of(const Expansion *expansion, const Node *node) {
-    const Frame *frame = expansion->frame;
+    const InlinedCall *frame = expansion->frame;
     if (node->symbol.level == LEVEL_LOCAL)
         return local_in(expansion, frame, node->symbol.index);
     if (!names_preg(node))
@@ -239,7 +239,8 @@ void copy_pragma(Expansion *expansion, const Node *pragma) {
 }
 
 // `lasts` says that no later argument can change the caller's pseudo-registers.
-void pass_argument(Expansion *expansion, Frame *callee, uint32_t number, Node *value, bool lasts) {
+void pass_argument(Expansion *expansion, InlinedCall *callee, uint32_t number, Node *value,
+                   bool lasts) {
     Variable formal = local_in(expansion, callee, kid(callee->source->entry, number)->symbol.index);
     if (formal.in_preg) {
         store_in_preg(expansion, formal, value,

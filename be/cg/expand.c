@@ -107,9 +107,9 @@ static void expand_store(Expander *expander, const Node *store) {
         return;
     }
     TN *value = expand_stored_value(expander, kid(store, 0), class_for(store->descriptor));
-    Location to = store->opr == OPR_STID
-                      ? locate_variable(expander, store)
-                      : locate_address(expander, kid(store, 1), store->value, store->access);
+    MemoryOperand to = store->opr == OPR_STID
+                           ? locate_variable(expander, store)
+                           : locate_address(expander, kid(store, 1), store->value, store->access);
     if (to.access.space == SPACE_CONSTANT || to.access.space == SPACE_PARAMETER)
         error_at(current_place(expander), "device code cannot write to %s",
                  to.access.space == SPACE_CONSTANT ? "__constant__ memory"

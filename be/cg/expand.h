@@ -1,8 +1,8 @@
 // What the files that turn WHIRL into OPs share.
 #pragma once
 
-#include "be/cg/output.h"
 #include "be/cg/passes.h"
+#include "be/cg/ptx/output.h"
 #include "common/support/bitset.h"
 
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     TN *base;
     int64_t offset;
     Access access;
-} Location;
+} MemoryOperand;
 
 static inline Place current_place(const Expander *expander) {
     return module_place(expander->module, expander->at.position);
@@ -60,12 +60,13 @@ TN *coerce(Cursor *at, TN *value, RegisterClass class); // Truth to or from 1 an
 // expand_memory.c
 void declare_formals(Expander *expander);
 TN *global_symbol_tn(Expander *expander, SymbolRef symbol);
-Location locate_variable(Expander *expander, const Node *access);
-Location locate_address(Expander *expander, const Node *address, int64_t offset, Access access);
+MemoryOperand locate_variable(Expander *expander, const Node *access);
+MemoryOperand locate_address(Expander *expander, const Node *address, int64_t offset,
+                             Access access);
 // With no generic addresses, makes a difference or comparison use the space that its sides share.
 const Node *relate_without_generic(Expander *expander, const Node *node);
-TN *emit_load(Cursor *at, Location from, MachineType type);
-void emit_store(Cursor *at, Location to, MachineType type, TN *value);
+TN *emit_load(Cursor *at, MemoryOperand from, MachineType type);
+void emit_store(Cursor *at, MemoryOperand to, MachineType type, TN *value);
 TN *expand_address(Expander *expander, const Node *node);
 TN *expand_space_conversion(Expander *expander, const Node *node);
 

@@ -5,10 +5,10 @@
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
 
-static Location passed_location(const Expander *expander, TN *variable, TypeRef type,
-                                int64_t offset) {
-    return (Location){variable, offset,
-                      access_at(passed_access(expander->module, type, false), offset)};
+static MemoryOperand passed_location(const Expander *expander, TN *variable, TypeRef type,
+                                     int64_t offset) {
+    return (MemoryOperand){variable, offset,
+                           access_at(passed_access(expander->module, type, false), offset)};
 }
 
 // A call that disagrees with the callee's definition may run, and must not write past a parameter.

@@ -215,9 +215,9 @@ static TN *expand_constant(Expander *expander, MachineType type, int64_t value) 
 static TN *expand_load(Expander *expander, const Node *load) {
     if (load->opr == OPR_LDID && names_preg(load))
         return preg_tn(expander, load->value, load->result);
-    Location from = load->opr == OPR_LDID
-                        ? locate_variable(expander, load)
-                        : locate_address(expander, kid(load, 0), load->value, load->access);
+    MemoryOperand from = load->opr == OPR_LDID
+                             ? locate_variable(expander, load)
+                             : locate_address(expander, kid(load, 0), load->value, load->access);
     if (from.access.space >= SPACE_TEXTURE) // A reference's value is its handle.
         return EMIT(&expander->at, TOP_MOV, ptx_type_for(load->result), from.base);
     return emit_load(&expander->at, from, load->descriptor);

@@ -45,13 +45,13 @@ void declare_formals(Expander *expander) {
     }
 }
 
-static Location advanced(Location location, int64_t bytes) {
+static MemoryOperand advanced(MemoryOperand location, int64_t bytes) {
     location.offset += bytes;
     location.access = access_at(location.access, bytes);
     return location;
 }
 
-static OP *add_access(Cursor *at, Opcode opcode, PtxType type, Location location) {
+static OP *add_access(Cursor *at, Opcode opcode, PtxType type, MemoryOperand location) {
     OP *op = add_op(at, opcode, type, opcode == TOP_LOAD, opcode == TOP_LOAD ? 1 : 2);
     set_operand(op, 0, location.base);
     op->offset = location.offset;
@@ -61,14 +61,14 @@ static OP *add_access(Cursor *at, Opcode opcode, PtxType type, Location location
     return op;
 }
 
-static TN *emit_aligned_load(Cursor *at, Location from, PtxType type, RegisterClass class) {
+static TN *emit_aligned_load(Cursor *at, MemoryOperand from, PtxType type, RegisterClass class) {
     OP *load = add_access(at, TOP_LOAD, type, from);
     set_result(load, 0, new_register(at->cg, class));
     return load->results[0];
 }
 
 // Loads `size` bytes, at most a word, in parts of `step`.
-static TN *emit_split_load(Cursor *at, Location from, unsigned size, unsigned step,
+static TN *emit_split_load(Cursor *at, MemoryOperand from, unsigned size, unsigned step,
                            bool is_signed) {
     TN *whole = NULL;
     for (unsigned done = 0; done < size; done += step) {
@@ -81,7 +81,7 @@ static TN *emit_split_load(Cursor *at, Location from, unsigned size, unsigned st
     return whole;
 }
 
-TN *emit_load(Cursor *at, Location from, MachineType type) {
+TN *emit_load(Cursor *at, MemoryOperand from, MachineType type) {
     unsigned size = mtype_size(type), step = access_alignment(from.access);
     if (step >= size)
         return emit_aligned_load(at, from, ptx_type_for(type), class_for(type));
@@ -93,13 +93,13 @@ TN *emit_load(Cursor *at, Location from, MachineType type) {
     return emit_as_class(at, class_for(type), whole);
 }
 
-static void emit_aligned_store(Cursor *at, Location to, PtxType type, TN *value) {
+static void emit_aligned_store(Cursor *at, MemoryOperand to, PtxType type, TN *value) {
     if (!target_has(HAS_CALLS)) // The oldest PTX stores only registers.
         value = emit_in_register(at, value);
     set_operand(add_access(at, TOP_STORE, type, to), 1, value);
 }
 
-void emit_store(Cursor *at, Location to, MachineType type, TN *value) {
+void emit_store(Cursor *at, MemoryOperand to, MachineType type, TN *value) {
     unsigned size = mtype_size(type), step = access_alignment(to.access);
     if (step >= size) {
         PtxType stored = mtype_is_float(type) ? ptx_type_for(type) : ptx_integer(size, false);
@@ -119,17 +119,17 @@ void emit_store(Cursor *at, Location to, MachineType type, TN *value) {
     }
 }
 
-static Location parameter_location(const Expander *expander, const LocalVariable *formal) {
+static MemoryOperand parameter_location(const Expander *expander, const LocalVariable *formal) {
     TypeRef type = parameter_type(expander, formal->formal_number);
     Access access = passed_access(expander->module, type, expander->cg->is_kernel);
     access.flags = ACCESS_READ_ONLY;
-    return (Location){formal->parameter, 0, access};
+    return (MemoryOperand){formal->parameter, 0, access};
 }
 
 static void copy_formal(Expander *expander, const LocalVariable *formal, const Symbol *variable) {
     Cursor at = entry_cursor(expander);
-    Location from = parameter_location(expander, formal);
-    Location to = {formal->storage, 0, aligned_access(type_alignment(variable->type))};
+    MemoryOperand from = parameter_location(expander, formal);
+    MemoryOperand to = {formal->storage, 0, aligned_access(type_alignment(variable->type))};
     to.access.space = SPACE_LOCAL;
     uint64_t size = type_of(expander->module, variable->type)->size;
     unsigned step = MIN(8, MIN(from.access.alignment, to.access.alignment));
@@ -179,18 +179,18 @@ TN *global_symbol_tn(Expander *expander, SymbolRef symbol) {
 }
 
 // The start of the variable, as seen by an access that says it is in `space`.
-static Location variable_location(Expander *expander, SymbolRef symbol, Space space) {
+static MemoryOperand variable_location(Expander *expander, SymbolRef symbol, Space space) {
     const Symbol *variable = variable_of(expander, symbol);
     Access access = aligned_access(type_alignment(variable->type));
     access.space = variable->space;
     if (symbol.level == LEVEL_GLOBAL)
-        return (Location){global_symbol_tn(expander, symbol), 0, access};
+        return (MemoryOperand){global_symbol_tn(expander, symbol), 0, access};
     if (variable->flags & SYMBOL_IN_PLACE)
-        return (Location){storage_in_place(expander, symbol), 0, access};
+        return (MemoryOperand){storage_in_place(expander, symbol), 0, access};
     const LocalVariable *local = &expander->locals[symbol.index];
     if (local->parameter && (space == SPACE_PARAMETER || variable->flags & SYMBOL_GRID_CONSTANT))
         return parameter_location(expander, local);
-    return (Location){local_storage(expander, symbol), 0, access};
+    return (MemoryOperand){local_storage(expander, symbol), 0, access};
 }
 
 // Whether the space has 32-bit addresses of its own, which differ from the generic ones.
@@ -221,7 +221,7 @@ static TN *emit_symbol_address(Cursor *at, PtxType type, TN *symbol, int64_t off
 }
 
 // An instruction's offset has 32 bits, and needs room for the parts of a split access.
-static Location with_small_offset(Expander *expander, Location location) {
+static MemoryOperand with_small_offset(Expander *expander, MemoryOperand location) {
     Cursor *at = &expander->at;
     if (location.offset >= INT32_MIN && location.offset <= INT32_MAX - VECTOR_BYTE_LIMIT)
         return location;
@@ -235,9 +235,9 @@ static Location with_small_offset(Expander *expander, Location location) {
     return location;
 }
 
-static Location locate_in_variable(Expander *expander, SymbolRef symbol, int64_t offset,
-                                   Access stated) {
-    Location location = advanced(variable_location(expander, symbol, stated.space), offset);
+static MemoryOperand locate_in_variable(Expander *expander, SymbolRef symbol, int64_t offset,
+                                        Access stated) {
+    MemoryOperand location = advanced(variable_location(expander, symbol, stated.space), offset);
     // A formal may be more aligned than the parameter that it arrives in.
     if (stated.alignment > location.access.alignment && location.access.space != SPACE_PARAMETER) {
         location.access.alignment = stated.alignment;
@@ -248,7 +248,7 @@ static Location locate_in_variable(Expander *expander, SymbolRef symbol, int64_t
     return with_small_offset(expander, location);
 }
 
-Location locate_variable(Expander *expander, const Node *access) {
+MemoryOperand locate_variable(Expander *expander, const Node *access) {
     return locate_in_variable(expander, access->symbol, access->value, access->access);
 }
 
@@ -285,8 +285,8 @@ const Node *relate_without_generic(Expander *expander, const Node *node) {
 
 // The oldest targets need every access's space. That of an array element shows in its tree even
 // without WOPT; any other is taken to be global.
-static Location locate_without_generic(Expander *expander, const Node *address, int64_t offset,
-                                       Access access) {
+static MemoryOperand locate_without_generic(Expander *expander, const Node *address, int64_t offset,
+                                            Access access) {
     Node *tree = node_copy(expander->scratch, address), *root = root_of_address(tree);
     if (is_variable_address(expander, root)) {
         access.space = root->access.space = variable_of(expander, root->symbol)->space;
@@ -298,14 +298,15 @@ static Location locate_without_generic(Expander *expander, const Node *address, 
     return locate_address(expander, tree, offset, access);
 }
 
-Location locate_address(Expander *expander, const Node *address, int64_t offset, Access access) {
+MemoryOperand locate_address(Expander *expander, const Node *address, int64_t offset,
+                             Access access) {
     if (is_variable_address(expander, address) && address->access.space == access.space &&
         access.space != SPACE_GENERIC)
         return locate_in_variable(expander, address->symbol, address->value + offset, access);
     if (access.space == SPACE_GENERIC && !target_has(HAS_GENERIC_ADDRESSES))
         return locate_without_generic(expander, address, offset, access);
     TN *base = emit_in_register(&expander->at, expand_expression(expander, address));
-    return with_small_offset(expander, (Location){base, offset, access});
+    return with_small_offset(expander, (MemoryOperand){base, offset, access});
 }
 
 static TN *emit_space_conversion(Expander *expander, Cursor *at, Opcode opcode, Space space,
@@ -335,7 +336,7 @@ TN *expand_space_conversion(Expander *expander, const Node *node) {
     return emit_resized(at, ptx_integer(mtype_size(node->result), false), address);
 }
 
-static TN *emit_address(Expander *expander, Cursor *at, Location start, const Node *node) {
+static TN *emit_address(Expander *expander, Cursor *at, MemoryOperand start, const Node *node) {
     Space space = start.access.space;
     PtxType type = ptx_integer(mtype_size(node->result), false);
     TN *address = emit_symbol_address(at, type, start.base, node->value);
@@ -348,9 +349,9 @@ static TN *emit_address(Expander *expander, Cursor *at, Location start, const No
 TN *expand_address(Expander *expander, const Node *node) {
     if (!is_variable_address(expander, node))
         require_ptx_version(expander->output, PTX_WITH_FUNCTION_POINTERS);
-    Location start = is_variable_address(expander, node)
-                         ? variable_location(expander, node->symbol, node->access.space)
-                         : (Location){.base = global_symbol_tn(expander, node->symbol)};
+    MemoryOperand start = is_variable_address(expander, node)
+                              ? variable_location(expander, node->symbol, node->access.space)
+                              : (MemoryOperand){.base = global_symbol_tn(expander, node->symbol)};
     ASSERT(start.access.space != SPACE_PARAMETER || expander->cg->is_kernel,
            "only a kernel's parameter has an address");
     if (!expander->cg->is_ssa || node->value != (int32_t)node->value ||

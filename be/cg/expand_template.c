@@ -14,7 +14,7 @@
 typedef struct {
     Template *template;
     TnList operands, results;
-    Location address;
+    MemoryOperand address;
 } Draft;
 
 // Without WOPT nothing has folded `1 + 2`.

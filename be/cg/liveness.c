@@ -4,24 +4,24 @@
 
 enum { SIZE_LIMIT_BASE = 100000, SIZE_LIMIT_PER_TN = 32 };
 
-typedef struct Use {
+typedef struct LiveUse {
     BB *bb;
     bool is_at_end; // A PHI's operand is used at the end of its predecessor.
-    struct Use *next;
-} Use;
+    struct LiveUse *next;
+} LiveUse;
 
-static void note_use(Arena *arena, Use **uses, const TN *tn, BB *bb, bool is_at_end) {
+static void note_use(Arena *arena, LiveUse **uses, const TN *tn, BB *bb, bool is_at_end) {
     if (!tn || !is_register(tn) || (tn->definition->bb == bb && !is_at_end))
         return;
-    Use *latest = uses[tn->id];
+    LiveUse *latest = uses[tn->id];
     if (latest && latest->bb == bb && latest->is_at_end == is_at_end)
         return;
-    uses[tn->id] = NEW(arena, Use);
-    *uses[tn->id] = (Use){bb, is_at_end, latest};
+    uses[tn->id] = NEW(arena, LiveUse);
+    *uses[tn->id] = (LiveUse){bb, is_at_end, latest};
 }
 
-static Use **find_uses_in_other_bbs(CgFunction *cg, Arena *arena) {
-    Use **uses = NEW_ARRAY(arena, Use *, cg->tns.count);
+static LiveUse **find_uses_in_other_bbs(CgFunction *cg, Arena *arena) {
+    LiveUse **uses = NEW_ARRAY(arena, LiveUse *, cg->tns.count);
     FOR_EACH_BB(bb, cg)
         FOR_EACH_OP(op, bb) {
             bool is_phi = op->opcode == TOP_PHI;
@@ -44,9 +44,10 @@ static bool add_new(Arena *arena, TnList *list, TN *tn) {
 typedef VECTOR(BB *) BbList;
 
 // Returns how many BBs the TN is live into.
-static uint64_t spread(CgFunction *cg, Arena *scratch, BbList *worklist, TN *tn, const Use *uses) {
+static uint64_t spread(CgFunction *cg, Arena *scratch, BbList *worklist, TN *tn,
+                       const LiveUse *uses) {
     uint64_t count = 0;
-    for (const Use *use = uses; use; use = use->next) {
+    for (const LiveUse *use = uses; use; use = use->next) {
         if (use->is_at_end)
             add_new(cg->arena, &use->bb->live_out, tn);
         PUSH(scratch, *worklist, use->bb);
@@ -68,7 +69,7 @@ bool compute_liveness(CgFunction *cg, Arena *scratch) {
         return cg->liveness == LIVENESS_KNOWN;
     FOR_EACH_BB(bb, cg)
         bb->live_in.count = bb->live_out.count = 0;
-    Use **uses = find_uses_in_other_bbs(cg, scratch);
+    LiveUse **uses = find_uses_in_other_bbs(cg, scratch);
     BbList worklist = {0};
     uint64_t size = 0, limit = SIZE_LIMIT_BASE + (uint64_t)SIZE_LIMIT_PER_TN * cg->tns.count;
     for (uint32_t id = 0; id < cg->tns.count && size <= limit; id++)

@@ -1,7 +1,7 @@
 // CG's stretch of the pass table.
-#include "be/cg/output.h"
 #include "be/cg/passes.h"
 #include "be/cg/print.h"
+#include "be/cg/ptx/output.h"
 #include "be/debug/compile_unit.h"
 
 static const Pass passes[] = {

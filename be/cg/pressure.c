@@ -95,10 +95,10 @@ static const OP *find_peak(const CgFunction *cg) {
 typedef struct {
     const OP *example;
     unsigned cost;
-} Origin;
+} PressureSource;
 
 static int compare_origins(const void *first, const void *second) {
-    const Origin *a = first, *b = second;
+    const PressureSource *a = first, *b = second;
     return a->cost != b->cost ? (int)(b->cost - a->cost)
                               : (int)(a->example->order - b->example->order);
 }
@@ -117,7 +117,7 @@ static const char *describe_live_values(CgFunction *cg, Arena *arena, const OP *
     if (live.cost < peak->pressure && peak->opcode != TOP_PHI)
         live_set_step(&live, peak);
 
-    VECTOR(Origin) origins = {0};
+    VECTOR(PressureSource) origins = {0};
     Map numbers = {0};
     number_ops(cg);
     FOR_EACH(tn, cg->tns) {
@@ -126,16 +126,16 @@ static const char *describe_live_values(CgFunction *cg, Arena *arena, const OP *
         const OP *op = (*tn)->definition;
         MapValue *number = map_at(arena, &numbers, pair_key(op->position.line, op->opcode));
         if (!number->number) {
-            PUSH(arena, origins, (Origin){op, 0});
+            PUSH(arena, origins, (PressureSource){op, 0});
             number->number = origins.count;
         }
         origins.items[number->number - 1].cost += register_cost(cg, *tn);
     }
     if (origins.count)
-        qsort(origins.items, origins.count, sizeof(Origin), compare_origins);
+        qsort(origins.items, origins.count, sizeof(PressureSource), compare_origins);
     const char *text = "";
     for (uint32_t index = 0; index < MIN(origins.count, LISTED_LINE_LIMIT); index++) {
-        const Origin *origin = &origins.items[index];
+        const PressureSource *origin = &origins.items[index];
         text =
             arena_format(arena, "%s%s %u from line %u (%s)", text, index ? "," : ":", origin->cost,
                          origin->example->position.line, origin_name(origin->example));

@@ -2,7 +2,7 @@
 // nvlink can link both compilers' functions.
 #pragma once
 
-#include "be/cg/output.h"
+#include "be/cg/ptx/output.h"
 
 // The names under which a call's parameters and result, and a function's own result, are declared.
 #define ARGUMENT_FORMAT "$argument%u"

@@ -5,7 +5,7 @@
 // locals; the arguments are stored to its formals, for promotion to take out again; and each return
 // stores its value to one more local, which the code after the call loads.
 
-#include "be/wopt/memory/summaries.h"
+#include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
 
 enum { CALLEE_NODE_LIMIT = 20000, FUNCTION_VALUE_LIMIT = 100000, CALL_LIMIT = 256 };

@@ -1,7 +1,7 @@
 // Middle WHIRL to SSA. Trees become instructions, folded as they are made; pseudo-registers become
 // variables, which are then resolved. Variables in memory stay there, for promotion to take out.
 
-#include "be/wopt/memory/summaries.h"
+#include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
 #include "targ_info/asm_effects.h"
 

@@ -1,7 +1,7 @@
 // Tells the user what is left that costs time, and why: variables in local memory, generic
 // accesses, and float code that C's rules widened to double.
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
 #include "be/wopt/passes.h"
 
 static const char *why_in_memory(const Value *access, const MemoryObject *object) {

@@ -1,6 +1,6 @@
 // WOPT's stretch of the pass table.
 
-#include "be/wopt/memory/summaries.h"
+#include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
 
 #define PASS(name, run, flags, summary)                                                            \

@@ -47,10 +47,10 @@ typedef struct {
     TraceKind kind;
     const char *name;
     uint32_t mask;
-} Request;
+} TraceRequest;
 
 static Arena arena;
-static VECTOR(Request) requests;
+static VECTOR(TraceRequest) requests;
 static bool saw_trace_flag;
 
 // Reads a number at the cursor, and moves past it.
@@ -127,7 +127,7 @@ static const char *read_name(const char **cursor, const char *flag) {
 
 // Reads one flag, from its letter on. Returns what follows it.
 static const char *read_request(const char *cursor, const char *flag) {
-    Request request = {.kind = *cursor, .name = "", .mask = UINT32_MAX};
+    TraceRequest request = {.kind = *cursor, .name = "", .mask = UINT32_MAX};
     // The tutorial writes -texp:0x800 for -ttexp:0x800.
     if (*cursor == 'e')
         request.kind = TRACE_WITHIN;

@@ -15,9 +15,9 @@ typedef struct {
     Subobject whole;
     uint64_t index;
     uint64_t repeats; // For [FIRST ... LAST], how many elements follow the first.
-} Frame;
+} Enclosure;
 
-typedef VECTOR(Frame) Path;
+typedef VECTOR(Enclosure) Path;
 
 static bool has_parts(const CType *type) {
     return is_array(type) || is_record(type) || is_vector(type);
@@ -27,7 +27,7 @@ static bool is_padding(const Member *member) {
     return member->is_bit_field && !member->name;
 }
 
-static bool is_exhausted(Frame *frame) {
+static bool is_exhausted(Enclosure *frame) {
     const CType *type = frame->whole.type;
     if (!is_record(type))
         return has_parts(type) ? frame->index >= (uint64_t)type->count : frame->index > 0;
@@ -37,12 +37,12 @@ static bool is_exhausted(Frame *frame) {
     return frame->index >= record->members.count;
 }
 
-static const Member *current_member(const Frame *frame) {
+static const Member *current_member(const Enclosure *frame) {
     const CType *type = frame->whole.type;
     return is_record(type) ? &type->record->members.items[frame->index] : NULL;
 }
 
-static Subobject current_part(const Frame *frame) {
+static Subobject current_part(const Enclosure *frame) {
     Subobject whole = frame->whole;
     if (!has_parts(whole.type))
         return whole;
@@ -55,7 +55,7 @@ static Subobject current_part(const Frame *frame) {
 }
 
 static void descend(Path *path) {
-    APPEND(*path, (Frame){.whole = current_part(&LAST(*path))});
+    APPEND(*path, (Enclosure){.whole = current_part(&LAST(*path))});
 }
 
 static void add_value(InitialValues *values, InitialValue value) {
@@ -121,7 +121,7 @@ static void designate_member(Path *path, Position position) {
 }
 
 // [ INDEX [... INDEX] ]
-static void designate_element(Frame *frame, Position position) {
+static void designate_element(Enclosure *frame, Position position) {
     const CType *type = frame->whole.type;
     Integer first = parse_integer_constant("a designator");
     Integer last = accept(TOKEN_ELLIPSIS) ? parse_integer_constant("a designator") : first;
@@ -156,7 +156,7 @@ static void parse_designation(Path *path) {
     accept(TOKEN_ASSIGN);
 }
 
-static void step(Frame *frame) {
+static void step(Enclosure *frame) {
     frame->index = is_union(frame->whole.type) ? UINT32_MAX : frame->index + 1;
 }
 
@@ -172,7 +172,7 @@ static bool find_next(Path *path) {
 }
 
 // Gives the other elements of a range the values from `first` on, each computed only once.
-static void repeat_values(InitialValues *values, Path *path, Frame *frame, uint32_t first) {
+static void repeat_values(InitialValues *values, Path *path, Enclosure *frame, uint32_t first) {
     uint32_t end = values->values.count;
     uint64_t stride = size_of(frame->whole.type->target);
     for (uint64_t repeat = 1; repeat <= frame->repeats && first < end; repeat++) {
@@ -188,7 +188,7 @@ static void repeat_values(InitialValues *values, Path *path, Frame *frame, uint3
             add_value(values, copy);
         }
     }
-    for (Frame *inner = frame + 1; inner <= &LAST(*path); inner++)
+    for (Enclosure *inner = frame + 1; inner <= &LAST(*path); inner++)
         inner->whole.offset += frame->repeats * stride;
     frame->index += frame->repeats;
     frame->repeats = 0;
@@ -249,7 +249,7 @@ static uint64_t parse_braced(InitialValues *values, Subobject object) {
     advance();
     if (object.offset < values->extent || looking_at(TOKEN_RIGHT_BRACE))
         clear(values, object);
-    Frame frames[4] = {{.whole = object}};
+    Enclosure frames[4] = {{.whole = object}};
     Path path = {frames, 1, COUNT_OF(frames)};
     uint64_t count = 0;
     while (!looking_at(TOKEN_RIGHT_BRACE)) {

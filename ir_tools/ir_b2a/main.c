@@ -24,7 +24,7 @@ static const char usage[] = "usage: ir_b2a [flags] FILE.B [OUTPUT]\n"
 typedef struct {
     const char *input, *output, *selected;
     bool simplifies;
-} Request;
+} DumpRequest;
 
 static _Noreturn void refuse(const char *fault, const char *argument) {
     fprintf(stderr, "ir_b2a: error: %s%s\n%s", fault, argument, usage);
@@ -35,7 +35,7 @@ static bool is(const char *argument, const char *flag) {
     return strcmp(argument, flag) == 0;
 }
 
-static void read_flag(Request *request, const char *flag) {
+static void read_flag(DumpRequest *request, const char *flag) {
     if (is(flag, "--help") || is(flag, "--version")) {
         fputs(is(flag, "--help") ? usage : "ir_b2a (nvopencc) " NVOPENCC_VERSION "\n", stdout);
         exit(EXIT_SUCCESS);
@@ -56,8 +56,8 @@ static void read_flag(Request *request, const char *flag) {
     }
 }
 
-static Request read_arguments(char **arguments) {
-    Request request = {0};
+static DumpRequest read_arguments(char **arguments) {
+    DumpRequest request = {0};
     for (const char *argument; (argument = *++arguments);) {
         if (is(argument, "-sel") || is(argument, "-sym") || is(argument, "-global_local")) {
             if (!*++arguments)
@@ -97,7 +97,7 @@ static void keep_only(Module *module, const char *path, Name name) {
 int main(int count, char **arguments) {
     (void)count;
     report_crashes();
-    Request request = read_arguments(arguments);
+    DumpRequest request = read_arguments(arguments);
     Module *module = module_read(request.input);
     if (request.selected)
         keep_only(module, request.input, intern(request.selected));

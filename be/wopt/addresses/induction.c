@@ -6,10 +6,10 @@
 // registers for the whole loop, so both heed the pressure. A counter that is then only tested gives
 // way to a pointer of its width.
 
-#include "be/wopt/addresses/strides.h"
+#include "be/wopt/analysis/conditions.h"
+#include "be/wopt/analysis/pressure.h"
+#include "be/wopt/analysis/strides.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/pressure.h"
-#include "be/wopt/ssa/conditions.h"
 
 typedef struct {
     Builder outside, inside;

@@ -5,7 +5,7 @@
 // If they differ by one term, such as a row's length, it takes that address and one multiply-add.
 // Both accesses are really made, so neither form rests on arithmetic that wrapped.
 
-#include "be/wopt/addresses/linear.h"
+#include "be/wopt/analysis/linear.h"
 #include "be/wopt/passes.h"
 
 enum { RECENT_LIMIT = 24 };

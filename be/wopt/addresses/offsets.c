@@ -5,7 +5,7 @@
 // comes only from the last 32-bit addition, and only if that cannot wrap: taking it from deeper
 // would leave a sum that the program never computed, and that might overflow.
 
-#include "be/wopt/addresses/linear.h"
+#include "be/wopt/analysis/linear.h"
 #include "be/wopt/passes.h"
 
 enum { DEPTH_LIMIT = 7 };

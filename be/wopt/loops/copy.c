@@ -1,6 +1,6 @@
 // Copies blocks, for unrolling, rotation and jump threading.
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 
 Value *copy_of(const Copier *copier, Value *original) {
     Value *copy = original->block ? map_get(&copier->values, original->id).pointer : NULL;

@@ -1,7 +1,7 @@
 // Removes a loop that has no effect and whose values nothing uses. C and C++ let a compiler assume
 // that such a loop ends, provided it has a test at all.
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 #include "be/wopt/passes.h"
 
 static bool has_results(const Loop *loop) {

@@ -5,11 +5,11 @@
 // move only while the pressure stays within the function's occupancy step, and dear ones
 // within its budget's ceiling.
 
-#include "be/wopt/loops/loops.h"
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/clock_windows.h"
+#include "be/wopt/analysis/loops.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/clock_windows.h"
-#include "be/wopt/scalar/pressure.h"
 
 enum { WRITER_LIMIT = 128, WORTH_A_REGISTER = 4 };
 

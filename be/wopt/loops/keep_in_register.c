@@ -5,10 +5,10 @@
 // each way out, so no thread writes memory that it would not have written. Locations are kept
 // for as long as the register budget lasts.
 
-#include "be/wopt/loops/loops.h"
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/loops.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/pressure.h"
 
 enum { ACCESS_LIMIT = 256 };
 

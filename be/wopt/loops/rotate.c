@@ -3,7 +3,7 @@
 // A header that holds a convergent operation or a store is never copied. What is invariant in a
 // bottom test moves before the loop, so that its trips can be counted.
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 #include "be/wopt/passes.h"
 
 enum { HEADER_COST_LIMIT = 24, BOUND_DEPTH_LIMIT = 6 };

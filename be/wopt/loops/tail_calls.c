@@ -5,9 +5,9 @@
 
 #include "be/wopt/loops/tail_calls.h"
 
-#include "be/wopt/loops/loops.h"
-#include "be/wopt/memory/origins.h"
-#include "be/wopt/memory/summaries.h"
+#include "be/wopt/analysis/loops.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
 
 enum { TAIL_LIMIT = 2048 };

@@ -10,8 +10,8 @@
 // one that is not needed folds away. And, or, xor, min and max have one each.
 // Not done: float accumulators, which would change the rounding. Muchnick, section 15.1.
 
+#include "be/wopt/analysis/summaries.h"
 #include "be/wopt/loops/tail_calls.h"
-#include "be/wopt/memory/summaries.h"
 #include "be/wopt/passes.h"
 
 typedef struct {

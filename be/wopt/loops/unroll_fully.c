@@ -7,10 +7,10 @@
 // lets it, since a launch that fits nvcc's build must fit ours.
 // `#pragma unroll` allows more still, but not without limit.
 
-#include "be/wopt/loops/trips.h"
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/pressure.h"
+#include "be/wopt/analysis/trips.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/pressure.h"
 
 #include <inttypes.h>
 

@@ -7,9 +7,9 @@
 // and keeps every test. A step that is no constant, such as blockDim.x, counts only in a loop that
 // loads and does not store, so that a grid-stride loop which runs once pays nothing.
 
-#include "be/wopt/loops/trips.h"
+#include "be/wopt/analysis/pressure.h"
+#include "be/wopt/analysis/trips.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/pressure.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 // memory that the kernel never changes. First raises the alignment of the arrays that are ours to
 // place, so that neighbouring accesses to them can be merged.
 
-#include "be/wopt/memory/origins.h"
-#include "be/wopt/memory/summaries.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
 
 enum { WIDEST_ACCESS = 16, USUAL_FRAME_ALIGNMENT = 8 };

@@ -2,7 +2,7 @@
 // std::max is. Each access through such a pointer becomes a branch between direct accesses; once
 // the variables are in registers, that branch becomes a select.
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
 #include "be/wopt/passes.h"
 
 enum { NESTING_LIMIT = 4, USE_LIMIT = 64, INPUT_LIMIT = 8 };

@@ -1,7 +1,7 @@
 // Removes stores that nothing can read: those to a local variable that is never read, those of
 // undefined values, and those that a later store overwrites on every path before anything may look.
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
 #include "be/wopt/passes.h"
 
 enum { STEP_LIMIT = 128, BRANCH_LIMIT = 3 };

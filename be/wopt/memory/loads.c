@@ -9,9 +9,9 @@
 // Once spaces are known, a value is carried from block to block only within the register budget.
 // Before that, pressure means little, since variables may still be in memory.
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/pressure.h"
 
 enum { BLOCK_LIMIT = 48, STEP_LIMIT = 400 };
 

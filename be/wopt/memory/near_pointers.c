@@ -3,7 +3,7 @@
 
 #include "be/wopt/memory/near_pointers.h"
 
-#include "be/wopt/ssa/facts.h"
+#include "be/wopt/analysis/facts.h"
 
 #include <stdlib.h>
 

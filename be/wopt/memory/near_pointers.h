@@ -2,7 +2,7 @@
 // subtracted as 32-bit addresses: `tile + length` may lie 2 GB or more beyond it.
 #pragma once
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
 
 // Two near pointers into one space are closer than this.
 enum { FAR_DISTANCE = 1 << 30, FAR_STEP_LIMIT = 6 };

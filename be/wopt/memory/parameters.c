@@ -7,8 +7,8 @@
 //
 // A parameter whose address goes to calls that only read through it becomes a __grid_constant__.
 
-#include "be/wopt/memory/origins.h"
-#include "be/wopt/memory/readers.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/readers.h"
 #include "be/wopt/passes.h"
 #include "targ_info/architectures.h"
 

@@ -4,10 +4,10 @@
 // A cheap value may thereby run on a path that did not need it. A dear one moves only if every path
 // from there computes it anyway. Neither moves if that would cross an occupancy step.
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/clock_windows.h"
+#include "be/wopt/analysis/loops.h"
+#include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/clock_windows.h"
-#include "be/wopt/scalar/pressure.h"
 
 enum { CHEAP = 2, DISTANCE_LIMIT = 32, CHEAP_DISTANCE_LIMIT = 48 };
 

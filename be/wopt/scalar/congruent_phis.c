@@ -3,7 +3,7 @@
 // Value numbering cannot, since each waits for the other round the loop. So two phis that start
 // alike are assumed equal, and the assumption is checked through all that they depend on.
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 #include "be/wopt/passes.h"
 
 enum { ASSUMPTION_LIMIT = 96, CANDIDATE_LIMIT = 8 };

@@ -2,9 +2,9 @@
 // there becomes unsigned, and an addition that cannot wrap there is marked so, which later lets an
 // unsigned index be widened once instead of at every access.
 
-#include "be/wopt/loops/trips.h"
+#include "be/wopt/analysis/conditions.h"
+#include "be/wopt/analysis/trips.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/ssa/conditions.h"
 
 static bool drop_sign(Value *division) {
     if (facts_in(division->block, operand(division, 0)).low < 0 ||

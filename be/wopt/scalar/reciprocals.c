@@ -5,9 +5,9 @@
 // value several times, when a loop never changes it, or when it is a constant. Later divisions move
 // up to the first with what they depend on, so that they share one branch.
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/pressure.h"
 #include "be/wopt/scalar/quotients.h"
 #include "targ_info/architectures.h"
 

@@ -7,7 +7,7 @@
 // Programs pick lane 0 by `threadIdx.x % 32 == 0`, which is right only if a block's rows are whole
 // warps. Then the shuffles stay as a fallback, behind a test on which the whole block agrees.
 
-#include "be/wopt/addresses/linear.h"
+#include "be/wopt/analysis/linear.h"
 #include "be/wopt/passes.h"
 #include "targ_info/architectures.h"
 

@@ -6,9 +6,9 @@
 // the blocks behind that edge are dropped as they are reached, so constants flow on through the
 // phis below. Removing an edge only adds dominance, so the old tree stays true throughout.
 
+#include "be/wopt/analysis/conditions.h"
 #include "be/wopt/passes.h"
 #include "be/wopt/rules/rules.h"
-#include "be/wopt/ssa/conditions.h"
 
 enum { PHI_WEB_LIMIT = 16, EQUAL_USES_LIMIT = 64 };
 

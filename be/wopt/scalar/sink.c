@@ -3,10 +3,10 @@
 // since the sooner they start the better. An address that was taken early, as a reference argument
 // is, moves down to its access. Nothing passes a reading of the clock.
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/clock_windows.h"
+#include "be/wopt/analysis/loops.h"
+#include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/clock_windows.h"
-#include "be/wopt/scalar/pressure.h"
 
 enum { CLIMB_LIMIT = 64 };
 

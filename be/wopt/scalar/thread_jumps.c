@@ -5,9 +5,9 @@
 // That block was where the threads of a warp came together again. So nothing is threaded if the
 // block, or either arm of its branch, holds a convergent operation. Loops keep their shape.
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/conditions.h"
+#include "be/wopt/analysis/loops.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/ssa/conditions.h"
 
 enum { BLOCK_COST_LIMIT = 4, BLOCK_LENGTH_LIMIT = 32 };
 

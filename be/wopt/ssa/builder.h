@@ -1,8 +1,8 @@
 // Makes instructions at a place, folding each as it is made.
 #pragma once
 
+#include "be/wopt/analysis/facts.h"
 #include "be/wopt/ssa/evaluate.h"
-#include "be/wopt/ssa/facts.h"
 
 // The pure values seen so far in a walk of the blocks in their order, by what they compute.
 typedef struct {

@@ -1,6 +1,6 @@
 // Making, linking and erasing instructions.
 
-#include "be/wopt/ssa/facts.h"
+#include "be/wopt/analysis/facts.h"
 
 ValueType value_type_of(MachineType type) {
     switch (type) {

@@ -6,7 +6,7 @@
 // threads. Every other term must be a multiple of the width already, which rules out a stencil's
 // `a[i - 1]`, `a[i]`, `a[i + 1]`. Such a guard is also invariant in any loop.
 
-#include "be/wopt/loops/trips.h"
+#include "be/wopt/analysis/trips.h"
 #include "be/wopt/versions/stretch_plan.h"
 
 enum { DEPTH_LIMIT = 4, MULTIPLE_LIMIT = 8 };

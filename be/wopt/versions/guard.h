@@ -5,7 +5,7 @@
 // trust. The copy stays rolled, and a function's copies share a budget.
 #pragma once
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 #include "be/wopt/ssa/builder.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 // What a loop's fast version will do, and the guard that allows it.
 #pragma once
 
-#include "be/wopt/addresses/strides.h"
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/strides.h"
 #include "be/wopt/versions/guard.h"
 
 // An address that is `first + trip * stride` when the guard holds.

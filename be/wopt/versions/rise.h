@@ -1,7 +1,7 @@
 // Moves values up within their block.
 #pragma once
 
-#include "be/wopt/addresses/linear.h"
+#include "be/wopt/analysis/linear.h"
 
 // Each instruction's place in its block, by id. Values made since count as standing last.
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "be/wopt/versions/stretch_plan.h"
 
-#include "be/wopt/scalar/pressure.h"
+#include "be/wopt/analysis/pressure.h"
 #include "common/support/options.h"
 
 enum { STEP_LIMIT = 128, GAP_LIMIT = 24, LEADING_LIMIT = 2 };

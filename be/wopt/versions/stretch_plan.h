@@ -1,9 +1,9 @@
 // What the fast version of a stretch of straight code will do, and what its guard must test.
 #pragma once
 
-#include "be/wopt/addresses/strides.h"
-#include "be/wopt/memory/origins.h"
-#include "be/wopt/scalar/pressure.h"
+#include "be/wopt/analysis/origins.h"
+#include "be/wopt/analysis/pressure.h"
+#include "be/wopt/analysis/strides.h"
 #include "be/wopt/versions/guard.h"
 #include "be/wopt/versions/rise.h"
 

@@ -1,8 +1,8 @@
 // Gives an innermost loop a faster version behind one guard. Three parts may each add to the plan:
 // locations that other pointers might reach, indexes that might wrap, and invariant divisors.
 
+#include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
-#include "be/wopt/scalar/pressure.h"
 #include "be/wopt/versions/loop_plan.h"
 
 static bool is_empty(const LoopPlan *plan) {

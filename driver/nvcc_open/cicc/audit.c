@@ -28,7 +28,7 @@ static bool decides_what_is_reached(const char *flag) {
            strcmp(flag, "-m32") == 0;
 }
 
-Audit audit(const Request *request, const Source *lowered) {
+Audit audit(const CiccRequest *request, const Source *lowered) {
     const char *findings_path = scratch_path("findings"), *errors_path = scratch_path("errors");
     Command command = {.standard_output = fopen(findings_path, "w"),
                        .standard_error = fopen(errors_path, "w")};

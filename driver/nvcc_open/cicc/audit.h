@@ -20,4 +20,4 @@ typedef struct {
 } Audit;
 
 // `lowered` is the file at the request's lowered_path, as it stands there.
-Audit audit(const Request *request, const Source *lowered);
+Audit audit(const CiccRequest *request, const Source *lowered);

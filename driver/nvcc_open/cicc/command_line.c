@@ -65,7 +65,7 @@ static void note_ineffective_flags(Words flags) {
                 note_at((Place){0}, "%s", ineffective_flags[row].message);
 }
 
-static void translate(Arena *arena, Request *request, char **argument) {
+static void translate(Arena *arena, CiccRequest *request, char **argument) {
     for (size_t row = 0; row < COUNT_OF(refusals); row++)
         if (strcmp(*argument, refusals[row].flag) == 0)
             fatal("nvopencc writes PTX only, and does not support %s", refusals[row].feature);
@@ -88,7 +88,7 @@ static const char *stem_flag(Arena *arena, const char *source_path) {
                         name);
 }
 
-static const char **path_set_by(Request *request, const char *flag) {
+static const char **path_set_by(CiccRequest *request, const char *flag) {
     return strcmp(flag, "-o") == 0                       ? &request->output_path
            : strcmp(flag, "--gen_device_file_name") == 0 ? &request->lowered_path
            : strcmp(flag, "--stub_file_name") == 0       ? &request->stub_path
@@ -105,7 +105,7 @@ static const char *kept_lowered_path(Arena *arena, const char *input_path) {
 }
 
 // Returns whether the word is from nvcc-open.
-static bool read_our_flag(Arena *arena, Request *request, Words *user_flags, const char *word) {
+static bool read_our_flag(Arena *arena, CiccRequest *request, Words *user_flags, const char *word) {
     const char *front_end = value_for_stand_in(arena, FRONT_END_FLAG, word);
     const char *flag = value_for_stand_in(arena, COMPILER_FLAG, word);
     const char *host_compiler = value_for_stand_in(arena, HOST_COMPILER_FLAG, word);
@@ -135,8 +135,8 @@ static char **find_input(char **arguments) {
     return input;
 }
 
-Request read_request(Arena *arena, char **arguments) {
-    Request request = {0};
+CiccRequest read_request(Arena *arena, char **arguments) {
+    CiccRequest request = {0};
     Words user_flags = {0};
     char **input = find_input(arguments);
     for (char **next = arguments; *next; next++) {

@@ -10,6 +10,6 @@ typedef struct {
     const char *input_path, *output_path;
     const char *lowered_path, *stub_path, *host_c_path; // Each may be null.
     bool syntax_only;
-} Request;
+} CiccRequest;
 
-Request read_request(Arena *arena, char **arguments);
+CiccRequest read_request(Arena *arena, char **arguments);

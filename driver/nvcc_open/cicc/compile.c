@@ -15,7 +15,7 @@ static const char *ptx_version_flag(Arena *arena, const char *empty_ptx) {
     return arena_format(arena, "-TARG:ptx=%.*s", (int)strcspn(version, "\n"), version);
 }
 
-int compile(Arena *arena, const Request *request, const char *empty_ptx) {
+int compile(Arena *arena, const CiccRequest *request, const char *empty_ptx) {
     Command command = {0};
     command_add(&command, "%s", path_beside_program(arena, "../../../bin/nvopencc"));
     command_add(&command, "%s", ptx_version_flag(arena, empty_ptx));

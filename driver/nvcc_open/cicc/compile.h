@@ -4,4 +4,4 @@
 #include "driver/nvcc_open/cicc/command_line.h"
 
 // `empty_ptx` is what the toolkit's cicc wrote as a front end alone. Returns the exit status.
-int compile(Arena *arena, const Request *request, const char *empty_ptx);
+int compile(Arena *arena, const CiccRequest *request, const char *empty_ptx);

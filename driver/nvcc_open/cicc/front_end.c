@@ -13,14 +13,14 @@ typedef struct {
 } Outputs;
 
 static Arena *arena;
-static const Request *request;
+static const CiccRequest *request;
 static Outputs kept, thrown_away;
 
 static const char *path_or_scratch(const char *path, const char *name) {
     return path ? path : scratch_path(name);
 }
 
-void prepare_front_end(Arena *memory, Request *wanted) {
+void prepare_front_end(Arena *memory, CiccRequest *wanted) {
     arena = memory;
     request = wanted;
     wanted->lowered_path = path_or_scratch(wanted->lowered_path, "lowered.gpu");

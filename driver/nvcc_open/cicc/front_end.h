@@ -8,7 +8,7 @@
 #include "driver/nvcc_open/cicc/command_line.h"
 #include "driver/nvcc_open/cicc/source.h"
 
-void prepare_front_end(Arena *memory, Request *wanted);
+void prepare_front_end(Arena *memory, CiccRequest *wanted);
 
 // Shows the front end's messages, and exits if any is an error.
 Source *lower_for_compiling(const Source *cpp);

@@ -87,7 +87,7 @@ static Inquiry start_inquiry(const Source *marked, ClassHeads heads, bool is_for
     return inquiry;
 }
 
-static const char *host_compiler_messages(const Request *request, const Source *cpp) {
+static const char *host_compiler_messages(const CiccRequest *request, const Source *cpp) {
     const char *input_path = scratch_path("layouts.ii"), *messages_path = scratch_path("messages");
     source_write(cpp, input_path);
     Command command = {.standard_error = fopen(messages_path, "w")};
@@ -119,7 +119,7 @@ static void refuse_unconfirmed(Arena *arena, Findings asked, const char *message
                 complaint);
 }
 
-void confirm_layouts(const Request *request, const Source *cpp, ClassHeads heads,
+void confirm_layouts(const CiccRequest *request, const Source *cpp, ClassHeads heads,
                      const Audit *audit) {
     Arena *arena = cpp->arena;
     Findings classes = {0}, with_aligned_members = {0};

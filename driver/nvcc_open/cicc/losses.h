@@ -42,5 +42,5 @@ void refuse_host_variables(const Source *cpp, Findings uses);
 // host_layouts.c
 #define UNUSUAL_CLASS " __attribute__((unused))" // The front end prints it, and it changes nothing.
 void mark_unusual_classes(Source *cpp, ClassHeads heads);
-void confirm_layouts(const Request *request, const Source *cpp, ClassHeads heads,
+void confirm_layouts(const CiccRequest *request, const Source *cpp, ClassHeads heads,
                      const Audit *audit);

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 
 static Arena arena;
-static Request request;
+static CiccRequest request;
 
 // Writes the file that is audited and compiled, and returns it with the edits made.
 static Source *commit(Source *lowered) {

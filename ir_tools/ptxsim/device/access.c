@@ -143,7 +143,7 @@ uint8_t *locate_in_memory(const Attempt *attempt, uint64_t generic, Region **use
     Region *region = *used;
     if (launch->has_shadows)
         follow_in_region(attempt, block, region, generic - region->start);
-    Request request = attempt->request;
+    AccessRequest request = attempt->request;
     if (begin_access(launch, region, request.kind) &&
         !mark_bytes(launch, region, generic - region->start, request.size, request.kind))
         refuse_access(attempt, SIM_ILLEGAL_ADDRESS,

@@ -11,13 +11,13 @@ typedef struct {
     Access kind;
     uint8_t element_size; // Of a vector's, which must each have been written. Zero for `size`.
     bool uses_old_value;  // An atomic update does, unless it only replaces the value.
-} Request;
+} AccessRequest;
 
 typedef struct {
     Thread thread;
     Space space;
     uint64_t address; // As the instruction has it.
-    Request request;
+    AccessRequest request;
 } Attempt;
 
 // Faults, with the reason after a description of the access.

@@ -29,7 +29,7 @@ static bool is_unwritten(Shadowed memory, uint64_t offset, unsigned size) {
 }
 
 static void check_read(const Attempt *attempt, Shadowed memory, uint64_t offset, const char *name) {
-    Request request = attempt->request;
+    AccessRequest request = attempt->request;
     unsigned size = request.element_size ? request.element_size : request.size;
     for (unsigned done = 0; done < request.size; done += size)
         if (is_unwritten(memory, offset + done, size)) {
@@ -43,7 +43,7 @@ static void check_read(const Attempt *attempt, Shadowed memory, uint64_t offset,
 }
 
 void follow_access(const Attempt *attempt, Shadowed memory, uint64_t offset, const char *name) {
-    Request request = attempt->request;
+    AccessRequest request = attempt->request;
     bool reads = request.kind < ACCESS_WRITE || request.uses_old_value;
     if (reads && attempt->thread.block->launch->is_checked)
         check_read(attempt, memory, offset, name);

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-static uint8_t *locate_operand(Warp *warp, const Address *address, unsigned lane, Request request) {
+static uint8_t *locate_operand(Warp *warp, const Address *address, unsigned lane,
+                               AccessRequest request) {
     return locate(warp, lane, address->space, address_in_lane(warp, address, lane), request);
 }
 
@@ -28,11 +29,11 @@ static void run_copy(Warp *warp, const Instruction *instruction, Lanes lanes) {
             fault(warp, lane, SIM_ILLEGAL_INSTRUCTION, "cp.async cannot copy %u of %u bytes",
                   read_size, copy.size);
         copy.destination = locate_operand(warp, &instruction->addresses[0], lane,
-                                          (Request){copy.size, copy.size, ACCESS_WRITE});
+                                          (AccessRequest){copy.size, copy.size, ACCESS_WRITE});
         if (read_size)
             memcpy(copy.data,
                    locate_operand(warp, &instruction->addresses[1], lane,
-                                  (Request){read_size, copy.size, ACCESS_READ}),
+                                  (AccessRequest){read_size, copy.size, ACCESS_READ}),
                    read_size);
         PUSH(&warp->block->arena, queue->pending, copy);
     }

@@ -113,8 +113,8 @@ static void run_update(Warp *warp, const Instruction *instruction, Lanes lanes, 
     const Form *form = instruction->form;
     unsigned size = form->types->bits / 8u, count = form->vector_size;
     uint8_t *bytes[SIM_WARP_SIZE];
-    Request request = {size * count, size * count, ACCESS_ATOMIC,
-                       .uses_old_value = operation != EXCHANGE};
+    AccessRequest request = {size * count, size * count, ACCESS_ATOMIC,
+                             .uses_old_value = operation != EXCHANGE};
     locate_lanes(warp, instruction->addresses, lanes, request, bytes);
     if (HAS(form, RELEASE) || HAS(form, ACQ_REL))
         note_release(warp);

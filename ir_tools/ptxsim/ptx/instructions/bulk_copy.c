@@ -11,7 +11,7 @@
 
 enum { BULK_ALIGNMENT = 16 };
 
-Tile locate_tile(Warp *warp, const Address *address, unsigned lane, Request request) {
+Tile locate_tile(Warp *warp, const Address *address, unsigned lane, AccessRequest request) {
     Attempt attempt = {thread_of(warp, lane), address->space, address_in_lane(warp, address, lane),
                        request};
     uint8_t *bytes = locate_async(&attempt);
@@ -30,7 +30,7 @@ void start_toward_shared(Warp *warp, unsigned lane, Transfer *transfer, const Ad
                          unsigned mask_position) {
     const Instruction *instruction = warp->instruction;
     Tile object = locate_tile(warp, mbarrier, lane,
-                              (Request){sizeof(Mbarrier), sizeof(Mbarrier), ACCESS_ATOMIC});
+                              (AccessRequest){sizeof(Mbarrier), sizeof(Mbarrier), ACCESS_ATOMIC});
     if (object.block != transfer->destination.block)
         fault(warp, lane, SIM_ILLEGAL_ADDRESS,
               "the mbarrier is in the block of rank %u, and the destination in that of rank %u",
@@ -60,7 +60,7 @@ static uint32_t bulk_size(Warp *warp, const Instruction *instruction, unsigned l
 
 static Run global_run(Warp *warp, const Address *address, unsigned lane, uint32_t size) {
     Attempt attempt = {thread_of(warp, lane), SPACE_GLOBAL, address_in_lane(warp, address, lane),
-                       (Request){size, BULK_ALIGNMENT}};
+                       (AccessRequest){size, BULK_ALIGNMENT}};
     return (Run){checked_address(&attempt), 0, size};
 }
 
@@ -68,9 +68,10 @@ static void copy_in_lane(Warp *warp, const Instruction *instruction, unsigned la
     const Address *to = &instruction->addresses[0], *from = &instruction->addresses[1];
     Tile source = {0}, destination = {0};
     if (from->space == SPACE_SHARED)
-        source = locate_tile(warp, from, lane, (Request){size, BULK_ALIGNMENT, ACCESS_READ});
+        source = locate_tile(warp, from, lane, (AccessRequest){size, BULK_ALIGNMENT, ACCESS_READ});
     if (to->space == SPACE_SHARED)
-        destination = locate_tile(warp, to, lane, (Request){size, BULK_ALIGNMENT, ACCESS_WRITE});
+        destination =
+            locate_tile(warp, to, lane, (AccessRequest){size, BULK_ALIGNMENT, ACCESS_WRITE});
     if (source.block == destination.block)
         report_finding(thread_of(warp, lane), FINDING_ASYNC, NULL,
                        "a copy from shared memory must go to another block's");
@@ -109,8 +110,8 @@ static void send_operands(Warp *warp, const Instruction *instruction, Lanes lane
         fault(warp, first_lane(lanes), SIM_ILLEGAL_INSTRUCTION,
               "it needs a cluster of several blocks");
     FOR_EACH_LANE(lane, lanes) {
-        Tile destination =
-            locate_tile(warp, instruction->addresses, lane, (Request){size, size, ACCESS_WRITE});
+        Tile destination = locate_tile(warp, instruction->addresses, lane,
+                                       (AccessRequest){size, size, ACCESS_WRITE});
         Transfer *transfer = make_transfer(thread_of(warp, lane), size, 0);
         transfer->destination = destination;
         transfer->reduction = reduction;

@@ -5,7 +5,7 @@
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
 // The shared memory that the address operand names, as one row. A source must be the block's own.
-Tile locate_tile(Warp *warp, const Address *address, unsigned lane, Request request);
+Tile locate_tile(Warp *warp, const Address *address, unsigned lane, AccessRequest request);
 
 // Starts a transfer into shared memory, to be signalled on that mbarrier.
 // `mask_position` is that of the operand that a multicast has.

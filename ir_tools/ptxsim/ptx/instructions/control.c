@@ -44,7 +44,7 @@ static void run_save_stack(Warp *warp, const Instruction *instruction, Lanes lan
 }
 
 static void run_restore_stack(Warp *warp, const Instruction *instruction, Lanes lanes) {
-    Frame *frame = warp->path->frame;
+    CallFrame *frame = warp->path->frame;
     FOR_EACH_LANE(lane, lanes) {
         uint32_t top = (uint32_t)row(warp, instruction, 0)[lane] - LOCAL_START;
         uint64_t floor = fixed_row(warp, frame, ROW_OLD_STACK_TOP)[lane];

@@ -18,7 +18,7 @@ static inline void prepare(Transfer *transfer, Warp *warp, const Instruction *in
     transfer->row_bytes = MIN(form->types->bits, 64) / 8u;
     transfer->row_count = form->vector_size << (form->types->bits > 64);
     locate_lanes(warp, instruction->addresses, lanes,
-                 (Request){size, size, kind, (uint8_t)transfer->row_bytes}, transfer->bytes);
+                 (AccessRequest){size, size, kind, (uint8_t)transfer->row_bytes}, transfer->bytes);
 }
 
 static inline uint64_t load_value(const uint8_t *bytes, unsigned size) {

@@ -44,10 +44,10 @@ static Stored describe_stored(Warp *warp, const Team *team) {
 }
 
 // The manual asks lines to be aligned to a fragment's size, and the CUDA guide only to 16 bytes.
-static Request line_request(const Stored *stored, Access kind) {
+static AccessRequest line_request(const Stored *stored, Access kind) {
     unsigned size = stored->line_length * stored->fragment.type->bits / 8;
     unsigned fragment_bytes = stored->fragment.register_count * 4;
-    return (Request){size, MIN(fragment_bytes, LINE_ALIGNMENT), kind};
+    return (AccessRequest){size, MIN(fragment_bytes, LINE_ALIGNMENT), kind};
 }
 
 static uint64_t *element_in_line(const Stored *stored, uint64_t *elements, unsigned line,
@@ -63,7 +63,7 @@ static void run_load_fragment(Warp *warp, const Instruction *instruction, Lanes 
     if (!assemble_whole_warp(warp, lanes, &team))
         return;
     Stored stored = describe_stored(warp, &team);
-    Request request = line_request(&stored, ACCESS_READ);
+    AccessRequest request = line_request(&stored, ACCESS_READ);
     unsigned bits = stored.fragment.type->bits;
     for (unsigned line = 0; line < stored.line_count; line++) {
         uint64_t words[MAX_LINE_BYTES / 8] = {0};
@@ -84,7 +84,7 @@ static void run_store_fragment(Warp *warp, const Instruction *instruction, Lanes
     if (!assemble_whole_warp(warp, lanes, &team))
         return;
     Stored stored = describe_stored(warp, &team);
-    Request request = line_request(&stored, ACCESS_WRITE);
+    AccessRequest request = line_request(&stored, ACCESS_WRITE);
     unsigned bits = stored.fragment.type->bits;
     read_fragment(&team, &stored.fragment, elements);
     for (unsigned line = 0; line < stored.line_count; line++) {
@@ -129,7 +129,7 @@ static unsigned locate_rows(Warp *warp, const Team *team, Access kind, uint8_t *
                            instruction->list_sizes[0]);
     for (unsigned lane = 0; lane < 8 * count; lane++) {
         rows[lane] = locate(warp, lane, instruction->addresses->space, team_address(team, lane),
-                            (Request){LINE_ALIGNMENT, LINE_ALIGNMENT, kind});
+                            (AccessRequest){LINE_ALIGNMENT, LINE_ALIGNMENT, kind});
         if (!is_shared(warp->block, rows[lane]))
             fault(warp, lane, SIM_WRONG_SPACE, "the matrix must be in shared memory");
     }

@@ -7,7 +7,7 @@
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 
 static uint8_t *locate_in_cluster(Warp *warp, const Address *address, unsigned lane) {
-    Request request = {sizeof(Mbarrier), sizeof(Mbarrier), ACCESS_ATOMIC};
+    AccessRequest request = {sizeof(Mbarrier), sizeof(Mbarrier), ACCESS_ATOMIC};
     uint8_t *bytes =
         locate(warp, lane, address->space, address_in_lane(warp, address, lane), request);
     if (!owner_of(warp->block, bytes))

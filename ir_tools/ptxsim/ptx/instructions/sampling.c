@@ -97,8 +97,8 @@ static Texel read_texel(const Fetch *fetch, const SimImage *image, const int64_t
     unsigned size = texel_bytes(texture), channel_size = texture->channel_bits / 8;
     uint64_t address = image->address + (place[2] * image->height + place[1]) * image->pitch +
                        (uint64_t)place[0] * size;
-    const uint8_t *bytes =
-        locate(fetch->warp, fetch->lane, SPACE_GLOBAL, address, (Request){size, 1, ACCESS_READ});
+    const uint8_t *bytes = locate(fetch->warp, fetch->lane, SPACE_GLOBAL, address,
+                                  (AccessRequest){size, 1, ACCESS_READ});
     Texel texel = {{0, 0, 0, 1}};
     for (unsigned channel = 0; channel < texture->channel_count; channel++) {
         uint64_t bits = 0;

@@ -38,7 +38,8 @@ static uint8_t *locate_on_surface(Warp *warp, unsigned lane, unsigned position, 
         fault(warp, lane, SIM_MISALIGNED_ADDRESS, "byte %ld is not a multiple of %u", place[0],
               size);
     uint64_t offset = (place[2] * image->height + place[1]) * image->pitch + place[0];
-    return locate(warp, lane, SPACE_GLOBAL, image->address + offset, (Request){size, 1, kind});
+    return locate(warp, lane, SPACE_GLOBAL, image->address + offset,
+                  (AccessRequest){size, 1, kind});
 }
 
 static void run_load(Warp *warp, const Instruction *instruction, Lanes lanes) {

@@ -74,7 +74,7 @@ static Transfer *make_box_transfer(Warp *warp, unsigned lane, const Box *box, Ac
         fault(warp, lane, SIM_ILLEGAL_ADDRESS, "a box of %lu bytes cannot fit in shared memory",
               rows * pitch);
     Tile tile = locate_tile(warp, warp->instruction->addresses, lane,
-                            (Request){(unsigned)rows * pitch, TILE_ALIGNMENT, tile_access});
+                            (AccessRequest){(unsigned)rows * pitch, TILE_ALIGNMENT, tile_access});
     tile = (Tile){tile.block, tile.offset, row_bytes, pitch, map->swizzle};
     Transfer *transfer =
         make_transfer(thread_of(warp, lane), (uint32_t)rows * row_bytes, (uint32_t)rows);

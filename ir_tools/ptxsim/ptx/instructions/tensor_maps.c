@@ -34,7 +34,7 @@ static const CachedMap *cache_map(Block *block, uint64_t address, const uint8_t 
 
 static uint8_t *locate_map(Warp *warp, unsigned lane, Space space, uint64_t address, Access kind) {
     return locate(warp, lane, space, address,
-                  (Request){sizeof(TensorMap), TENSOR_MAP_ALIGNMENT, kind});
+                  (AccessRequest){sizeof(TensorMap), TENSOR_MAP_ALIGNMENT, kind});
 }
 
 TensorMap read_tensor_map(Warp *warp, unsigned lane, uint64_t generic) {

@@ -52,7 +52,7 @@ static void begin_reading(Warp *const *warps, const SharedMatrix *matrix, bool i
     for (uint32_t number = 0; number < chunk_count(matrix); number++) {
         Chunk chunk = chunk_of(matrix, number);
         Thread reader = thread_of(warps[is_split ? chunk.row / WARP_ROWS : 0], 0);
-        Request request = {CHUNK_BYTES, CHUNK_BYTES, ACCESS_READ};
+        AccessRequest request = {CHUNK_BYTES, CHUNK_BYTES, ACCESS_READ};
         const uint8_t *bytes =
             locate_async(&(Attempt){reader, SPACE_SHARED, chunk.address, request});
         begin_async_read(reader, bytes);

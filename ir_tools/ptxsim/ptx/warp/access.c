@@ -60,7 +60,7 @@ void note_read(Warp *warp, unsigned lane, const uint8_t *bytes, unsigned size) {
         record_read(thread_of(warp, lane), bytes, size);
 }
 
-uint8_t *locate(Warp *warp, unsigned lane, Space space, uint64_t address, Request request) {
+uint8_t *locate(Warp *warp, unsigned lane, Space space, uint64_t address, AccessRequest request) {
     Region *region = NULL;
     Attempt attempt = {thread_of(warp, lane), space, address, request};
     uint8_t *bytes = locate_checked(warp, &attempt, &region);
@@ -77,7 +77,7 @@ void write_bytes(Warp *warp, unsigned lane, uint8_t *bytes, const void *data, un
 
 // This and locate_in_region return the lanes that they could not place.
 static Lanes locate_on_stacks(const Warp *warp, const Address *address, Lanes lanes,
-                              Request request, uint8_t **bytes) {
+                              AccessRequest request, uint8_t **bytes) {
     const uint64_t *bases = row_in(warp->registers, address->base);
     uint64_t start = LOCAL_START + window_of(SPACE_LOCAL) - window_of(address->space);
     FOR_EACH_LANE(lane, lanes) {
@@ -149,7 +149,7 @@ static Lanes adjoining_lanes(uint8_t *const *bytes, uint64_t size) {
 
 // Marks each run of adjoining lanes as one. Returns the lanes from the first run that clashes on.
 static Lanes mark_lanes(const Launch *launch, Region *region, Lanes lanes, Lanes adjoining,
-                        Request request, uint8_t *const *bytes) {
+                        AccessRequest request, uint8_t *const *bytes) {
     const uint8_t *previous = NULL;
     uint64_t followers = lanes & adjoining & lanes << 1;
     FOR_EACH_LANE(lane, lanes & ~(Lanes)followers) {
@@ -164,7 +164,7 @@ static Lanes mark_lanes(const Launch *launch, Region *region, Lanes lanes, Lanes
 }
 
 static Lanes locate_in_region(Warp *warp, const Address *address, Region *region, Lanes lanes,
-                              bool is_first_try, Request request, uint8_t **bytes) {
+                              bool is_first_try, AccessRequest request, uint8_t **bytes) {
     if (region->size < request.size)
         return lanes;
     const uint64_t *bases = row_in(warp->registers, address->base);
@@ -183,7 +183,8 @@ static Lanes locate_in_region(Warp *warp, const Address *address, Region *region
     return rest | mark_lanes(launch, region, lanes & ~rest, adjoining, request, bytes);
 }
 
-void locate_lanes(Warp *warp, Address *address, Lanes lanes, Request request, uint8_t **bytes) {
+void locate_lanes(Warp *warp, Address *address, Lanes lanes, AccessRequest request,
+                  uint8_t **bytes) {
     bool may_be_local = address->space == SPACE_LOCAL ||
                         (address->space == SPACE_GENERIC && request.kind != ACCESS_ATOMIC);
     bool may_meet_stores =
@@ -208,7 +209,7 @@ void locate_lanes(Warp *warp, Address *address, Lanes lanes, Request request, ui
 }
 
 const char *locate_string(Warp *warp, unsigned lane, uint64_t address, size_t limit) {
-    Request byte = {1, 1, ACCESS_READ};
+    AccessRequest byte = {1, 1, ACCESS_READ};
     for (size_t length = 0; length < limit; length++)
         if (!*locate(warp, lane, SPACE_GENERIC, address + length, byte))
             break;

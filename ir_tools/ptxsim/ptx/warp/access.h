@@ -10,10 +10,11 @@ static inline uint64_t address_in_lane(const Warp *warp, const Address *address,
 }
 
 // Sets `bytes[lane]` for each of the lanes, or faults.
-void locate_lanes(Warp *warp, Address *address, Lanes lanes, Request request, uint8_t **bytes);
+void locate_lanes(Warp *warp, Address *address, Lanes lanes, AccessRequest request,
+                  uint8_t **bytes);
 
 // The same for one address. Unlike locate_lanes, it tells the race check of a read.
-uint8_t *locate(Warp *warp, unsigned lane, Space space, uint64_t address, Request request);
+uint8_t *locate(Warp *warp, unsigned lane, Space space, uint64_t address, AccessRequest request);
 
 // Stores to bytes that were located, and tells the race check.
 void write_bytes(Warp *warp, unsigned lane, uint8_t *bytes, const void *data, unsigned size);

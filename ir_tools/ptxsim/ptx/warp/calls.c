@@ -10,24 +10,24 @@
 enum { MAX_WARP_REGISTER_BYTES = 256 << 20 };
 
 static size_t frame_bytes(const Warp *warp, const Code *code) {
-    return sizeof(Frame) + row_operand(warp->kernel, code->row_count);
+    return sizeof(CallFrame) + row_operand(warp->kernel, code->row_count);
 }
 
-static Frame *make_frame(size_t size) {
-    Frame *frame = aligned_alloc(FRAME_ALIGNMENT, align_up(size, FRAME_ALIGNMENT));
+static CallFrame *make_frame(size_t size) {
+    CallFrame *frame = aligned_alloc(FRAME_ALIGNMENT, align_up(size, FRAME_ALIGNMENT));
     if (!frame)
         sim_refuse("there is no memory for a warp's registers");
     return memset(frame, 0, size);
 }
 
-static Frame **spare_frames(Warp *warp, const Code *code) {
+static CallFrame **spare_frames(Warp *warp, const Code *code) {
     while (warp->spare_frames.count <= code->number)
         PUSH(&warp->block->arena, warp->spare_frames, NULL);
     return &warp->spare_frames.items[code->number];
 }
 
-static Frame *take_frame(Warp *warp, const Code *code) {
-    Frame **spares = spare_frames(warp, code), *frame = *spares;
+static CallFrame *take_frame(Warp *warp, const Code *code) {
+    CallFrame **spares = spare_frames(warp, code), *frame = *spares;
     if (frame)
         *spares = frame->caller;
     else
@@ -38,9 +38,9 @@ static Frame *take_frame(Warp *warp, const Code *code) {
     return frame;
 }
 
-Frame *enter_function(Warp *warp, Code *code, Lanes lanes) {
-    Frame *frame = take_frame(warp, code);
-    *frame = (Frame){.code = code, .lanes = lanes};
+CallFrame *enter_function(Warp *warp, Code *code, Lanes lanes) {
+    CallFrame *frame = take_frame(warp, code);
+    *frame = (CallFrame){.code = code, .lanes = lanes};
     if (warp->path) {
         frame->caller = warp->path->frame;
         frame->call = warp->instruction;
@@ -63,17 +63,17 @@ Frame *enter_function(Warp *warp, Code *code, Lanes lanes) {
     return frame;
 }
 
-static void release_frame(Warp *warp, Frame *frame, Lanes lanes) {
+static void release_frame(Warp *warp, CallFrame *frame, Lanes lanes) {
     if ((frame->lanes &= ~lanes))
         return;
     warp->frame_bytes -= frame_bytes(warp, frame->code);
-    Frame **spares = spare_frames(warp, frame->code);
+    CallFrame **spares = spare_frames(warp, frame->code);
     frame->caller = *spares;
     *spares = frame;
 }
 
-void release_frames(Warp *warp, Frame *frame, Lanes lanes) {
-    for (Frame *caller; frame; frame = caller) {
+void release_frames(Warp *warp, CallFrame *frame, Lanes lanes) {
+    for (CallFrame *caller; frame; frame = caller) {
         caller = frame->caller;
         release_frame(warp, frame, lanes);
     }
@@ -81,26 +81,26 @@ void release_frames(Warp *warp, Frame *frame, Lanes lanes) {
 
 void free_spare_frames(Warp *warp) {
     FOR_EACH(spares, warp->spare_frames)
-        for (Frame *frame; (frame = *spares); free(frame))
+        for (CallFrame *frame; (frame = *spares); free(frame))
             *spares = frame->caller;
 }
 
-uint8_t *passed_bytes(Warp *warp, Frame *frame, const Passed *passed, unsigned lane) {
+uint8_t *passed_bytes(Warp *warp, CallFrame *frame, const Passed *passed, unsigned lane) {
     if (passed->is_row)
         return (uint8_t *)&row_in(frame->registers, passed->place)[lane];
     uint64_t address = fixed_row(warp, frame, ROW_FRAME_ADDRESS)[lane] + passed->place;
     return warp->stacks[lane].bytes + (address - LOCAL_START);
 }
 
-static void mark_written(Warp *warp, Frame *frame, const Passed *passed, unsigned lane) {
+static void mark_written(Warp *warp, CallFrame *frame, const Passed *passed, unsigned lane) {
     const Stack *stack = &warp->stacks[lane];
     if (stack->shadow && !passed->is_row)
         memset(stack->shadow + (passed_bytes(warp, frame, passed, lane) - stack->bytes), 0,
                passed->size);
 }
 
-static void copy_passed(Warp *warp, Lanes lanes, Frame *to_frame, const PassedList *to,
-                        Frame *from_frame, const PassedList *from) {
+static void copy_passed(Warp *warp, Lanes lanes, CallFrame *to_frame, const PassedList *to,
+                        CallFrame *from_frame, const PassedList *from) {
     for (uint32_t index = 0; index < MIN(to->count, from->count); index++)
         FOR_EACH_LANE(lane, lanes) {
             memcpy(passed_bytes(warp, to_frame, &to->items[index], lane),
@@ -127,7 +127,8 @@ static bool lists_agree(const PassedList *actual, const PassedList *formal) {
 }
 
 // The callee reads the array where the caller has it. If there is none, any access faults.
-static void pass_unsized(Warp *warp, Lanes lanes, Frame *frame, Frame *caller, const Call *call) {
+static void pass_unsized(Warp *warp, Lanes lanes, CallFrame *frame, CallFrame *caller,
+                         const Call *call) {
     const PassedList *formals = &frame->code->parameters;
     if (!formals->count || !LAST(*formals).is_unsized)
         return;
@@ -150,7 +151,7 @@ static void call_function(Warp *warp, const Instruction *instruction, Symbol *ca
         (call->results.count && !lists_agree(&call->results, &code->results)))
         fault(warp, first_lane(lanes), SIM_INVALID_PC,
               "the call's arguments or result differ from those of %s", callee->name);
-    Frame *caller = warp->path->frame, *frame = enter_function(warp, code, lanes);
+    CallFrame *caller = warp->path->frame, *frame = enter_function(warp, code, lanes);
     copy_passed(warp, lanes, frame, &code->parameters, caller, &call->arguments);
     pass_unsized(warp, lanes, frame, caller, call);
     Path *path = split_path(warp, warp->path, lanes);
@@ -202,7 +203,7 @@ void run_exit(Warp *warp, const Instruction *instruction, Lanes lanes) {
 
 void run_return(Warp *warp, const Instruction *instruction, Lanes lanes) {
     Path *path = warp->path;
-    Frame *frame = path->frame;
+    CallFrame *frame = path->frame;
     const PassedList *results = &frame->code->results;
     if (!frame->caller) {
         if (results->count)

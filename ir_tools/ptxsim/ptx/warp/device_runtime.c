@@ -98,8 +98,8 @@ static uint64_t submit_fill(Warp *warp, unsigned lane, const uint64_t *arguments
 
 static void store_result(Warp *warp, unsigned lane, uint64_t address, uint64_t value,
                          unsigned size) {
-    memcpy(locate(warp, lane, SPACE_GENERIC, address, (Request){size, size, ACCESS_WRITE}), &value,
-           size);
+    memcpy(locate(warp, lane, SPACE_GENERIC, address, (AccessRequest){size, size, ACCESS_WRITE}),
+           &value, size);
 }
 
 static uint64_t create_handle(Warp *warp, unsigned lane, const uint64_t *arguments) {

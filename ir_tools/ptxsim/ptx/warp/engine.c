@@ -33,7 +33,7 @@ static void start_warp(void *state, Lanes lanes) {
     warp->path_count = warp->register_budget = 0;
     warp->has_left_barrier = false;
     forget_products(warp);
-    Frame *frame = enter_function(warp, code, lanes);
+    CallFrame *frame = enter_function(warp, code, lanes);
     warp->live = lanes;
     warp->paths[warp->path_count++] = (Path){frame, code->instructions.items, .lanes = lanes};
     fill_with_noise(&warp->carries, sizeof warp->carries);
@@ -67,7 +67,7 @@ static void release_warp(void *state, const Barrier *barrier) {
 static uint64_t hash_path(uint64_t hash, const Warp *warp, const Path *path) {
     hash = hash_mix(hash_mix(hash, (uintptr_t)path->next), pair_key(path->lanes, path->state));
     hash = hash_mix(hash, warp->carries);
-    for (Frame *frame = path->frame; frame; frame = frame->caller)
+    for (CallFrame *frame = path->frame; frame; frame = frame->caller)
         for (uint32_t number = 0; number < frame->code->row_count; number++)
             FOR_EACH_LANE(lane, path->lanes)
                 hash = hash_mix(hash, fixed_row(warp, frame, number)[lane]);
@@ -87,7 +87,7 @@ static uint64_t hash_warp(uint64_t hash, const void *state) {
 
 static bool describe_place(const void *state, unsigned depth, Place *place) {
     const Warp *warp = state;
-    const Frame *frame = warp->path ? warp->path->frame : NULL;
+    const CallFrame *frame = warp->path ? warp->path->frame : NULL;
     const Instruction *instruction = warp->instruction;
     for (; frame && depth; depth--, frame = frame->caller)
         instruction = frame->call;

@@ -22,7 +22,7 @@ typedef struct {
 
 static uint64_t take_argument(Printer *printer, unsigned size) {
     uint64_t address = align_up(printer->next_argument, size), value = 0;
-    Request request = {size, size, ACCESS_READ};
+    AccessRequest request = {size, size, ACCESS_READ};
     memcpy(&value, locate(printer->warp, printer->lane, SPACE_GENERIC, address, request), size);
     printer->next_argument = address + size;
     printer->argument_count++;

@@ -75,7 +75,7 @@ static uint32_t frame_size(const Warp *warp, const Code *code) {
     return code->local_bytes + (code->function->is_kernel ? 0 : RETURN_ADDRESS_BYTES);
 }
 
-static void check_stack(Warp *warp, const Frame *frame, unsigned lane, uint64_t allocated) {
+static void check_stack(Warp *warp, const CallFrame *frame, unsigned lane, uint64_t allocated) {
     uint64_t used = frame->stack_bytes + allocated, limit = sim_stack_limit();
     if (used <= limit || warp->block->launch->is_main)
         return;
@@ -90,14 +90,14 @@ static void check_stack(Warp *warp, const Frame *frame, unsigned lane, uint64_t 
               frame->is_recursive ? "recursion" : "alloca", used, limit);
 }
 
-static bool is_running(const Code *code, const Frame *frame) {
+static bool is_running(const Code *code, const CallFrame *frame) {
     while (frame && frame->code != code)
         frame = frame->caller;
     return frame;
 }
 
-void count_frame(Warp *warp, Frame *frame) {
-    const Frame *caller = frame->caller;
+void count_frame(Warp *warp, CallFrame *frame) {
+    const CallFrame *caller = frame->caller;
     frame->stack_bytes = frame_size(warp, frame->code) + (caller ? caller->stack_bytes : 0);
     if (!caller) {
         check_stack(warp, frame, first_lane(frame->lanes), 0);

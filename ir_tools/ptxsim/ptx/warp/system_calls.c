@@ -61,7 +61,7 @@ static const SystemCall driver_calls[] = {
 static const SystemCall main_calls[] = {{"exit", 1, call_exit}, {"abort", 0, call_abort}, {0}};
 
 static void call_in_lane(Warp *warp, const Call *call, const SystemCall *callee, unsigned lane) {
-    Frame *frame = warp->path->frame;
+    CallFrame *frame = warp->path->frame;
     uint64_t arguments[MAX_SYSTEM_ARGUMENTS] = {0}, *argument = arguments;
     FOR_EACH(passed, call->arguments) {
         memcpy(argument, passed_bytes(warp, frame, passed, lane), MIN(passed->size, 16));

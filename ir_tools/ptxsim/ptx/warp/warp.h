@@ -7,22 +7,22 @@
 enum { FRAME_ALIGNMENT = 32 }; // That of the host's vectors.
 
 // One call of a function, by the lanes that made it together.
-typedef struct Frame {
+typedef struct CallFrame {
     Code *code;
-    struct Frame *caller;
+    struct CallFrame *caller;
     const Instruction *call;
     Lanes lanes; // Those that have not returned.
     uint32_t depth;
     uint32_t stack_bytes; // What this call and its callers would take on a GPU.
     bool is_recursive;    // It is, or one of its callers.
     _Alignas(FRAME_ALIGNMENT) uint64_t registers[];
-} Frame;
+} CallFrame;
 
 typedef enum { PATH_READY, PATH_AWAITS_LANES, PATH_AT_BARRIER, PATH_AWAITS_CONDITION } PathState;
 
 // Lanes that are at the same place in the same call. A waiting path is past what it waits at.
 typedef struct {
-    Frame *frame;
+    CallFrame *frame;
     const Instruction *next;
     Lanes lanes;
     uint32_t rank;
@@ -76,7 +76,7 @@ struct Warp {
     int32_t loop_cost;
     uint32_t path_count;
     uint64_t frame_bytes;
-    VECTOR(Frame *) spare_frames; // A list for each of the kernel's codes.
+    VECTOR(CallFrame *) spare_frames; // A list for each of the kernel's codes.
     Path paths[SIM_WARP_SIZE + 1];
     Lanes members[SIM_WARP_SIZE];              // Whom each lane awaits.
     uint64_t thread_indexes[3][SIM_WARP_SIZE]; // By axis.
@@ -93,7 +93,7 @@ static inline uint64_t *row(const Warp *warp, const Instruction *instruction, un
     return row_in(warp->registers, instruction->operands[position]);
 }
 
-static inline uint64_t *fixed_row(const Warp *warp, Frame *frame, uint32_t number) {
+static inline uint64_t *fixed_row(const Warp *warp, CallFrame *frame, uint32_t number) {
     return row_in(frame->registers, row_operand(warp->kernel, number));
 }
 
@@ -124,10 +124,10 @@ void note_poll(Warp *warp, bool has_failed);
 // calls.c
 
 // Called by the running instruction, if the warp has a path.
-Frame *enter_function(Warp *warp, Code *code, Lanes lanes);
-void release_frames(Warp *warp, Frame *frame, Lanes lanes); // Its callers' too.
+CallFrame *enter_function(Warp *warp, Code *code, Lanes lanes);
+void release_frames(Warp *warp, CallFrame *frame, Lanes lanes); // Its callers' too.
 void free_spare_frames(Warp *warp);
-uint8_t *passed_bytes(Warp *warp, Frame *frame, const Passed *passed, unsigned lane);
+uint8_t *passed_bytes(Warp *warp, CallFrame *frame, const Passed *passed, unsigned lane);
 Handler run_exit;
 
 // stack.c
@@ -139,7 +139,7 @@ uint32_t allocate_on_stack(Warp *warp, unsigned lane, uint64_t size, uint32_t al
 void free_stack(Stack *stack);
 
 // Counts a new frame against the stack limit.
-void count_frame(Warp *warp, Frame *frame);
+void count_frame(Warp *warp, CallFrame *frame);
 
 // instructions/barrier.c
 

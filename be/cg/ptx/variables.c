@@ -2,7 +2,7 @@
 //
 // ptxas knows a name only after its declaration, so each variable follows those whose addresses
 // it holds. One that closes a cycle is first declared `.extern`, and must then be visible.
-#include "be/cg/output.h"
+#include "be/cg/ptx/output.h"
 
 #include "be/cg/print.h"
 #include "common/whirl/shared_order.h"

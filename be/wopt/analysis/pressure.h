@@ -1,7 +1,7 @@
 // An estimate of register pressure. Whatever lengthens a value's life asks it first.
 #pragma once
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 #include "targ_info/costs.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // Each value's life is traced from its uses back to its definition, which gives the registers that
 // are live out of each block. A backward scan of the block then finds its peak.
 
-#include "be/wopt/scalar/pressure.h"
+#include "be/wopt/analysis/pressure.h"
 
 enum { TRACE_LIMIT = 256 }; // How far one value is followed.
 

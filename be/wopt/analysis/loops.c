@@ -1,7 +1,7 @@
 // Headers are visited last to first, so inner loops are found before the loops around them. Each
 // loop takes the blocks that reach its latch without passing its header.
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 
 // Passes visit a block once for each loop around it, and backward gotos can nest thousands.
 enum { NEST_HEIGHT_LIMIT = 24 };

@@ -2,11 +2,11 @@
 // the exit tests are run on facts instead of numbers, trip after trip, until one must leave: that
 // covers shifts, products, several counters, and starts that are only known to lie in a range.
 
-#include "be/wopt/loops/trips.h"
+#include "be/wopt/analysis/trips.h"
 
-#include "be/wopt/ssa/conditions.h"
+#include "be/wopt/analysis/conditions.h"
+#include "be/wopt/analysis/facts.h"
 #include "be/wopt/ssa/evaluate.h"
-#include "be/wopt/ssa/facts.h"
 
 enum { SLICE_LIMIT = 48, EXIT_LIMIT = 4 };
 

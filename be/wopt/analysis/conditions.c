@@ -1,7 +1,7 @@
-#include "be/wopt/ssa/conditions.h"
+#include "be/wopt/analysis/conditions.h"
 
+#include "be/wopt/analysis/facts.h"
 #include "be/wopt/ssa/evaluate.h"
-#include "be/wopt/ssa/facts.h"
 
 enum { DOMINATOR_LIMIT = 24, NESTING_LIMIT = 3 };
 

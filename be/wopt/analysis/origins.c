@@ -3,10 +3,10 @@
 // loop keeps its origin. An object escapes when a pointer into it is used in any other way than to
 // reach memory, to be compared, or to make another pointer that is still known to point into it.
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
 
-#include "be/wopt/memory/summaries.h"
-#include "be/wopt/ssa/facts.h"
+#include "be/wopt/analysis/facts.h"
+#include "be/wopt/analysis/summaries.h"
 #include "common/support/options.h"
 #include "targ_info/asm_effects.h"
 

@@ -2,9 +2,9 @@
 // optimized call then adds the spaces of its arguments. Only when all of a private function's calls
 // have been seen is the result used, so recursion and skipped callers simply leave it generic.
 
-#include "be/wopt/memory/summaries.h"
+#include "be/wopt/analysis/summaries.h"
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
 #include "be/wopt/passes.h"
 #include "targ_info/asm_effects.h"
 

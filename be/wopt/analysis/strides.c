@@ -1,4 +1,4 @@
-#include "be/wopt/addresses/strides.h"
+#include "be/wopt/analysis/strides.h"
 
 enum { SIZE_LIMIT = 24 };
 

@@ -1,7 +1,7 @@
 // The module's text: the header, declarations, variables, and then the functions in their order.
 // Only what the host or another module can reach is printed, since WOPT may have taken away the
 // last use of a function or variable.
-#include "be/cg/output.h"
+#include "be/cg/ptx/output.h"
 
 #include "be/cg/signature.h"
 #include "common/support/options.h"

@@ -1,6 +1,6 @@
 // Counts the readings in the order of the blocks, which every forward path follows.
 
-#include "be/wopt/scalar/clock_windows.h"
+#include "be/wopt/analysis/clock_windows.h"
 
 ClockWindows find_clock_windows(SsaFunction *function) {
     ClockWindows windows = {0};

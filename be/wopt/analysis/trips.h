@@ -1,7 +1,7 @@
 // How often a loop goes round.
 #pragma once
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 
 // A header's phi to which each trip adds the same amount.
 typedef struct {

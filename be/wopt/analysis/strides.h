@@ -1,8 +1,8 @@
 // How an address moves from one trip of a loop to the next.
 #pragma once
 
-#include "be/wopt/addresses/linear.h"
-#include "be/wopt/loops/trips.h"
+#include "be/wopt/analysis/linear.h"
+#include "be/wopt/analysis/trips.h"
 
 unsigned varying_factors(const Loop *loop, const Term *term);
 

@@ -1,7 +1,7 @@
 // Alias analysis, by space, object, restrict, offset and alignment.
 // Types say nothing: CUDA code puns them.
 
-#include "be/wopt/memory/origins.h"
+#include "be/wopt/analysis/origins.h"
 
 // The bytes that an access may touch, from a pointer that it shares with others.
 typedef struct {

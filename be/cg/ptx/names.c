@@ -2,7 +2,7 @@
 //
 // A name that the host or another module knows is kept, or refused. Any other yields to those,
 // and gains a number if it must. Names that start with `$` are left to CG's labels and locals.
-#include "be/cg/output.h"
+#include "be/cg/ptx/output.h"
 
 #include <ctype.h>
 #include <string.h>

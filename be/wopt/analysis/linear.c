@@ -1,4 +1,4 @@
-#include "be/wopt/addresses/linear.h"
+#include "be/wopt/analysis/linear.h"
 
 enum { DEPTH_LIMIT = 14, VISIT_LIMIT = 48 };
 

@@ -2,7 +2,7 @@
 // pointer may reach, without regard to order, until no more are found. A marked value may be loaded
 // from, compared, stepped, chosen, or given to another such reader, and nothing else.
 
-#include "be/wopt/memory/readers.h"
+#include "be/wopt/analysis/readers.h"
 
 enum { NODE_LIMIT = 50000, CALL_DEPTH_LIMIT = 6 };
 

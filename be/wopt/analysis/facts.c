@@ -1,6 +1,6 @@
-#include "be/wopt/ssa/facts.h"
+#include "be/wopt/analysis/facts.h"
 
-#include "be/wopt/ssa/conditions.h"
+#include "be/wopt/analysis/conditions.h"
 #include "be/wopt/ssa/evaluate.h"
 
 // Wide enough for any sum or product of two ranges.

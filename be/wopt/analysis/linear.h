@@ -2,7 +2,7 @@
 // A sum is exact only where the value's promises not to wrap hold: where the program uses it.
 #pragma once
 
-#include "be/wopt/loops/loops.h"
+#include "be/wopt/analysis/loops.h"
 #include "be/wopt/ssa/builder.h"
 
 typedef enum { AS_IS, SIGN_EXTENDED, ZERO_EXTENDED } Widening;
