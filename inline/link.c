@@ -45,7 +45,7 @@ void enter_symbols(Program *program) {
             symbol->storage = STORAGE_STATIC;
         if (facts->from_library)
             symbol->flags &= ~SYMBOL_USED;
-        if (symbol->class != CLASS_UNUSED && symbol->storage >= STORAGE_PUBLIC)
+        if (symbol->class != CLASS_UNUSED && has_external_linkage(symbol->storage))
             enter_name(program, index);
         else
             facts->meaning = index;

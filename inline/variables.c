@@ -265,7 +265,8 @@ Node *make_direct(Expansion *expansion, Node *access) {
     uint64_t size = access->descriptor == MTYPE_M ? type_of(expansion->module, access->type)->size
                                                   : mtype_size(access->descriptor);
     uint64_t limit = type_of(expansion->module, variable->type)->size;
-    if (variable->class != CLASS_VARIABLE || variable->space > SPACE_LOCAL || offset > limit ||
+    bool has_fixed_layout = variable->space == SPACE_PARAMETER || holds_handles(variable->space);
+    if (variable->class != CLASS_VARIABLE || has_fixed_layout || offset > limit ||
         size > limit - offset)
         return access;
     // Code that reads an array as wider vectors takes it to be that well aligned. Make it so.

@@ -218,7 +218,7 @@ static TN *expand_load(Expander *expander, const Node *load) {
     MemoryOperand from = load->opr == OPR_LDID
                              ? locate_variable(expander, load)
                              : locate_address(expander, kid(load, 0), load->value, load->access);
-    if (from.access.space >= SPACE_TEXTURE) // A reference's value is its handle.
+    if (holds_handles(from.access.space)) // A reference's value is its handle.
         return EMIT(&expander->at, TOP_MOV, ptx_type_for(load->result), from.base);
     return emit_load(&expander->at, from, load->descriptor);
 }

@@ -193,11 +193,6 @@ static MemoryOperand variable_location(Expander *expander, SymbolRef symbol, Spa
     return (MemoryOperand){local_storage(expander, symbol), 0, access};
 }
 
-// Whether the space has 32-bit addresses of its own, which differ from the generic ones.
-static bool is_window(Space space) {
-    return space >= SPACE_SHARED && space <= SPACE_PARAMETER;
-}
-
 static PtxType address_type(const Expander *expander, Space space) {
     return is_window(space) ? PTX_U32 : ptx_type_for(expander->module->pointer_type);
 }

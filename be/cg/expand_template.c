@@ -160,7 +160,7 @@ TN *expand_intrinsic(Expander *expander, const Node *node) {
 
 static bool is_texture_reference(const Expander *expander, const Node *value) {
     return (value->opr == OPR_LDA || (value->opr == OPR_LDID && !names_preg(value))) &&
-           symbol_of(expander->module, expander->function, value->symbol)->space >= SPACE_TEXTURE;
+           holds_handles(symbol_of(expander->module, expander->function, value->symbol)->space);
 }
 
 static TN *expand_asm_input(Expander *expander, Draft *draft, const Node *statement,

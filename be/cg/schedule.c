@@ -55,7 +55,7 @@ static OP *definition_within(Region region, const TN *tn) {
 }
 
 static bool has_long_latency(const OP *op) {
-    return op_effects(op) & EFFECT_READS && op->access.space <= SPACE_GLOBAL;
+    return op_effects(op) & EFFECT_READS && may_be_global(op->access.space);
 }
 
 static void end_batch(Scheduler *scheduler, OpList *batch) {

@@ -217,7 +217,7 @@ static bool can_be_one_access(const Vectorizer *vectorizer, const Group *group, 
 }
 
 static bool is_global_load(const OP *op) {
-    return op && is_load(op) && op->access.space <= SPACE_GLOBAL;
+    return op && is_load(op) && may_be_global(op->access.space);
 }
 
 // Whether one of the loads is used before the last is made, so that merging them lengthens a life.

@@ -33,9 +33,9 @@ static void print_flags(FILE *stream, const Symbol *symbol) {
         fputs(" initialized", stream);
     if (symbol->space != SPACE_GENERIC)
         fprintf(stream, " %s", word_for(space_words, symbol->space));
-    fputs(symbol->storage == STORAGE_WEAK     ? " weak, XPREEMPTIBLE\n"
-          : symbol->storage >= STORAGE_PUBLIC ? ", XPREEMPTIBLE\n"
-                                              : ", XLOCAL\n",
+    fputs(symbol->storage == STORAGE_WEAK         ? " weak, XPREEMPTIBLE\n"
+          : has_external_linkage(symbol->storage) ? ", XPREEMPTIBLE\n"
+                                                  : ", XLOCAL\n",
           stream);
 }
 

@@ -39,6 +39,19 @@ typedef enum __attribute__((packed)) {
     STORAGE_EXTERN, // Not defined here. Dynamic shared memory is an extern shared array.
 } Storage;
 
+static inline bool is_function_storage(Storage storage) {
+    return storage == STORAGE_AUTO || storage == STORAGE_FORMAL;
+}
+
+static inline bool has_external_linkage(Storage storage) {
+    return storage == STORAGE_PUBLIC || storage == STORAGE_WEAK || storage == STORAGE_EXTERN;
+}
+
+// Whether the linker may choose another module's definition.
+static inline bool may_be_defined_elsewhere(Storage storage) {
+    return storage == STORAGE_WEAK || storage == STORAGE_EXTERN;
+}
+
 // A global address is the same number as its generic address.
 typedef enum __attribute__((packed)) {
     SPACE_GENERIC,
@@ -53,6 +66,26 @@ typedef enum __attribute__((packed)) {
 } Space;
 
 const char *space_name(Space space); // As in PTX: "global", "const", "param"; or "generic".
+
+static inline bool may_be_global(Space space) {
+    return space == SPACE_GENERIC || space == SPACE_GLOBAL;
+}
+
+// Whether one thread may write there what another reads.
+static inline bool is_shared_by_threads(Space space) {
+    return may_be_global(space) || space == SPACE_SHARED;
+}
+
+// Whether the space has 32-bit addresses of its own, which differ from the generic ones.
+static inline bool is_window(Space space) {
+    return space == SPACE_SHARED || space == SPACE_CONSTANT || space == SPACE_LOCAL ||
+           space == SPACE_PARAMETER;
+}
+
+// Whether a variable there is only a handle, with no bytes to address.
+static inline bool holds_handles(Space space) {
+    return space == SPACE_TEXTURE || space == SPACE_SURFACE;
+}
 
 enum {
     SYMBOL_KERNEL = 1 << 0,

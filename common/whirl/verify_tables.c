@@ -129,7 +129,7 @@ static const char *symbol_fault(const Module *module, const Symbol *symbol, bool
         return symbol->function || symbol->initializer ? "is unused, but defined" : NULL;
     if (!is_local && (!symbol->name || !name_length(symbol->name)))
         return "has no name";
-    if (symbol->storage > STORAGE_EXTERN || is_local != (symbol->storage <= STORAGE_FORMAL))
+    if (symbol->storage > STORAGE_EXTERN || is_local != is_function_storage(symbol->storage))
         return "has the wrong storage for its table";
     if (symbol->space >= SPACE_COUNT || symbol->position.file >= module->files.count ||
         symbol->type.index >= module->types.count)

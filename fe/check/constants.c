@@ -207,7 +207,8 @@ static bool compare(Operator opr, Constant *left, Constant right, const CType *t
     bool less, equal = left->integer == right.integer && left->real == right.real &&
                        left->imaginary_integer == right.imaginary_integer &&
                        left->imaginary == right.imaginary && left->base == right.base;
-    if (left->base != right.base && (is_true(*left) == is_true(right) || opr > OPR_NE))
+    bool asks_order = opr != OPR_EQ && opr != OPR_NE;
+    if (left->base != right.base && (is_true(*left) == is_true(right) || asks_order))
         return false; // Only the null pointer is known to differ from an address.
     if (is_float(type))
         less = left->real < right.real;

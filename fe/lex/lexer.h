@@ -20,6 +20,29 @@ typedef enum __attribute__((packed)) {
     TOKEN_KIND_COUNT
 } TokenKind;
 
+// The runs of keywords that tokens.def keeps together.
+
+static inline bool is_specifier_keyword(TokenKind kind) {
+    return kind >= TOKEN_VOID;
+}
+
+static inline bool is_type_keyword(TokenKind kind) {
+    return kind >= TOKEN_VOID && kind <= TOKEN_TYPEOF;
+}
+
+// One that makes a type by itself, or with others of its kind: `unsigned`, `long`.
+static inline bool is_basic_type_keyword(TokenKind kind) {
+    return kind >= TOKEN_VOID && kind <= TOKEN_AUTO_TYPE;
+}
+
+static inline bool is_tag_keyword(TokenKind kind) {
+    return kind >= TOKEN_STRUCT && kind <= TOKEN_ENUM;
+}
+
+static inline bool is_storage_keyword(TokenKind kind) {
+    return kind >= TOKEN_TYPEDEF && kind <= TOKEN_REGISTER;
+}
+
 // The prelude is a scope outside the user's file.
 typedef enum { ORIGIN_USER, ORIGIN_PRELUDE, ORIGIN_COUNT } Origin;
 typedef enum { NAMESPACE_ORDINARY, NAMESPACE_TAG, NAMESPACE_LABEL, NAMESPACE_COUNT } Namespace;

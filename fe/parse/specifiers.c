@@ -17,7 +17,7 @@ static CType *typedef_type(const Token *token) {
 }
 
 bool starts_declaration(const Token *token) {
-    return token->kind >= TOKEN_VOID || typedef_type(token);
+    return is_specifier_keyword(token->kind) || typedef_type(token);
 }
 
 unsigned qualifier_of(TokenKind kind) {
@@ -93,7 +93,7 @@ static CType *parse_typeof(void) {
 
 // A struct, union, enum, typeof or _Atomic(TYPE), or else null.
 static CType *parse_compound_specifier(Attributes *attributes) {
-    if (lexer.token.kind >= TOKEN_STRUCT && lexer.token.kind <= TOKEN_ENUM)
+    if (is_tag_keyword(lexer.token.kind))
         return parse_tag_specifier(attributes);
     if (looking_at(TOKEN_TYPEOF))
         return parse_typeof();
@@ -103,7 +103,7 @@ static CType *parse_compound_specifier(Attributes *attributes) {
 }
 
 static bool parse_storage(Specifiers *specifiers) {
-    if (lexer.token.kind < TOKEN_TYPEDEF || lexer.token.kind > TOKEN_REGISTER)
+    if (!is_storage_keyword(lexer.token.kind))
         return false;
     if (specifiers->storage && !front.reads_lowered_code)
         fail(here(), "a declaration can have only one storage class");
@@ -166,8 +166,7 @@ Specifiers parse_specifiers(void) {
         if (type) {
             specifiers.type = type;
             named_types++;
-        } else if (kind >= TOKEN_VOID && kind <= TOKEN_AUTO_TYPE &&
-                   keywords.total < MOST_KEYWORDS) {
+        } else if (is_basic_type_keyword(kind) && keywords.total < MOST_KEYWORDS) {
             if (kind == TOKEN_LONG && !SEEN(&keywords, LONG))
                 keywords.first_long = lexer.token.start;
             keywords.counts[kind - TOKEN_VOID]++;

@@ -83,20 +83,21 @@ static void skim_specifiers(Skim *skim) {
         TokenKind kind = lexer.token.kind;
         if (kind == TOKEN_IDENTIFIER && !has_type) {
             skim->typedef_name = expect_identifier();
-        } else if (kind >= TOKEN_STRUCT && kind <= TOKEN_ENUM) {
+        } else if (is_tag_keyword(kind)) {
             skim_tag(skim);
         } else if (kind == TOKEN_DEVICE_STORAGE || kind == TOKEN_TYPEOF) {
             advance();
             if (kind == TOKEN_DEVICE_STORAGE)
                 skim->storage = peek()->kind;
             skip_token_or_group();
-        } else if (kind < TOKEN_VOID && kind != TOKEN_EXTENSION) {
+        } else if (!is_specifier_keyword(kind) && kind != TOKEN_EXTENSION) {
             return;
         } else if (!skim_attribute(skim)) {
-            skim->storage = kind >= TOKEN_TYPEDEF && kind <= TOKEN_STATIC ? kind : skim->storage;
+            if (kind == TOKEN_TYPEDEF || kind == TOKEN_EXTERN || kind == TOKEN_STATIC)
+                skim->storage = kind;
             advance();
         }
-        has_type |= kind == TOKEN_IDENTIFIER || (kind >= TOKEN_VOID && kind <= TOKEN_TYPEOF);
+        has_type |= kind == TOKEN_IDENTIFIER || is_type_keyword(kind);
     }
 }
 

@@ -48,8 +48,7 @@ static void print_space(FILE *stream, Space space) {
 
 static void print_access_suffixes(FILE *stream, const OP *op) {
     Access access = op->access;
-    bool others_see_it = access.space <= SPACE_SHARED;
-    if (access.flags & ACCESS_VOLATILE && others_see_it)
+    if (access.flags & ACCESS_VOLATILE && is_shared_by_threads(access.space))
         put_text(stream, ".volatile");
     print_space(stream, access.space);
     if (op->opcode == TOP_LOAD &&

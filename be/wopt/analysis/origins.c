@@ -25,7 +25,7 @@ static MemoryObject *object_at(Origins *origins, uint64_t key, MemoryObject desc
 
 static Origin variable_origin(Origins *origins, const Value *address) {
     const Symbol *symbol = symbol_at(origins->function, address);
-    if (symbol->class != CLASS_VARIABLE || symbol->space > SPACE_PARAMETER)
+    if (symbol->class != CLASS_VARIABLE || holds_handles(symbol->space))
         return unknown;
     // All dynamic shared arrays start at the same address.
     bool is_dynamic = symbol->space == SPACE_SHARED && symbol->storage == STORAGE_EXTERN;

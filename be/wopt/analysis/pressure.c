@@ -18,7 +18,7 @@ typedef struct {
 
 int registers_of(const Value *value) {
     bool is_free = !value->block || value->type == NO_VALUE || value->type == BOOL ||
-                   (is_pure(value) && value->opcode >= SSA_LOAD && value->opcode <= SSA_INTRINSIC &&
+                   (is_pure(value) && (is_access(value) || value->opcode == SSA_INTRINSIC) &&
                     value_cost(value) == 0);
     return is_free ? 0 : (int)type_bits(value->type) / 32;
 }

@@ -166,8 +166,7 @@ static bool is_minimum_or_maximum(SsaOpcode opcode) {
 static SsaOpcode accumulator_for(SsaOpcode opcode) {
     if (opcode == SSA_ADD || opcode == SSA_SUBTRACT || opcode == SSA_MULTIPLY)
         return SSA_ADD;
-    bool is_bitwise = opcode == SSA_AND || opcode == SSA_OR || opcode == SSA_XOR;
-    return is_bitwise || is_minimum_or_maximum(opcode) ? opcode : SSA_ERASED;
+    return is_bitwise(opcode) || is_minimum_or_maximum(opcode) ? opcode : SSA_ERASED;
 }
 
 // Returns the operand that comes from the call, or null if the value is no step.

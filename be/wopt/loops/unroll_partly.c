@@ -21,7 +21,7 @@ enum { WIDENED_LOAD_REGISTERS = 4 };
 static int32_t pragma_after_unrolling(const Loop *loop) {
     unsigned loads = 0, cost = 0;
     FOR_EACH_INSTRUCTION(value, loop->header) {
-        loads += value->opcode == SSA_LOAD && value->access.space <= SPACE_GLOBAL;
+        loads += value->opcode == SSA_LOAD && may_be_global(value->access.space);
         cost += value_cost(value);
     }
     return loop->header->unroll || loop->blocks.count > 1 || cost > (loads + 1) * COST_PER_LOAD ||
@@ -126,7 +126,7 @@ static unsigned times_within_budget(const Pressure *pressure, const Loop *loop, 
     int loaded = 0;
     FOR_EACH_BLOCK(block, loop->blocks)
         FOR_EACH_INSTRUCTION(value, block)
-            if (value->opcode == SSA_LOAD && value->access.space <= SPACE_GLOBAL)
+            if (value->opcode == SSA_LOAD && may_be_global(value->access.space))
                 loaded += registers_of(value);
     int room = MAX(room_in_loop(pressure, loop) + reserve_of(pressure), 0);
     while (times > 1 && registers_in_flight((int)(times - 1) * loaded, width) > room)
@@ -150,7 +150,7 @@ static unsigned wanted_times(const Loop *loop) {
 static bool gains_from_any_step(const Loop *loop) {
     unsigned loads = 0;
     FOR_EACH_INSTRUCTION(value, loop->header) {
-        bool is_global = is_access(value) && value->effects && value->access.space <= SPACE_GLOBAL;
+        bool is_global = is_access(value) && value->effects && may_be_global(value->access.space);
         if (value->effects & EFFECT_VOLATILE || (is_global && value->opcode == SSA_STORE))
             return false;
         loads += is_global;

@@ -65,7 +65,7 @@ static void raise_alignments(const Survey *survey) {
     FOR_EACH(address, survey->addresses) {
         Symbol *symbol = symbol_at(survey->function, *address);
         bool is_ours = symbol->class == CLASS_VARIABLE && symbol->storage != STORAGE_FORMAL &&
-                       symbol->storage < STORAGE_WEAK;
+                       !may_be_defined_elsewhere(symbol->storage);
         unsigned wanted =
             bit_length(is_ours ? MIN(size_of(survey->function, symbol), most[symbol->space]) : 0);
         if (wanted > symbol->type.log_alignment + 1u)

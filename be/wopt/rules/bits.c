@@ -168,8 +168,7 @@ static Value *absorb(Builder *builder, Value *value) {
         Value *whole = operand(value, index), *part = operand(value, !index);
         if (negated_operand(whole) == part)
             return constant_like(builder, value, value->opcode == SSA_AND ? 0 : -1);
-        if (whole->opcode < SSA_AND || whole->opcode > SSA_XOR ||
-            (operand(whole, 0) != part && operand(whole, 1) != part))
+        if (!is_bitwise(whole->opcode) || (operand(whole, 0) != part && operand(whole, 1) != part))
             continue;
         if (whole->opcode == SSA_XOR && value->opcode == SSA_XOR)
             return operand(whole, operand(whole, 0) == part);

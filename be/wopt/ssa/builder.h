@@ -88,7 +88,12 @@ static inline Value *constant_like(Builder *builder, const Value *model, int64_t
 }
 
 static inline bool is_shift(SsaOpcode opcode) {
-    return opcode >= SSA_SHIFT_LEFT && opcode <= SSA_UNSIGNED_SHIFT_RIGHT;
+    return opcode == SSA_SHIFT_LEFT || opcode == SSA_SIGNED_SHIFT_RIGHT ||
+           opcode == SSA_UNSIGNED_SHIFT_RIGHT;
+}
+
+static inline bool is_bitwise(SsaOpcode opcode) {
+    return opcode == SSA_AND || opcode == SSA_OR || opcode == SSA_XOR;
 }
 
 static inline bool is_extension(const Value *value) {

@@ -42,7 +42,7 @@ static void print_details(FILE *stream, const SsaFunction *function, const Value
         fprintf(stream, ".%s", symbol_at(function, value)->name);
     else if (value->opcode == SSA_TO_GENERIC || value->opcode == SSA_FROM_GENERIC)
         fprintf(stream, ".%s", space_name(immediate));
-    else if (value->opcode >= SSA_FLOAT_TO_SIGNED && value->opcode <= SSA_FLOAT_ROUND)
+    else if (has_trait(value, ROUNDS))
         fprintf(stream, ".%s", operator_name(immediate));
     else if (immediate)
         fprintf(stream, ".%" PRId64, immediate);

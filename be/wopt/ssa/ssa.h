@@ -12,7 +12,16 @@ typedef VECTOR(Block *) Blocks;
 
 typedef enum __attribute__((packed)) { NO_VALUE, BOOL, INT32, INT64, FLOAT32, FLOAT64 } ValueType;
 
-enum { PURE = 1, COMMUTES = 2, SLOW = 4, ENDS_BLOCK = 8 };
+// An opcode's traits.
+enum {
+    PURE = 1 << 0,
+    COMMUTES = 1 << 1,
+    SLOW = 1 << 2,
+    ENDS_BLOCK = 1 << 3,
+    IN_NO_BLOCK = 1 << 4,
+    ROUNDS = 1 << 5,      // `immediate` is the rounding.
+    HAS_EFFECTS = 1 << 6, // Each instruction's `effects` say which. With none, it is pure.
+};
 
 typedef enum __attribute__((packed)) {
 #define OPCODE(name, ...) SSA_##name,
@@ -145,7 +154,7 @@ static inline bool is_integer(ValueType type) {
 }
 
 static inline bool is_float(ValueType type) {
-    return type >= FLOAT32;
+    return type == FLOAT32 || type == FLOAT64;
 }
 
 static inline ValueType integer_like(ValueType type) {
@@ -226,8 +235,12 @@ static inline bool has_address(const Value *value) {
 
 // Whether equal operands give an equal result, and nothing else happens.
 static inline bool is_pure(const Value *value) {
-    return has_trait(value, PURE) || (value->opcode >= SSA_LOAD && value->opcode <= SSA_ASM &&
-                                      value->opcode != SSA_FRESH && !value->effects);
+    return has_trait(value, PURE) || (has_trait(value, HAS_EFFECTS) && !value->effects);
+}
+
+// Whether it is one of the statements that give their results through SSA_RESULT, or such a result.
+static inline bool is_statement_or_result(const Value *value) {
+    return value->opcode == SSA_CALL || value->opcode == SSA_ASM || value->opcode == SSA_RESULT;
 }
 
 // Whether it can run where the program would not have run it.

@@ -47,7 +47,7 @@ static bool types_agree(const SsaFunction *function, const Value *value) {
 
 static void verify_instruction(const SsaFunction *function, const Value *value, const bool *seen) {
     const Block *block = value->block;
-    CHECK(value->opcode >= SSA_PHI && value->opcode != SSA_GET && value->opcode != SSA_SET,
+    CHECK(!has_trait(value, IN_NO_BLOCK) && value->opcode != SSA_GET && value->opcode != SSA_SET,
           "it cannot stand in a block");
     CHECK(has_trait(value, ENDS_BLOCK) == (value == block->last), "a block must end, once");
     if (value->opcode == SSA_PHI) {

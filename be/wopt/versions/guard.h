@@ -32,5 +32,5 @@ void version_stretch(Guard *guard, Value *last);
 // Addresses in these spaces can be compared with each other, and their loads are slow.
 static inline bool is_testable_access(const Value *value) {
     return is_access(value) && value->effects && !(value->effects & EFFECT_VOLATILE) &&
-           value->access.space <= SPACE_GLOBAL && operand(value, 0)->type == INT64;
+           may_be_global(value->access.space) && operand(value, 0)->type == INT64;
 }

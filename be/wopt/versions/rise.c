@@ -29,7 +29,7 @@ static bool is_before(const Order *order, const Value *value, const Value *place
 static bool can_rise(const Order *order, const Value *value, const Value *place, unsigned *visits) {
     if (is_before(order, value, place))
         return true;
-    if (!can_speculate(value) || value->opcode >= SSA_CALL || ++*visits > VISIT_LIMIT)
+    if (!can_speculate(value) || is_statement_or_result(value) || ++*visits > VISIT_LIMIT)
         return false;
     for (uint32_t index = 0; index < value->operand_count; index++)
         if (!can_rise(order, operand(value, index), place, visits))

@@ -185,7 +185,8 @@ static void plan_stretch(Planner *planner, Values accesses, bool is_whole_loop) 
 
 // A generic access may reach the shared and local memory that is otherwise of no concern here.
 static bool mixes_spaces(unsigned spaces) {
-    return spaces & 1u << SPACE_GENERIC && spaces >> SPACE_GLOBAL > 1;
+    unsigned generic = 1u << SPACE_GENERIC, global = 1u << SPACE_GLOBAL;
+    return (spaces & generic) && (spaces & ~(generic | global));
 }
 
 static void plan_block(Planner *planner, Block *block) {

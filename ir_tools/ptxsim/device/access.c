@@ -35,7 +35,7 @@ static _Noreturn void refuse_space(const Attempt *attempt, Space actual) {
 
 static uint64_t generic_address(const Attempt *attempt) {
     uint64_t address = attempt->address;
-    if (attempt->space <= SPACE_GLOBAL) {
+    if (may_be_global(attempt->space)) {
         Space actual = space_of(address);
         // The manual has the window of kernel parameters inside the global one.
         if (attempt->space == SPACE_GLOBAL && actual != SPACE_GLOBAL && actual != SPACE_PARAM)
@@ -99,7 +99,7 @@ static Region *checked_region(const Attempt *attempt, uint64_t generic) {
                       (int64_t)(generic - region->start),
                       region->name ? region->name : "an allocation", region->size);
     if (attempt->request.kind >= ACCESS_WRITE &&
-        (region->space >= SPACE_CONST || region->is_read_only))
+        (!is_shared_by_threads(region->space) || region->is_read_only))
         refuse_access(attempt, SIM_ILLEGAL_ADDRESS, "that memory is read-only");
     return region;
 }

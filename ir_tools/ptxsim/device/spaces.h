@@ -21,6 +21,20 @@ static inline const char *space_name(Space space) {
     return (const char *[]){"generic", "global", "shared", "const", "param", "local", "reg"}[space];
 }
 
+static inline bool may_be_global(Space space) {
+    return space == SPACE_GENERIC || space == SPACE_GLOBAL;
+}
+
+// Whether one thread may write there what another reads.
+static inline bool is_shared_by_threads(Space space) {
+    return may_be_global(space) || space == SPACE_SHARED;
+}
+
+// Whether its variables outlive a call.
+static inline bool is_static_space(Space space) {
+    return is_shared_by_threads(space) || space == SPACE_CONST;
+}
+
 enum {
     RESERVED_SHARED_START = 1024, // For the toolkit's own headers.
     RESERVED_SHARED_BYTES = 1024,
@@ -33,7 +47,7 @@ enum {
 };
 
 static inline uint64_t window_of(Space space) {
-    return space <= SPACE_GLOBAL ? 0 : 0x300000000000 + ((uint64_t)space << 36);
+    return may_be_global(space) ? 0 : 0x300000000000 + ((uint64_t)space << 36);
 }
 
 static inline Space space_of(uint64_t generic) {

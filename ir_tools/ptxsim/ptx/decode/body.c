@@ -73,7 +73,7 @@ static void finish_instruction(Decoder *decoder) {
         instruction->is_global_load = instruction->addresses->space == SPACE_GLOBAL &&
                                       !strncmp(instruction->mnemonic, "ld.", strlen("ld."));
         // A random schedule may switch warps after any access to memory.
-        if (settings()->schedules_randomly && instruction->addresses->space <= SPACE_SHARED)
+        if (settings()->schedules_randomly && is_shared_by_threads(instruction->addresses->space))
             instruction->flow = FLOW_PAUSES;
     }
     if (settings()->fuses)

@@ -95,7 +95,7 @@ void decode_declaration(Decoder *decoder) {
     bool is_extern = consume(lexer, ".extern");
     Declaration specifiers = parse_specifiers(lexer);
     do {
-        if (specifiers.space <= SPACE_CONST) {
+        if (is_static_space(specifiers.space)) {
             bind_static(decoder, &specifiers, is_extern);
         } else {
             Declaration declaration = parse_declarator(lexer, &specifiers);

@@ -89,7 +89,7 @@ static void parse_function(Lexer *lexer, Module *module, Linkage linkage) {
 
 static void parse_variables(Lexer *lexer, Module *module, Linkage linkage) {
     Declaration specifiers = parse_specifiers(lexer);
-    if (specifiers.space > SPACE_CONST)
+    if (!is_static_space(specifiers.space))
         syntax_error(lexer, "a .%s variable belongs in a function", space_name(specifiers.space));
     do {
         Symbol *variable = parse_variable(lexer, module, &specifiers);

@@ -188,7 +188,7 @@ void locate_lanes(Warp *warp, Address *address, Lanes lanes, AccessRequest reque
     bool may_be_local = address->space == SPACE_LOCAL ||
                         (address->space == SPACE_GENERIC && request.kind != ACCESS_ATOMIC);
     bool may_meet_stores =
-        address->space <= SPACE_GLOBAL && warp->block->cluster->has_unwaited_stores;
+        may_be_global(address->space) && warp->block->cluster->has_unwaited_stores;
     bool may_go_straight = !warp->block->launch->has_shadows && !may_meet_stores;
     // All cores share the operand, and any region that one of them left there will do.
     Region *remembered = __atomic_load_n(&address->region, __ATOMIC_RELAXED), *region = remembered;
