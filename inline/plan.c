@@ -1,6 +1,9 @@
-// Decides which functions are never inlined, by a depth-first walk of the call graph. The walk
-// breaks each cycle at the function where it finds it closed, and adds up the size that each
-// function will have. One that is past the limit stays a call, unless it has only one.
+// The inlining policy: which functions are never inlined. WOPT inlines the indirect calls that it
+// resolves later, so the verdict is left on each symbol, as SYMBOL_NO_INLINE, for it to read.
+//
+// A depth-first walk of the call graph breaks each cycle at the function where it finds it closed,
+// and adds up the size that each function will have. One that is past the limit stays a call,
+// unless it has only one.
 #include "inline/program.h"
 
 #include "common/support/options.h"
@@ -84,4 +87,17 @@ void plan_function(Program *program, SymbolRef function) {
             facts->inlined_size += called->inlined_size;
         visit->next_call++;
     }
+}
+
+void record_policy(Program *program, SymbolRef function) {
+    Symbol *symbol = global_of(program, function);
+    const FunctionFacts *facts = facts_of(program, function);
+    if (symbol->flags & SYMBOL_KERNEL)
+        return;
+    // A call that WOPT resolves is not among those that -INLINE:edge lists.
+    bool is_unlisted = options.inline_edges.count && !facts->from_library;
+    if (facts->obstacle || is_unlisted)
+        symbol->flags = (symbol->flags | SYMBOL_NO_INLINE) & ~SYMBOL_ALWAYS_INLINE;
+    else
+        symbol->flags &= ~SYMBOL_NO_INLINE;
 }

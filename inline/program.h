@@ -52,6 +52,7 @@ bool is_system_call(const Symbol *symbol);
 void count_calls(Program *program);
 const Usage *usage_of(Program *program, SymbolRef function);
 void plan_function(Program *program, SymbolRef function);
+void record_policy(Program *program, SymbolRef function); // Once all inlining is done.
 
 // expand.c. Returns a new body for the function, and leaves the old one for its callers to copy.
 Function *expand_function(Program *program, SymbolRef symbol);

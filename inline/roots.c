@@ -87,6 +87,8 @@ static void install(Program *program) {
         const FunctionFacts *facts = program->facts.items[index];
         if (symbol->function && !facts->is_kept)
             TRACE("%s is dropped: nothing refers to it now", symbol->name);
+        if (facts->plan_state == PLAN_MADE && facts->expanded)
+            record_policy(program, global_symbol(index));
         if (facts->is_kept)
             symbol->function = facts->expanded;
         else

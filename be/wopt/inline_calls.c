@@ -4,6 +4,9 @@
 // The inliner could not see those. The callee's WHIRL is read in at the call, with copies of its
 // locals; the arguments are stored to its formals, for promotion to take out again; and each return
 // stores its value to one more local, which the code after the call loads.
+//
+// The policy is the inliner's (inline/plan.c), which marks what must stay a call. The limits here
+// only bound the work.
 
 #include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
@@ -26,9 +29,12 @@ static bool should_inline(const SsaFunction *function, const Value *call) {
         return false;
     const Symbol *symbol = symbol_at(function, call);
     const Function *callee = symbol->function;
-    return options.inlining && callee && callee != function->whirl &&
-           callee->level == WHIRL_MIDDLE && !(symbol->flags & SYMBOL_NO_INLINE) &&
-           function->late_inlinings < CALL_LIMIT && function->value_count < FUNCTION_VALUE_LIMIT &&
+    if (!callee || symbol->flags & SYMBOL_NO_INLINE)
+        return false;
+    bool can_be_read = callee != function->whirl && callee->level == WHIRL_MIDDLE;
+    bool has_room =
+        function->late_inlinings < CALL_LIMIT && function->value_count < FUNCTION_VALUE_LIMIT;
+    return can_be_read && has_room &&
            is_small_and_plain(function->module, callee->entry, &(unsigned){CALLEE_NODE_LIMIT});
 }
 

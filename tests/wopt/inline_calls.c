@@ -1,6 +1,21 @@
 // RUN: nvopencc %s -o %t.ptx && FileCheck %s < %t.ptx
 // RUN: ptxsim --kernel resolved %t.ptx 'u32[2]=5,0' | FileCheck %s --check-prefix=RESULT
 
+// The inliner's options hold for these calls too, even if only the inliner is given them.
+// RUN: nvopencc -INLINE:never=wrap %s -o - | FileCheck %s --check-prefix=NEVER
+// RUN: nvopencc -Wi,-INLINE:never=wrap %s -o - | FileCheck %s --check-prefix=NEVER
+// RUN: nvopencc -INLINE:none -INLINE:must=widen %s -o - | FileCheck %s --check-prefix=NEVER
+// NEVER-LABEL: .entry resolved(
+// NEVER-NOT: call{{.*}}widen
+// NEVER: call{{.*}}wrap
+// RUN: nvopencc -INLINE:edge=99 %s -o - | FileCheck %s --check-prefix=UNLISTED
+// UNLISTED-LABEL: .entry resolved(
+// UNLISTED: call{{.*}}widen
+// RUN: nvopencc -INLINE:must=negate %s -o - | FileCheck %s --check-prefix=MUST
+// MUST-LABEL: .entry kept_apart(
+// MUST-NOT: call
+// MUST: ret;
+
 struct span {
     signed char low;
     double high;
