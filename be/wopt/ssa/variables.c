@@ -1,19 +1,14 @@
 // Puts variables in SSA form, by Cytron's method.
 //
-// A variable gets a phi in the iterated dominance frontier of the blocks that set it, unless it is
-// only ever read where a single setting dominates. A variable with a short life gets phis only
-// where it is live (pruned SSA), or each of a long row would get one in every later join. One walk
-// of the dominator tree then replaces each read by the value that reaches it. Phis that turn out
-// unused or trivial go at once.
+// A variable gets phis where be/graph/phi_placement.c says, unless it is only ever read where a
+// single setting dominates. One walk of the dominator tree then replaces each read by the value
+// that reaches it. Phis that turn out unused or trivial go at once.
 
-#include "be/wopt/ssa/ssa.h"
-
-enum { SHORT_LIFE = 128 };   // In edges.
-enum { USUAL_FRONTIER = 8 }; // In blocks. Few functions have larger ones on average.
+#include "be/graph/phi_placement.h"
+#include "be/wopt/analysis/flow_graph.h"
 
 typedef struct {
-    Blocks setters;
-    Blocks readers; // Those that read it before they set it.
+    Mentions mentions; // Of blocks, by index.
     bool needs_phis;
     Value *current;
 } Variable;
@@ -57,58 +52,17 @@ static void survey(Resolver *resolver, Block *block) {
         if (value->opcode != SSA_GET && value->opcode != SSA_SET)
             continue;
         Variable *variable = &resolver->variables[value->immediate];
-        Block *setter = variable->setters.count ? LAST(variable->setters) : NULL;
+        NodeNumbers *setters = &variable->mentions.setters, *readers = &variable->mentions.readers;
+        Block *setter = setters->count ? resolver->function->blocks.items[LAST(*setters)] : NULL;
         if (setter == block)
             continue;
         if (value->opcode == SSA_SET) {
-            PUSH(resolver->function->scratch, variable->setters, block);
-        } else if (!variable->readers.count || LAST(variable->readers) != block) {
-            PUSH(resolver->function->scratch, variable->readers, block);
+            PUSH(resolver->function->scratch, *setters, block->index);
+        } else if (!readers->count || LAST(*readers) != block->index) {
+            PUSH(resolver->function->scratch, *readers, block->index);
             variable->needs_phis |= !setter || !dominates(setter, block);
         }
     }
-}
-
-// Returns null if they hold more than `limit` blocks in all. A ladder's are quadratic.
-static Blocks *dominance_frontiers(SsaFunction *function, uint64_t limit) {
-    Blocks *frontiers = NEW_ARRAY(function->scratch, Blocks, function->blocks.count);
-    FOR_EACH_BLOCK(join, function->blocks)
-        FOR_EACH_BLOCK(predecessor, join->predecessors)
-            for (Block *block = predecessor; block != join->dominator; block = block->dominator) {
-                Blocks *frontier = &frontiers[block->index];
-                if (frontier->count && LAST(*frontier) == join)
-                    break;
-                if (!limit--)
-                    return NULL;
-                PUSH(function->scratch, *frontier, join);
-            }
-    return frontiers;
-}
-
-// By block index: one more than the number of the last variable for which each holds.
-typedef struct {
-    uint32_t is_set, is_live, has_phi;
-} Marks;
-
-// Marks the blocks that the variable is live into. Returns false if there are too many, and
-// otherwise leaves them all among its readers.
-static bool mark_short_life(Arena *scratch, Variable *variable, Marks *marks, uint32_t mark) {
-    FOR_EACH_BLOCK(setter, variable->setters)
-        marks[setter->index].is_set = mark;
-    FOR_EACH_BLOCK(reader, variable->readers)
-        marks[reader->index].is_live = mark;
-    uint32_t steps = 0;
-    FOR_EACH_BLOCK(block, variable->readers)
-        FOR_EACH_BLOCK(predecessor, block->predecessors) {
-            Marks *before = &marks[predecessor->index];
-            if (++steps > SHORT_LIFE)
-                return false;
-            if (before->is_set == mark || before->is_live == mark)
-                continue;
-            before->is_live = mark;
-            PUSH(scratch, variable->readers, predecessor);
-        }
-    return true;
 }
 
 static void add_phi(Resolver *resolver, uint32_t number, Block *join) {
@@ -121,41 +75,21 @@ static void add_phi(Resolver *resolver, uint32_t number, Block *join) {
     PUSH(function->scratch, resolver->phis, phi);
 }
 
-static void place_in_frontiers(Resolver *resolver, uint32_t number, const Blocks *frontiers,
-                               Marks *marks, bool knows_life) {
-    Variable *variable = &resolver->variables[number];
-    uint32_t mark = number + 1;
-    FOR_EACH_BLOCK(setter, variable->setters)
-        FOR_EACH_BLOCK(join, frontiers[setter->index]) {
-            Marks *at = &marks[join->index];
-            if (at->has_phi == mark || (knows_life && at->is_live != mark))
-                continue;
-            at->has_phi = mark;
-            add_phi(resolver, number, join);
-            PUSH(resolver->function->scratch, variable->setters, join);
-        }
-}
-
-static void place_phis(Resolver *resolver) {
+static void add_phis(Resolver *resolver) {
     SsaFunction *function = resolver->function;
-    Blocks *frontiers =
-        dominance_frontiers(function, (uint64_t)USUAL_FRONTIER * function->blocks.count);
-    Marks *marks = NEW_ARRAY(function->scratch, Marks, function->blocks.count);
+    FlowGraph graph = flow_graph_of(function);
+    link_predecessors(&graph);
+    for (uint32_t number = 1; number < graph.count; number++)
+        graph.nodes[number].dominator = function->blocks.items[number]->dominator->index;
+    PhiPlacer *placer = new_phi_placer(&graph);
     for (uint32_t number = 0; number < function->variables.count; number++) {
         Variable *variable = &resolver->variables[number];
-        if (!variable->readers.count || (!variable->needs_phis && variable->setters.count == 1))
+        Mentions *mentions = &variable->mentions;
+        if (!mentions->readers.count || (!variable->needs_phis && mentions->setters.count == 1))
             continue;
-        bool knows_life = mark_short_life(function->scratch, variable, marks, number + 1);
-        if (!frontiers && !knows_life)
-            frontiers = dominance_frontiers(function, UINT64_MAX);
-        if (frontiers) {
-            place_in_frontiers(resolver, number, frontiers, marks, knows_life);
-            continue;
-        }
-        // Every join of its life gets one, and those that are not needed turn out trivial.
-        FOR_EACH_BLOCK(block, variable->readers)
-            if (block->predecessors.count > 1)
-                add_phi(resolver, number, block);
+        NodeNumbers joins = place_phis(placer, mentions);
+        FOR_EACH(join, joins)
+            add_phi(resolver, number, function->blocks.items[*join]);
     }
 }
 
@@ -275,7 +209,7 @@ void resolve_variables(SsaFunction *function) {
     FOR_EACH_BLOCK(block, function->blocks)
         if (block->awaits_resolving)
             survey(&resolver, block);
-    place_phis(&resolver);
+    add_phis(&resolver);
     FOR_EACH_BLOCK(block, function->blocks)
         rename_in(&resolver, block);
     remove_unused_phis(&resolver);
