@@ -2,6 +2,7 @@
 // absorbs a negation. One walk in the order of the text sees each operand already combined.
 #include "be/cg/passes.h"
 
+#include "be/cg/analysis/loops.h"
 #include "common/support/trace.h"
 #include "targ_info/architectures.h"
 
@@ -11,7 +12,7 @@ static OP *absorbable(const OP *user, const TN *operand, Opcode opcode) {
     OP *op = defined_by(operand, opcode);
     if (!op || operand->use_count != 1)
         return NULL;
-    return op->bb->loop_depth >= user->bb->loop_depth && op->order == user->order ? op : NULL;
+    return !enters_loop(op->bb, user->bb) && op->order == user->order ? op : NULL;
 }
 
 // The word that a 64-bit value is the extension of, or null.
@@ -207,8 +208,7 @@ static bool combine(CgFunction *cg, OP *op) {
 bool combine_operations(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
     bool changed = false;
-    if (!cg->is_ssa)
-        return false;
+    need_loop_tree(cg, &compilation->scratch);
     number_clock_windows(cg);
     FOR_EACH_BB(bb, cg)
         FOR_EACH_OP(op, bb) {

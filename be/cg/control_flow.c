@@ -52,5 +52,6 @@ bool simplify_control_flow(Compilation *compilation) {
             remove_op(op);
         remove_bb(cg, bb);
     }
+    cg->knows_loops = false;
     return true;
 }

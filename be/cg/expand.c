@@ -1,8 +1,7 @@
 // Turns middle or low WHIRL into BBs of OPs, one statement at a time.
 //
-// In low WHIRL a pseudo-register is stored once, so it simply stands for the TN of its value.
-// In middle WHIRL it gets a register, which each store copies to. PHIs get their operands last,
-// when every value and edge exists.
+// Pseudo-registers stand for the TNs of their values, which variables.c keeps. Low WHIRL's own PHIs
+// get their operands last, when every value and edge exists.
 #include "be/cg/expand.h"
 
 #include "common/support/trace.h"
@@ -15,11 +14,7 @@ PtxType ptx_type_for(MachineType type) {
 }
 
 TN *preg_tn(Expander *expander, uint32_t preg, MachineType type) {
-    if (!expander->pregs[preg]) {
-        ASSERT(!expander->cg->is_ssa, "pseudo-register %u is used before it is stored", preg);
-        expander->pregs[preg] = new_register(expander->cg, class_for(type));
-    }
-    return expander->pregs[preg];
+    return read_variable(expander, preg, class_for(type));
 }
 
 Cursor entry_cursor(Expander *expander) {
@@ -74,36 +69,24 @@ static TN *expand_stored_value(Expander *expander, const Node *value, RegisterCl
     return coerce(&expander->at, result, class);
 }
 
-static void store_preg(Expander *expander, const Node *store) {
-    CgFunction *cg = expander->cg;
+static void store_variable(Expander *expander, const Node *store, uint32_t variable) {
     const Node *value = kid(store, 0);
     RegisterClass class = class_for(store->descriptor);
-    uint32_t first_new_id = cg->tns.count;
     if (value->opr == OPR_PHI) {
         OP *phi = add_op(&expander->at, TOP_PHI, register_classes[class].type, 1, 0);
-        set_result(phi, 0, expander->pregs[store->value] = new_register(cg, class));
+        set_result(phi, 0, new_register(expander->cg, class));
+        write_variable(expander, variable, phi->results[0]);
         return;
     }
-    TN *tn = expand_stored_value(expander, value, class);
-    if (cg->is_ssa) {
-        expander->pregs[store->value] = tn;
-        if (value->opr == OPR_UNDEFINED)
-            bitset_add(expander->undefined_pregs, store->value);
-        return;
-    }
-    TN *preg = preg_tn(expander, store->value, store->descriptor);
-    OP *last = expander->at.bb->last;
-    bool is_temporary = is_register(tn) && tn->id >= first_new_id && tn->definition == last &&
-                        last && !op_has(last, OPCODE_IS_TEMPLATE);
-    if (is_temporary)
-        set_result(last, 0, preg);
-    else
-        emit_copy(&expander->at, preg, tn);
+    write_variable(expander, variable, expand_stored_value(expander, value, class));
+    if (value->opr == OPR_UNDEFINED)
+        bitset_add(expander->undefined_pregs, variable);
 }
 
 static void expand_store(Expander *expander, const Node *store) {
-    if (store->opr == OPR_STID && names_preg(store)) {
-        store_preg(expander, store);
+    uint32_t variable = store->opr == OPR_STID ? accessed_variable(expander, store) : IN_MEMORY;
+    if (variable != IN_MEMORY) {
+        store_variable(expander, store, variable);
         return;
     }
     TN *value = expand_stored_value(expander, kid(store, 0), class_for(store->descriptor));
@@ -173,11 +156,11 @@ static TN *expand_phi_input(Expander *expander, const Node *value, RegisterClass
     bool is_undefined =
         value->opr == OPR_UNDEFINED || (value->opr == OPR_LDID && names_preg(value) &&
                                         bitset_has(expander->undefined_pregs, value->value));
-    if (!is_undefined && value->opr != OPR_INTCONST)
-        return expand_as(expander, value, class);
-    TN *constant = new_constant(expander->cg, class, value->value);
-    constant->kind = is_undefined ? TN_UNDEFINED : TN_CONSTANT;
-    return constant;
+    if (is_undefined)
+        return new_undefined(expander->cg, class);
+    if (value->opr == OPR_INTCONST)
+        return new_constant(expander->cg, class, value->value);
+    return expand_as(expander, value, class);
 }
 
 // `edges` gives each predecessor's number, by its id.
@@ -201,30 +184,9 @@ static void fill_phis(Expander *expander, const Node *code) {
             for (uint32_t edge = 0; edge < bb->predecessors.count; edge++)
                 edges[bb->predecessors.items[edge]->id] = edge;
         } else if (statement->opr == OPR_STID && kid(statement, 0)->opr == OPR_PHI) {
-            OP *phi = expander->pregs[statement->value]->definition;
+            OP *phi = known_value(expander, statement->value)->definition;
             fill_phi(expander, phi, kid(statement, 0), edges);
         }
-    }
-}
-
-// Takes a loop to be the text from a backward jump's target to the last such jump.
-static void estimate_loop_depths(CgFunction *cg, Arena *scratch) {
-    BB **last_latches = NEW_ARRAY(scratch, BB *, cg->bb_count);
-    BitSet seen = bitset_new(scratch, cg->bb_count);
-    FOR_EACH_BB(bb, cg) {
-        bitset_add(seen, bb->id);
-        for (uint32_t index = 0; index < bb->successor_count; index++)
-            if (bitset_has(seen, bb->successors[index]->id))
-                last_latches[bb->successors[index]->id] = bb;
-    }
-    uint32_t *loops_ended = NEW_ARRAY(scratch, uint32_t, cg->bb_count), depth = 0;
-    FOR_EACH_BB(bb, cg) {
-        if (last_latches[bb->id]) {
-            depth++;
-            loops_ended[last_latches[bb->id]->id]++;
-        }
-        bb->loop_depth = depth;
-        depth -= loops_ended[bb->id];
     }
 }
 
@@ -236,8 +198,7 @@ bool expand_function(Compilation *compilation) {
     *cg = (CgFunction){.arena = &compilation->arena,
                        .module = compilation->module,
                        .function = function,
-                       .is_kernel = symbol->flags & SYMBOL_KERNEL,
-                       .is_ssa = function->level == WHIRL_LOW};
+                       .is_kernel = symbol->flags & SYMBOL_KERNEL};
     Expander expander = {
         .at = {.cg = cg, .position = function->entry->position},
         .cg = cg,
@@ -245,20 +206,18 @@ bool expand_function(Compilation *compilation) {
         .function = function,
         .output = compilation->output,
         .scratch = scratch,
-        .pregs = NEW_ARRAY(scratch, TN *, function->last_preg + 1),
-        .undefined_pregs = bitset_new(scratch, function->last_preg + 1),
         .labels = NEW_ARRAY(scratch, BB *, function->last_label + 1),
         .locals = NEW_ARRAY(scratch, LocalVariable, function->locals.count),
     };
-    declare_formals(&expander);
-    start_bb(&expander, new_bb(cg));
-    start_bb(&expander, new_bb(cg));
     const Node *code = can_be_entered(symbol) ? *function_code(function) : node_block(scratch);
+    declare_formals(&expander);
+    begin_variables(&expander);
+    expander.undefined_pregs = bitset_new(scratch, expander.variable_count);
+    start_bb(&expander, new_bb(cg));
+    start_bb(&expander, new_bb(cg));
     expand_code(&expander, code);
-    if (cg->is_ssa) {
-        fill_phis(&expander, code);
-        remove_dead_ops(cg);
-    }
-    estimate_loop_depths(cg, scratch);
+    fill_phis(&expander, code);
+    end_variables(&expander);
+    remove_dead_ops(cg);
     return true;
 }

@@ -9,6 +9,7 @@ typedef struct {
     TN *parameter; // For a formal.
     TN *storage;   // Its place in local memory, once something needs it.
     uint32_t formal_number;
+    bool is_in_register; // For a formal; see formals.c.
 } LocalVariable;
 
 typedef struct {
@@ -18,7 +19,9 @@ typedef struct {
     Function *function;
     CgModule *output;
     Arena *scratch;
-    TN **pregs;
+    TN **values; // By variable; see variables.c.
+    uint32_t variable_count;
+    struct SsaBuilder *builder; // Null for low WHIRL, which is in SSA form already.
     BitSet undefined_pregs;
     BB **labels;
     LocalVariable *locals;
@@ -52,6 +55,18 @@ static inline RegisterClass class_for(MachineType type) {
 TN *preg_tn(Expander *expander, uint32_t preg, MachineType type);
 Cursor entry_cursor(Expander *expander); // At the end of the first BB, which comes before all code.
 
+// variables.c
+#define IN_MEMORY UINT32_MAX
+void begin_variables(Expander *expander);
+uint32_t accessed_variable(const Expander *expander, const Node *access); // Or IN_MEMORY.
+TN *known_value(const Expander *expander, uint32_t variable); // Null if it must wait for the PHIs.
+TN *read_variable(Expander *expander, uint32_t variable, RegisterClass class);
+void write_variable(Expander *expander, uint32_t variable, TN *value);
+void end_variables(Expander *expander); // Once all BBs and edges exist.
+
+// constants.c. Returns whether the tree is an integer constant.
+bool evaluate_constant(const Expander *expander, const Node *tree, int64_t *value);
+
 // expand_expression.c. The value is a register or a constant, but a predicate is always a register.
 TN *expand_expression(Expander *expander, const Node *node);
 TN *expand_as(Expander *expander, const Node *node, RegisterClass class);
@@ -59,6 +74,7 @@ TN *coerce(Cursor *at, TN *value, RegisterClass class); // Truth to or from 1 an
 
 // expand_memory.c
 void declare_formals(Expander *expander);
+MemoryOperand parameter_location(const Expander *expander, const LocalVariable *formal);
 TN *global_symbol_tn(Expander *expander, SymbolRef symbol);
 MemoryOperand locate_variable(Expander *expander, const Node *access);
 MemoryOperand locate_address(Expander *expander, const Node *address, int64_t offset,

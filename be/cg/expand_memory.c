@@ -119,7 +119,7 @@ void emit_store(Cursor *at, MemoryOperand to, MachineType type, TN *value) {
     }
 }
 
-static MemoryOperand parameter_location(const Expander *expander, const LocalVariable *formal) {
+MemoryOperand parameter_location(const Expander *expander, const LocalVariable *formal) {
     TypeRef type = parameter_type(expander, formal->formal_number);
     Access access = passed_access(expander->module, type, expander->cg->is_kernel);
     access.flags = ACCESS_READ_ONLY;
@@ -340,7 +340,7 @@ static TN *emit_address(Expander *expander, Cursor *at, MemoryOperand start, con
     return emit_space_conversion(expander, at, TOP_TO_GENERIC, space, address);
 }
 
-// Low WHIRL repeats an LDA at each use. Each is made once on entry, and rematerialization moves it.
+// WHIRL repeats an LDA at each use. Each is made once on entry, and rematerialization moves it.
 TN *expand_address(Expander *expander, const Node *node) {
     if (!is_variable_address(expander, node))
         require_ptx_version(expander->output, PTX_WITH_FUNCTION_POINTERS);
@@ -349,7 +349,7 @@ TN *expand_address(Expander *expander, const Node *node) {
                               : (MemoryOperand){.base = global_symbol_tn(expander, node->symbol)};
     ASSERT(start.access.space != SPACE_PARAMETER || expander->cg->is_kernel,
            "only a kernel's parameter has an address");
-    if (!expander->cg->is_ssa || node->value != (int32_t)node->value ||
+    if (node->value != (int32_t)node->value ||
         mtype_size(node->result) != ptx_size(address_type(expander, node->access.space)))
         return emit_address(expander, &expander->at, start, node);
     uint64_t key = pair_key(start.base->id * SPACE_COUNT + node->access.space, node->value);

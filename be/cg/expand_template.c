@@ -17,41 +17,11 @@ typedef struct {
     MemoryOperand address;
 } Draft;
 
-// Without WOPT nothing has folded `1 + 2`.
-static bool evaluate(const Expander *expander, const Node *node, int64_t *value) {
-    int64_t left, right = 0;
-    if (node->opr == OPR_INTCONST) {
-        *value = node->value;
-        return true;
-    }
-    if (node->opr == OPR_LDID && names_preg(node) && expander->cg->is_ssa &&
-        is_constant(expander->pregs[node->value])) {
-        *value = wrap_integer(node->result, expander->pregs[node->value]->value);
-        return true;
-    }
-    if (!mtype_is_integer(node->result) || !node->kids.count || node->kids.count > 2 ||
-        !evaluate(expander, kid(node, 0), &left) ||
-        (node->kids.count == 2 && !evaluate(expander, kid(node, 1), &right)))
-        return false;
-    switch (node->opr) {
-    case OPR_CVT: *value = wrap_integer(node->descriptor, left); break;
-    case OPR_NEG: *value = -(uint64_t)left; break;
-    case OPR_ADD: *value = (uint64_t)left + right; break;
-    case OPR_SUB: *value = (uint64_t)left - right; break;
-    case OPR_MPY: *value = (uint64_t)left * right; break;
-    case OPR_BAND: *value = left & right; break;
-    case OPR_BIOR: *value = left | right; break;
-    default: return false;
-    }
-    *value = wrap_integer(node->result, *value);
-    return true;
-}
-
 static TN *expand_immediate(Expander *expander, const Node *node, const char *user) {
     int64_t value = 0;
     if (node->opr == OPR_CONST)
         return expand_expression(expander, node);
-    if (!evaluate(expander, node, &value))
+    if (!evaluate_constant(expander, node, &value))
         error_at(current_place(expander), "an operand of %s must be a constant", user);
     // Signs are gone by now, and PTX has use for -1 but none for 4294967295.
     return new_constant(expander->cg, class_for(node->result), value);
@@ -153,7 +123,7 @@ TN *expand_intrinsic(Expander *expander, const Node *node) {
     OP *op = finish(expander, &draft, TOP_INTRINSIC);
     // Of two values that a warp shares, ptxas keeps the earlier in a uniform register. The block's
     // shape is the better choice, since it tends to be used again in loops.
-    if (expander->cg->is_ssa && is_launch_constant(op))
+    if (is_launch_constant(op))
         move_op(op, expander->cg->first, expander->cg->first->last);
     return letter == 'v' ? NULL : widened(expander, draft.results.items[0]);
 }

@@ -280,8 +280,6 @@ static bool is_unused(const OP *op) {
 bool find_idioms(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
     bool changed = false;
-    if (!cg->is_ssa)
-        return false;
     number_clock_windows(cg);
     BitSet opened = bitset_new(&compilation->scratch, cg->tns.count);
     const bool *has_later_fence = find_later_fences(cg, &compilation->scratch);

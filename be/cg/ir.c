@@ -21,6 +21,12 @@ TN *new_constant(CgFunction *cg, RegisterClass class, int64_t value) {
     return tn;
 }
 
+TN *new_undefined(CgFunction *cg, RegisterClass class) {
+    TN *tn = new_constant(cg, class, 0);
+    tn->kind = TN_UNDEFINED;
+    return tn;
+}
+
 TN *new_symbol(CgFunction *cg, const char *name, SymbolRef symbol) {
     TN *tn = new_numbered_tn(cg, TN_SYMBOL, REGISTER_B32);
     tn->name = name;

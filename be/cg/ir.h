@@ -1,6 +1,6 @@
 // CG's form of a function: BBs (basic blocks) of OPs (instructions) on TNs (their operands).
-// Code from low WHIRL stays in SSA form until `leave_ssa`; code from middle WHIRL never is in it,
-// and the optional passes leave it alone.
+// From `expand` to `leave_ssa` it is in SSA form, and each definition comes before its uses in the
+// text, but for those of PHIs.
 #pragma once
 
 #include "be/pass.h"
@@ -77,6 +77,7 @@ struct OP {
 
 typedef VECTOR(TN *) TnList;
 typedef VECTOR(OP *) OpList;
+typedef VECTOR(BB *) BbList;
 
 struct BB {
     uint32_t id;
@@ -84,8 +85,9 @@ struct BB {
     BB *previous, *next;
     BB *successors[2];
     uint32_t successor_count;
-    VECTOR(BB *) predecessors;
-    uint32_t loop_depth;
+    BbList predecessors;
+    uint32_t place, last_dominated; // In the dominator tree; see analysis/loops.h.
+    struct CgLoop *loop;            // Likewise. The innermost around it, or null.
     int pressure;
     bool never_unroll;
     TnList live_in, live_out; // From compute_liveness. A PHI's operand is live out, but not in.
@@ -101,17 +103,18 @@ typedef struct CgFunction {
     Arena *arena;
     Module *module;
     Function *function;
-    BB *first, *last; // In the order of the text. Nothing jumps to the first.
+    BB *first, *last; // In the order of the text. Nothing jumps to the first, BB0.
     uint32_t bb_count;
     TnList tns; // By id.
     VECTOR(FrameVariable) frame;
     const char **parameter_names;
     uint32_t register_counts[REGISTER_CLASS_COUNT];
     int pressure;
-    bool is_kernel, is_ssa;
+    bool is_kernel, has_left_ssa;
     // Passes share these analyses until one of them changes the code; see forget_analyses.
     enum { LIVENESS_UNKNOWN, LIVENESS_KNOWN, LIVENESS_TOO_LARGE } liveness;
     bool knows_pressure;
+    bool knows_loops; // Until an edge changes.
 } CgFunction;
 
 static inline void forget_analyses(CgFunction *cg) {
@@ -130,6 +133,7 @@ static inline void forget_analyses(CgFunction *cg) {
 
 TN *new_register(CgFunction *cg, RegisterClass class);
 TN *new_constant(CgFunction *cg, RegisterClass class, int64_t value);
+TN *new_undefined(CgFunction *cg, RegisterClass class);
 TN *new_symbol(CgFunction *cg, const char *name, SymbolRef symbol);
 
 static inline bool is_register(const TN *tn) {

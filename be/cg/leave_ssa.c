@@ -6,6 +6,7 @@
 // in a new BB. A function too large for liveness keeps all its copies.
 #include "be/cg/passes.h"
 
+#include "be/cg/analysis/loops.h"
 #include "common/support/bitset.h"
 #include "common/support/trace.h"
 
@@ -45,6 +46,7 @@ typedef struct {
     uint32_t *starts;         // By BB: its first moment.
     uint32_t *reader_counts;  // By TN, while a parallel copy is ordered.
     Copy **writers;           // Likewise.
+    bool has_webs;
 } Leaver;
 
 static int tie_of(const OP *op, uint32_t operand) {
@@ -63,6 +65,7 @@ static void start_web(Leaver *leaver, TN *tn) {
         return;
     Web *web = leaver->webs[tn->id] = NEW(leaver->scratch, Web);
     *web = (Web){.leader = web, .tn = tn};
+    leaver->has_webs = true;
 }
 
 static Copies find_wanted_joins(Leaver *leaver) {
@@ -80,7 +83,7 @@ static Copies find_wanted_joins(Leaver *leaver) {
                 const BB *from = op->opcode == TOP_PHI ? bb->predecessors.items[index] : bb;
                 PUSH(leaver->scratch, joins,
                      (Copy){op->results[result], op->operands[index],
-                            MIN(from->loop_depth, bb->loop_depth), joins.count});
+                            MIN(loop_depth(from), loop_depth(bb)), joins.count});
             }
     return joins;
 }
@@ -282,7 +285,6 @@ static bool would_disturb(const Leaver *leaver, Copies copies, const BB *from, c
 
 static BB *split_edge(CgFunction *cg, BB *to, uint32_t edge) {
     BB *from = to->predecessors.items[edge], *middle = new_bb(cg);
-    middle->loop_depth = MIN(from->loop_depth, to->loop_depth);
     place_bb(cg, middle, from);
     Cursor at = {cg, middle, NULL, from->last->position};
     add_op(&at, TOP_JUMP, PTX_NONE, 0, 0);
@@ -299,7 +301,7 @@ static void copy_on_edge(Leaver *leaver, BB *to, uint32_t edge) {
         want_copy(leaver, &copies, phi->results[0], phi->operands[edge]);
     // Only one edge's copies can go before a branch.
     if (copies.count && from->successor_count == 2 &&
-        (to->loop_depth < from->loop_depth || !bitset_add(leaver->has_copies, from->id) ||
+        (loop_depth(to) < loop_depth(from) || !bitset_add(leaver->has_copies, from->id) ||
          would_disturb(leaver, copies, from, from->successors[from->successors[0] == to])))
         from = split_edge(leaver->cg, to, edge);
     emit_parallel_copy(leaver, cursor_before(leaver->cg, from->last), copies);
@@ -311,15 +313,15 @@ bool leave_ssa(Compilation *compilation) {
     Leaver leaver = {
         .cg = cg,
         .scratch = scratch,
-
         .has_copies = bitset_new(scratch, cg->bb_count),
         .webs = NEW_ARRAY(scratch, Web *, cg->tns.count),
         .starts = NEW_ARRAY(scratch, uint32_t, cg->bb_count),
         .reader_counts = NEW_ARRAY(scratch, uint32_t, cg->tns.count),
         .writers = NEW_ARRAY(scratch, Copy *, cg->tns.count),
     };
-    if (cg->is_ssa && compute_liveness(cg, scratch)) {
-        Copies joins = find_wanted_joins(&leaver);
+    need_loop_tree(cg, scratch);
+    Copies joins = find_wanted_joins(&leaver);
+    if (leaver.has_webs && compute_liveness(cg, scratch)) {
         number_ops(cg);
         FOR_EACH_BB(bb, cg)
             find_ranges(&leaver, bb);
@@ -327,7 +329,8 @@ bool leave_ssa(Compilation *compilation) {
         rename_registers(&leaver);
         leaver.ranged_bb_count = cg->bb_count;
     }
-    cg->is_ssa = false;
+    cg->has_left_ssa = true;
+    cg->knows_loops = false;
     FOR_EACH_BB(bb, cg)
         for (uint32_t edge = 0; edge < bb->predecessors.count; edge++)
             copy_on_edge(&leaver, bb, edge);

@@ -41,8 +41,6 @@ static bool add_new(Arena *arena, TnList *list, TN *tn) {
     return true;
 }
 
-typedef VECTOR(BB *) BbList;
-
 // Returns how many BBs the TN is live into.
 static uint64_t spread(CgFunction *cg, Arena *scratch, BbList *worklist, TN *tn,
                        const LiveUse *uses) {

@@ -245,8 +245,6 @@ static bool adapt_border(Narrower *narrower, OP *op) {
 
 bool narrow_to_16_bits(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
-    if (!cg->is_ssa)
-        return false;
     Narrower narrower = {cg, &compilation->scratch,
                          NEW_ARRAY(&compilation->scratch, Value, cg->tns.count), cg->tns.count};
     find_candidates(&narrower);

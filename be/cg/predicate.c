@@ -68,6 +68,7 @@ static bool convert_triangle(CgFunction *cg, BB *head) {
     append_bb(cg, head, arm);
     append_bb(cg, head, join);
     forget_analyses(cg);
+    cg->knows_loops = false;
     return true;
 }
 
@@ -75,7 +76,7 @@ bool predicate_stores(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
     bool changed = false;
     FOR_EACH_BB(bb, cg)
-        while (cg->is_ssa && convert_triangle(cg, bb))
+        while (convert_triangle(cg, bb))
             changed = true;
     return changed;
 }

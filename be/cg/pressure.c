@@ -56,7 +56,7 @@ int live_set_step(LiveSet *live, const OP *op) {
 }
 
 bool measure_pressure(CgFunction *cg, Arena *arena) {
-    if (!cg->is_ssa || !compute_liveness(cg, arena))
+    if (cg->has_left_ssa || !compute_liveness(cg, arena))
         return false;
     if (cg->knows_pressure)
         return true;

@@ -10,6 +10,7 @@
 // taken: wide addresses, in few places and in no deeper loop.
 #include "be/cg/passes.h"
 
+#include "be/cg/analysis/loops.h"
 #include "be/cg/pressure.h"
 #include "common/support/bitset.h"
 #include "common/support/trace.h"
@@ -164,7 +165,7 @@ static bool suits_use(const Remaker *remaker, Value *value, const TN *tn, const 
     const BB *bb = user->bb;
     value->using_bb_count += value->used_in != bb;
     value->used_in = bb;
-    bool is_deeper = bb->loop_depth > tn->definition->bb->loop_depth;
+    bool is_deeper = enters_loop(tn->definition->bb, bb);
     if (user->opcode == TOP_PHI || user->order != tn->definition->order)
         return false;
     if (remaker->only_bargains)
@@ -252,6 +253,7 @@ static bool rematerialize(Compilation *compilation, ValueKind kind) {
         return false;
     if (remaker.only_bargains)
         remaker.goal = cg->pressure - NEAR_PEAK;
+    need_loop_tree(cg, scratch);
     number_clock_windows(cg);
     remaker.values = NEW_ARRAY(scratch, Value, cg->tns.count);
     uint32_t wanted_count = find_wanted_values(&remaker);

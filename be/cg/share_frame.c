@@ -112,8 +112,9 @@ static void note_uses(const Survey *survey, const OP *op) {
 
 typedef VECTOR(Span) Spans;
 
-// The stretches of text that backward jumps cover, those that overlap made one.
-static Spans find_loops(const CgFunction *cg, Arena *scratch) {
+// The stretches of text that backward jumps cover, those that overlap made one. Unlike the loop
+// tree, they take in every cycle, even one with several entries.
+static Spans find_cycles(const CgFunction *cg, Arena *scratch) {
     Spans loops = {0};
     FOR_EACH_BB(bb, cg)
         for (uint32_t index = 0; index < bb->successor_count; index++) {
@@ -160,7 +161,7 @@ bool share_frame(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
     Arena *scratch = &compilation->scratch;
     uint32_t count = cg->frame.count;
-    if (!cg->is_ssa || count < 2 || count > VARIABLE_LIMIT)
+    if (count < 2 || count > VARIABLE_LIMIT)
         return false;
     Survey survey = {cg, NEW_ARRAY(scratch, Tenant *, cg->tns.count)};
     Tenant *tenants = NEW_ARRAY(scratch, Tenant, count), *end = tenants + count;
@@ -174,7 +175,7 @@ bool share_frame(Compilation *compilation) {
     FOR_EACH_BB(bb, cg)
         FOR_EACH_OP(op, bb)
             note_uses(&survey, op);
-    Spans loops = find_loops(cg, scratch);
+    Spans loops = find_cycles(cg, scratch);
     for (Tenant *tenant = tenants; tenant < end; tenant++)
         if (tenant->may_outlive_trip)
             cover_loops(&tenant->span, loops);

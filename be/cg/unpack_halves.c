@@ -26,8 +26,6 @@ static OP *unpack_after_load(CgFunction *cg, TN *word) {
 
 bool unpack_halves(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
-    if (!cg->is_ssa)
-        return false;
     Map unpacks = {0}; // By the word.
     OpList conversions = {0};
     bool is_high, changed = false;

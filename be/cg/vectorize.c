@@ -446,8 +446,6 @@ static unsigned memory_effects(const OP *op) {
 
 bool vectorize_accesses(Compilation *compilation) {
     Vectorizer vectorizer = {.cg = compilation->cg, .scratch = &compilation->scratch};
-    if (!vectorizer.cg->is_ssa)
-        return false;
     vectorizer.ragged_spaces = find_ragged_spaces(vectorizer.cg);
     FOR_EACH_BB(bb, vectorizer.cg)
         FOR_EACH_OP(op, bb) {

@@ -1,20 +1,24 @@
 // Checks CG's form after a pass: the shape of BBs, edges, use counts, operand widths and SSA.
 #include "be/cg/passes.h"
 
+#include "be/cg/analysis/loops.h"
+
 #define CHECK(condition, op, fault)                                                                \
     ASSERT(condition, "%s in BB%u, from line %u: %s", opcodes[(op)->opcode].mnemonic,              \
            (op)->bb->id, (op)->position.line, fault)
 
-static void verify_use(const CgFunction *cg, uint32_t *use_counts, const OP *op, const TN *tn) {
+static void verify_use(const CgFunction *cg, uint32_t *use_counts, const OP *op, const TN *tn,
+                       const BB *used_in) {
     CHECK(tn, op, "an operand is missing");
     if (!is_register(tn))
         return;
     use_counts[tn->id]++;
-    if (!cg->is_ssa)
+    if (cg->has_left_ssa)
         return;
     CHECK(tn->definition && tn->definition->bb, op, "an operand has no definition");
     CHECK(op->opcode == TOP_PHI || tn->definition->order < op->order, op,
           "an operand is defined later");
+    CHECK(bb_dominates(tn->definition->bb, used_in), op, "a path misses an operand's definition");
 }
 
 // Those whose results and operands are all as wide as their type.
@@ -60,11 +64,13 @@ static void verify_op(const CgFunction *cg, uint32_t *use_counts, const OP *op) 
     CHECK(op->opcode != TOP_PHI || !op->previous || op->previous->opcode == TOP_PHI, op,
           "a PHI follows other code");
     for (uint32_t index = 0; index < op->operand_count; index++)
-        verify_use(cg, use_counts, op, op->operands[index]);
+        verify_use(cg, use_counts, op, op->operands[index],
+                   op->opcode == TOP_PHI ? op->bb->predecessors.items[index] : op->bb);
     if (op->guard)
-        verify_use(cg, use_counts, op, op->guard);
+        verify_use(cg, use_counts, op, op->guard, op->bb);
     for (uint32_t index = 0; index < op->result_count; index++)
-        CHECK(!cg->is_ssa || op->results[index]->definition == op, op, "a result is defined twice");
+        CHECK(cg->has_left_ssa || op->results[index]->definition == op, op,
+              "a result is defined twice");
     verify_widths(op);
 }
 
@@ -85,6 +91,8 @@ void verify_ops(Compilation *compilation) {
     CgFunction *cg = compilation->cg;
     uint32_t *use_counts = NEW_ARRAY(&compilation->scratch, uint32_t, cg->tns.count);
     number_ops(cg);
+    cg->knows_loops = false;
+    need_loop_tree(cg, &compilation->scratch);
     FOR_EACH_BB(bb, cg) {
         verify_edges(bb);
         FOR_EACH_OP(op, bb)
