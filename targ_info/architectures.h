@@ -24,6 +24,13 @@ enum {
 enum { PTX_WITH_UNSIZED_PARAMETERS = 60, PTX_WITH_GENERIC_PARAMETERS = 77 };
 
 enum { WARP_SIZE = 32, THREADS_PER_BLOCK_LIMIT = 1024 };
+enum { BLOCK_DEPTH_LIMIT = 64, GRID_HEIGHT_LIMIT = 65535 }; // A grid's depth is as its height.
+
+// The widest access.
+enum { VECTOR_BYTE_LIMIT = 16, VECTOR_LANE_LIMIT = 4, VECTOR_REGISTERS = VECTOR_BYTE_LIMIT / 4 };
+
+// No larger object can live in a thread's registers.
+enum { THREAD_REGISTER_BYTES = 1024 };
 
 typedef struct {
     int number;   // 90 for sm_90a.

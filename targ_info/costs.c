@@ -4,23 +4,31 @@
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
 
-// ptxas's overhead is 4 at the least. With 10, there is room for the scalar loads in flight.
-enum { LEAST_OVERHEAD = 4, SAFE_OVERHEAD = 10 };
+// ptxas's overhead is 4 at the least. A safe figure adds the scalar loads in flight.
+enum { LEAST_OVERHEAD = 4, SAFE_OVERHEAD = LEAST_OVERHEAD + REGISTERS_IN_FLIGHT_ALLOWED };
 
 // With 16-byte loads, it takes about 16 registers more than with scalar ones.
 enum { LOADS_IN_FLIGHT = 4 };
 
 enum { REGISTERS_PER_BLOCK = 64 << 10 };
 
+// The most threads that a block has by the kernel's own word, or 0.
+static uint64_t stated_threads(const Symbol *function) {
+    const LaunchAttributes *launch = function->launch;
+    if (!launch)
+        return 0;
+    if (!launch->block_size[0])
+        return launch->max_threads;
+    return (uint64_t)launch->block_size[0] * MAX(launch->block_size[1], 1) *
+           MAX(launch->block_size[2], 1);
+}
+
 static int users_limit(const Symbol *function) {
     const Architecture *target = target_architecture();
     const LaunchAttributes none = {0}, *launch = function->launch ? function->launch : &none;
     if (launch->max_registers)
         return (int)MIN(launch->max_registers, (uint32_t)target->registers_per_thread);
-    uint64_t threads = launch->max_threads;
-    if (launch->block_size[0])
-        threads = (uint64_t)launch->block_size[0] * MAX(launch->block_size[1], 1) *
-                  MAX(launch->block_size[2], 1);
+    uint64_t threads = stated_threads(function);
     if (!threads)
         return options.max_registers ? options.max_registers : target->registers_per_thread;
     uint64_t warps = align_up(threads, WARP_SIZE) / WARP_SIZE * MAX(launch->min_blocks, 1);
@@ -53,7 +61,9 @@ RegisterBudget register_budget(const Symbol *function, int peak) {
     int step = occupancy_step(target_architecture(), peak + PTXAS_OVERHEAD) - PTXAS_OVERHEAD;
     // ptxas knows the user's limit and squeezes the code to fit, so that needs less of a margin.
     int ceiling = allowed <= launchable ? allowed - PTXAS_OVERHEAD : launchable - SAFE_OVERHEAD;
-    return (RegisterBudget){MIN(step, ceiling), ceiling, next_goal(peak, allowed)};
+    // A block with a stated size always launches, since ptxas keeps to what that leaves.
+    bool guards_launch = launchable < allowed && !stated_threads(function);
+    return (RegisterBudget){MIN(step, ceiling), ceiling, next_goal(peak, allowed), guards_launch};
 }
 
 int registers_in_flight(int later, int width) {

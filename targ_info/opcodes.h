@@ -1,7 +1,7 @@
 // The target's instructions, operand types and register classes, as data.
 #pragma once
 
-#include "common/support/basics.h"
+#include "targ_info/architectures.h"
 
 enum {
     OPCODE_COMMUTES = 1 << 0,
@@ -125,5 +125,3 @@ extern const char *const comparison_suffixes[COMPARISON_COUNT];
 static inline Comparison opposite_comparison(Comparison comparison, PtxType type) {
     return comparison ^ (IF_LESS | IF_EQUAL | IF_GREATER | (ptx_is_float(type) ? IF_UNORDERED : 0));
 }
-
-enum { VECTOR_BYTE_LIMIT = 16, VECTOR_LANE_LIMIT = 4 };

@@ -16,8 +16,6 @@
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
 
-// What is larger would not stay in a thread's registers anyway.
-enum { LARGEST_BY_VALUE = 1024 };
 enum { EXTRA_ARGUMENTS_ALIGNMENT = 8 };
 
 typedef struct {
@@ -33,7 +31,7 @@ typedef struct {
 } Rewriter;
 
 static bool is_large(const Module *module, TypeRef type) {
-    return type_of(module, type)->size > LARGEST_BY_VALUE;
+    return type_of(module, type)->size > THREAD_REGISTER_BYTES;
 }
 
 static bool is_variadic(const Module *module, TypeRef function_type) {

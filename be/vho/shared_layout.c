@@ -13,10 +13,10 @@
 
 #include "common/support/options.h"
 #include "common/whirl/shared_order.h"
+#include "targ_info/architectures.h"
 
 #include <stdlib.h>
 
-enum { WIDEST_ACCESS = 16 };
 // The node of the call graph that stands for whatever a pointer or another module may call.
 enum { ANY_FUNCTION = 0 };
 
@@ -108,13 +108,14 @@ static bool try_alignments(Module *module, Arena *arena, Group group, uint64_t w
 static void lay_out_group(Module *module, Arena *arena, Group group) {
     const SharedVariable *ragged = NULL;
     FOR_EACH(variable, group)
-        if (variable->size % WIDEST_ACCESS &&
-            variable->size > (ragged ? ragged->size : WIDEST_ACCESS))
+        if (variable->size % VECTOR_BYTE_LIMIT &&
+            variable->size > (ragged ? ragged->size : VECTOR_BYTE_LIMIT))
             ragged = variable;
     bool merges_accesses = options.optimization_level >= 2;
-    if (merges_accesses && ragged && try_alignments(module, arena, group, WIDEST_ACCESS, ragged))
+    if (merges_accesses && ragged &&
+        try_alignments(module, arena, group, VECTOR_BYTE_LIMIT, ragged))
         return;
-    if (merges_accesses && try_alignments(module, arena, group, WIDEST_ACCESS, NULL))
+    if (merges_accesses && try_alignments(module, arena, group, VECTOR_BYTE_LIMIT, NULL))
         return;
     try_alignments(module, arena, group, 1, NULL);
 }

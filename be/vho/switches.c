@@ -4,11 +4,9 @@
 #include "be/vho/vho.h"
 
 #include "common/support/trace.h"
+#include "targ_info/costs.h"
 
 #include <stdlib.h>
-
-// So few ranges are tested one after another.
-enum { LONGEST_CHAIN = 3 };
 
 // Values are held as keys: unsigned numbers, in the order of the switch's type.
 typedef struct {
@@ -71,7 +69,7 @@ static void emit_chain(const Search *search, const Range *ranges, uint32_t count
 }
 
 static void emit_search(const Search *search, const Range *ranges, uint32_t count, Range bounds) {
-    if (count <= LONGEST_CHAIN) {
+    if (count <= LONGEST_SWITCH_CHAIN) {
         emit_chain(search, ranges, count, bounds);
         return;
     }

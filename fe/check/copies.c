@@ -6,11 +6,10 @@
 //
 // The second differs from a user's call in its `char *`: a user's arguments are cast to `void *`.
 #include "fe/check/build.h"
+#include "targ_info/architectures.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { WIDEST_ACCESS = 16 };
 
 // Returns 0 unless the argument is `(char *)pointer`.
 static uint32_t alignment_before_cast(const Expression *argument) {
@@ -39,6 +38,6 @@ Expression *build_aligned_copy(const char *name, Expressions arguments, Position
     if (!is_power_of_two(alignment))
         return NULL;
     name = arena_format(&front.arena, "%s%s%s%u", prefix, copies ? "memcpy" : "memset", suffix,
-                        (unsigned)MIN(alignment, WIDEST_ACCESS));
+                        (unsigned)MIN(alignment, VECTOR_BYTE_LIMIT));
     return build_library_call(name, arguments, position);
 }

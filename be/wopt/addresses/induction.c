@@ -72,7 +72,7 @@ static Value *reduced(Reducer *reducer, Value *access, const Parts *parts) {
     for (unsigned index = 0; index < stride.count; index++)
         can_step = can_step && find_stride(loop, &stride.terms[index]);
     bool can_sum = parts->fixed.count && stride.count == 1 && stride.terms[0].degree == 1;
-    bool is_dear = own_cost(address, loop) > 1;
+    bool is_dear = own_cost(address, loop) >= DEAR_ADDRESS_COST;
     // When ptxas unrolls a loop, it folds a pointer's constant steps into the accesses.
     bool will_fold =
         !loop->header->unroll && loop->blocks.count == 1 && has_constant_factors(&stride);

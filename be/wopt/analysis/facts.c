@@ -2,13 +2,12 @@
 
 #include "be/wopt/analysis/conditions.h"
 #include "be/wopt/ssa/evaluate.h"
+#include "targ_info/architectures.h"
 
 // Wide enough for any sum or product of two ranges.
 typedef struct {
     __int128 low, high;
 } WideRange;
-
-enum { BLOCK_THREAD_LIMIT = 1024, BLOCK_DEPTH_LIMIT = 64, GRID_HEIGHT_LIMIT = 65535 };
 
 // Lets the bits narrow the range, and the range give bits.
 static Facts combine(Facts facts, ValueType type) {
@@ -225,8 +224,9 @@ static Facts memory_type_facts(MachineType type) {
 static Facts intrinsic_facts(const SsaFunction *function, const Value *value) {
     const LaunchAttributes *launch =
         symbol_of(function->module, NULL, function->whirl->symbol)->launch;
-    int64_t threads = launch && launch->max_threads ? MIN(launch->max_threads, BLOCK_THREAD_LIMIT)
-                                                    : BLOCK_THREAD_LIMIT;
+    int64_t threads = launch && launch->max_threads
+                          ? MIN(launch->max_threads, THREADS_PER_BLOCK_LIMIT)
+                          : THREADS_PER_BLOCK_LIMIT;
     switch (value->immediate) {
     case INTRINSIC_TID_X:
     case INTRINSIC_TID_Y: return range_facts(0, threads - 1);
@@ -240,7 +240,7 @@ static Facts intrinsic_facts(const SsaFunction *function, const Value *value) {
     case INTRINSIC_NCTAID_X: return range_facts(1, INT32_MAX);
     case INTRINSIC_NCTAID_Y:
     case INTRINSIC_NCTAID_Z: return range_facts(1, GRID_HEIGHT_LIMIT);
-    case INTRINSIC_LANE_ID: return range_facts(0, 31);
+    case INTRINSIC_LANE_ID: return range_facts(0, WARP_SIZE - 1);
     case INTRINSIC_POPULATION_COUNT_32:
     case INTRINSIC_LEADING_ZEROS_32: return range_facts(0, 32);
     case INTRINSIC_POPULATION_COUNT_64:

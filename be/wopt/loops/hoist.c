@@ -11,7 +11,7 @@
 #include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
 
-enum { WRITER_LIMIT = 128, WORTH_A_REGISTER = 4 };
+enum { WRITER_LIMIT = 128 };
 
 typedef struct {
     SsaFunction *function;

@@ -5,8 +5,9 @@
 
 #include "be/wopt/analysis/loops.h"
 #include "be/wopt/passes.h"
+#include "targ_info/costs.h"
 
-enum { HEADER_COST_LIMIT = 24, BOUND_DEPTH_LIMIT = 6 };
+enum { BOUND_DEPTH_LIMIT = 6 };
 
 static bool should_rotate(const Loop *loop) {
     const Block *header = loop->header;
@@ -18,7 +19,7 @@ static bool should_rotate(const Loop *loop) {
             return false;
         cost += value_cost(value);
     }
-    return cost <= HEADER_COST_LIMIT;
+    return cost <= ROTATED_HEADER_COST_LIMIT;
 }
 
 static bool hoist_bound(const Loop *loop, Value *value, unsigned depth) {

@@ -11,14 +11,11 @@
 #include "be/wopt/analysis/pressure.h"
 #include "be/wopt/analysis/trips.h"
 #include "be/wopt/passes.h"
+#include "targ_info/architectures.h"
 
 #include <inttypes.h>
 
 enum {
-    ARRAY_BONUS = 16,            // Times the usual size.
-    LARGEST_ARRAY = 1024,        // In bytes. More would not fit in registers.
-    INEXACT_TRIP_LIMIT = 4,      // Each of these keeps its test.
-    ARRAY_TRIP_LIMIT = 64,       // The same, for an array's sake or the pragma's.
     PRAGMA_COST_LIMIT = 1 << 13, // Past this, ptxas takes minutes and the code outgrows the cache.
     COPIED_LIMIT = 1 << 17,
     FUNCTION_VALUE_LIMIT = 1 << 21,
@@ -86,7 +83,7 @@ static const MemoryObject *indexed_array(const Loop *loop, Origins *origins, con
     const MemoryObject *object =
         is_access(value) ? origin_of(origins, operand(value, 0)).object : NULL;
     bool is_indexed = is_local_variable(object) &&
-                      size_of_array(origins->function, object) <= LARGEST_ARRAY &&
+                      size_of_array(origins->function, object) <= THREAD_REGISTER_BYTES &&
                       depends_on_header(loop, operand(value, 0), DEPTH_LIMIT);
     return is_indexed ? object : NULL;
 }
@@ -139,15 +136,12 @@ static void unroll(SsaFunction *function, const Loop *loop, uint64_t count) {
 
 // Whether the arrays that unrolling would bring into registers would use up the budget.
 static bool crowds_registers(const SsaFunction *function, Size size) {
-    enum { OTHER_REGISTERS = 8 };
-    int64_t needed = (int64_t)size.array_registers + OTHER_REGISTERS;
+    int64_t needed = (int64_t)size.array_registers + REGISTERS_BESIDE_ARRAYS;
     return size.indexes_array && needed > budget_at(function, 0).ceiling;
 }
 
-// The figures fit where nvcc 13 stops, for 48 to 256 trips of 1 to 48 operations.
 static uint64_t trips_that_nvcc_unrolls(const Loop *loop, Size size) {
-    enum { COST_LIMIT = 2400, COST_OF_A_TRIP = 3 };
-    return loop->has_inner_loop ? 1 : COST_LIMIT / (size.remaining + COST_OF_A_TRIP);
+    return loop->has_inner_loop ? 1 : NVCC_UNROLL_COST_LIMIT / (size.remaining + NVCC_TRIP_COST);
 }
 
 static uint64_t affordable_trips(const SsaFunction *function, const Loop *loop, Size size) {
@@ -161,7 +155,8 @@ static uint64_t affordable_trips(const SsaFunction *function, const Loop *loop, 
     // Copies of an inner loop gain nothing by themselves.
     if (loop->has_inner_loop && !size.indexes_array && !size.counts_inner_loop)
         return 1;
-    uint64_t budget = (uint64_t)options.unroll_full_size * (size.indexes_array ? ARRAY_BONUS : 1);
+    uint64_t budget =
+        (uint64_t)options.unroll_full_size * (size.indexes_array ? ARRAY_UNROLL_BONUS : 1);
     if (crowds_registers(function, size))
         most = MIN(most, trips_that_nvcc_unrolls(loop, size));
     return MAX(MIN(budget / MAX(size.remaining, 1), most), 1);

@@ -10,11 +10,11 @@
 #include "be/wopt/analysis/pressure.h"
 #include "be/wopt/analysis/trips.h"
 #include "be/wopt/passes.h"
+#include "targ_info/architectures.h"
 
 #include <stdlib.h>
 
-enum { USUAL_TIMES = 4, COST_PER_LOAD = 6, PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
-enum { WIDENED_LOAD_REGISTERS = 4 };
+enum { PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
 
 // ptxas unrolls a loop again unless it is told not to. That pays where it puts more loads in flight
 // for little code.
@@ -24,8 +24,8 @@ static int32_t pragma_after_unrolling(const Loop *loop) {
         loads += value->opcode == SSA_LOAD && may_be_global(value->access.space);
         cost += value_cost(value);
     }
-    return loop->header->unroll || loop->blocks.count > 1 || cost > (loads + 1) * COST_PER_LOAD ||
-           !loads;
+    return loop->header->unroll || loop->blocks.count > 1 ||
+           cost > (loads + 1) * UNROLLED_COST_PER_LOAD || !loads;
 }
 
 static void describe_unrolled(Block *header, const Loop *original) {
@@ -138,7 +138,7 @@ static unsigned wanted_times(const Loop *loop) {
     unsigned cost = loop_cost(loop), pragma = loop->header->unroll;
     if (pragma && pragma != UNROLL_FULLY)
         return MIN(MIN(pragma, PRAGMA_TIMES_LIMIT), PRAGMA_COST_LIMIT / cost);
-    unsigned times = loop->has_inner_loop ? 1 : MIN(USUAL_TIMES, options.unroll_times_max);
+    unsigned times = loop->has_inner_loop ? 1 : MIN(USUAL_UNROLL_TIMES, options.unroll_times_max);
     while (times > 1 && times * cost > (unsigned)options.unroll_size)
         times /= 2;
     return times;
@@ -220,15 +220,15 @@ bool unroll_loops_partly(Compilation *compilation) {
 // Merging left the loop with few loads, so it can take more trips at once. The loop as it stands
 // becomes the remainder.
 static unsigned times_when_widened(const Loop *loop) {
-    enum { BYTES_IN_FLIGHT = 128, COST_LIMIT = 160 };
-    unsigned bytes = 0, times = USUAL_TIMES;
+    unsigned bytes = 0, times = USUAL_UNROLL_TIMES;
     FOR_EACH_INSTRUCTION(value, loop->header) {
         if (value->opcode == SSA_STORE)
             return 1;
         if (value->opcode == SSA_LOAD && value->effects)
             bytes += mtype_size(value->memory_type);
     }
-    while (times > 1 && (times * bytes > BYTES_IN_FLIGHT || times * loop_cost(loop) > COST_LIMIT))
+    while (times > 1 && (times * bytes > WIDENED_BYTES_IN_FLIGHT ||
+                         times * loop_cost(loop) > WIDENED_COST_LIMIT))
         times /= 2;
     return times;
 }
@@ -246,7 +246,7 @@ bool unroll_widened_loops(Compilation *compilation) {
         if (times > 1 && !pressure.by_block)
             pressure = estimate_pressure(function);
         if (times > 1)
-            times = times_within_budget(&pressure, *loop, times, WIDENED_LOAD_REGISTERS);
+            times = times_within_budget(&pressure, *loop, times, VECTOR_REGISTERS);
         if (times < 2 || !find_counter(*loop, &counter) ||
             !transformation_allowed("unrolling a widened loop"))
             continue;

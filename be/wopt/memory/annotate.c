@@ -5,8 +5,9 @@
 #include "be/wopt/analysis/origins.h"
 #include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
+#include "targ_info/architectures.h"
 
-enum { WIDEST_ACCESS = 16, USUAL_FRAME_ALIGNMENT = 8 };
+enum { USUAL_FRAME_ALIGNMENT = 8 };
 
 typedef struct {
     SsaFunction *function;
@@ -45,8 +46,8 @@ static uint64_t size_of(const SsaFunction *function, const Symbol *symbol) {
 
 // Every thread would pay for padding in the frame, and so would each frame of a call.
 static uint64_t frame_alignment(const Survey *survey) {
-    uint64_t sizes =
-        survey->function->is_kernel && !survey->makes_calls ? WIDEST_ACCESS : USUAL_FRAME_ALIGNMENT;
+    uint64_t sizes = survey->function->is_kernel && !survey->makes_calls ? VECTOR_BYTE_LIMIT
+                                                                         : USUAL_FRAME_ALIGNMENT;
     FOR_EACH(address, survey->addresses) {
         const Symbol *symbol = symbol_at(survey->function, *address);
         if (symbol->space == SPACE_LOCAL && (*address)->access.space != SPACE_PARAMETER)
@@ -59,7 +60,7 @@ static void raise_alignments(const Survey *survey) {
     // Constant memory has a limit for the whole module, so it gets no padding at all. Shared
     // memory has been laid out already (shared_layout.c).
     const uint64_t most[SPACE_COUNT] = {
-        [SPACE_GLOBAL] = WIDEST_ACCESS,
+        [SPACE_GLOBAL] = VECTOR_BYTE_LIMIT,
         [SPACE_LOCAL] = frame_alignment(survey),
     };
     FOR_EACH(address, survey->addresses) {

@@ -11,8 +11,9 @@
 #include "be/wopt/analysis/readers.h"
 #include "be/wopt/passes.h"
 #include "targ_info/architectures.h"
+#include "targ_info/costs.h"
 
-enum { PATCH_LIMIT = 4, STEP_LIMIT = 8 };
+enum { STEP_LIMIT = 8 };
 
 typedef struct {
     SsaFunction *function;
@@ -26,7 +27,7 @@ typedef struct {
 
 // The places that one load may read and a store may have changed.
 typedef struct {
-    int64_t offsets[PATCH_LIMIT];
+    int64_t offsets[PARAMETER_PATCH_LIMIT];
     unsigned count;
 } Patches;
 
@@ -112,7 +113,7 @@ static bool add_patch(Patches *patches, int64_t offset) {
     for (unsigned index = 0; index < patches->count; index++)
         if (patches->offsets[index] == offset)
             return true;
-    if (patches->count == PATCH_LIMIT)
+    if (patches->count == PARAMETER_PATCH_LIMIT)
         return false;
     patches->offsets[patches->count++] = offset;
     return true;

@@ -3,8 +3,7 @@
 // unsigned.
 
 #include "be/wopt/passes.h"
-
-enum { FEWEST_TESTS = 3 };
+#include "targ_info/costs.h"
 
 // `base + addend < bound`, or its negation.
 typedef struct {
@@ -72,7 +71,7 @@ bool share_bounds(Compilation *compilation) {
         }
     bool changed = false;
     FOR_EACH(tests, groups)
-        if ((*tests)->count >= FEWEST_TESTS && transformation_allowed("sharing a bound")) {
+        if ((*tests)->count >= BOUNDS_TESTS_THAT_PAY && transformation_allowed("sharing a bound")) {
             TRACE("%u tests of v%u share one subtraction", (*tests)->count,
                   (*tests)->items[0].base->id);
             test_room(function, *tests);

@@ -9,7 +9,7 @@
 #include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
 
-enum { CHEAP = 2, DISTANCE_LIMIT = 32, CHEAP_DISTANCE_LIMIT = 48 };
+enum { DISTANCE_LIMIT = 32 };
 
 // Whether every path from `block` soon meets one of the two.
 static bool leads_to_either(const Block *block, const Block *a, const Block *b, unsigned *budget) {
@@ -29,7 +29,7 @@ static bool take_registers(const SsaFunction *function, Pressure *pressure, cons
     int added = registers_of(last), limit = pressure->limit;
     // ptxas can often bring a crowded function back within 64 registers by making cheap values
     // again, but not those that it is handed early. CUB's radix sort takes 64, or else 94.
-    if (value_cost(last) <= CHEAP)
+    if (value_cost(last) <= SPECULATED_COST_LIMIT)
         limit = MIN(limit, budget_at(function, 0).ceiling);
     for (uint32_t index = from->index; index < last->block->index; index++)
         if (added && pressure->by_block[function->blocks.items[index]->id] + added > limit)
@@ -45,7 +45,7 @@ static bool is_near(const SsaFunction *function, const Block *from, const Value 
     for (uint32_t index = from->index + 1; index <= last->block->index; index++)
         for (const Value *value = function->blocks.items[index]->first; value && value != last;
              value = value->next)
-            if (++distance > CHEAP_DISTANCE_LIMIT)
+            if (++distance > SPECULATED_DISTANCE_LIMIT)
                 return false;
     return true;
 }
@@ -60,8 +60,9 @@ static bool hoist_for(SsaFunction *function, Pressure *pressure, ClockWindows wi
     if (later->type == BOOL || later->block->index - common->index > DISTANCE_LIMIT ||
         (common->loop && !(loop_contains(common->loop, earlier->block) &&
                            loop_contains(common->loop, later->block))) ||
-        !(value_cost(later) > CHEAP ? leads_to_either(common, earlier->block, later->block, &budget)
-                                    : is_near(function, common, later)))
+        !(value_cost(later) > SPECULATED_COST_LIMIT
+              ? leads_to_either(common, earlier->block, later->block, &budget)
+              : is_near(function, common, later)))
         return false;
     if (!pressure->by_block)
         *pressure = estimate_pressure(function);

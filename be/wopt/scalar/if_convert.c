@@ -5,8 +5,9 @@
 // short block that branches again, to a target that the two share, the two tests become one.
 
 #include "be/wopt/passes.h"
+#include "targ_info/costs.h"
 
-enum { TOO_DEAR = 1000, SECOND_TEST_COST_LIMIT = 4, MERGED_LENGTH_LIMIT = 256 };
+enum { TOO_DEAR = 1000, MERGED_LENGTH_LIMIT = 256 };
 
 static unsigned speculation_cost(const Block *arm) {
     unsigned cost = 0;
@@ -103,7 +104,7 @@ static bool merge_tests(SsaFunction *function, Block *block, Block *second) {
     Block *shared = other_successor(block, second);
     if (!only_predecessor(second) || second->successor_count != 2 || !leads_to(second, shared) ||
         speculation_cost(second) + count_differences(shared, block, second) >
-            SECOND_TEST_COST_LIMIT ||
+            MERGED_TEST_COST_LIMIT ||
         !transformation_allowed("merging two tests"))
         return false;
     TRACE("the tests of b%u and b%u become one", block->id, second->id);

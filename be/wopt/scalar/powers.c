@@ -3,10 +3,9 @@
 // the logarithm of a negative x gave NaN.
 
 #include "be/wopt/passes.h"
+#include "targ_info/costs.h"
 
 #include <math.h>
-
-enum { LARGEST_EXPONENT = 16 };
 
 static Value *whole_power(Builder *builder, Value *base, unsigned exponent) {
     if (exponent == 1)
@@ -33,7 +32,8 @@ static bool cheapen_power(SsaFunction *function, Value *power) {
         !is_intrinsic(operand(product, 0), INTRINSIC_LOG2_APPROXIMATE_F32))
         return false;
     double exponent = float_value(operand(product, 1)), size = fabs(exponent);
-    bool is_cheap = size == 0.5 || (size >= 1 && size <= LARGEST_EXPONENT && size == trunc(size));
+    bool is_cheap =
+        size == 0.5 || (size >= 1 && size <= LARGEST_MULTIPLIED_POWER && size == trunc(size));
     if (!is_cheap || !transformation_allowed("cheapening a power"))
         return false;
     REMARK(REMARK_PASSED, place_of(function, power), "the power %g needs no logarithm", exponent);

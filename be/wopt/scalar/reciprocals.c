@@ -10,17 +10,14 @@
 #include "be/wopt/passes.h"
 #include "be/wopt/scalar/quotients.h"
 #include "targ_info/architectures.h"
+#include "targ_info/costs.h"
 
 #include <math.h>
 
-enum { SEARCH_LIMIT = 256, MOVE_LIMIT = 32, WIDEST_ACCESS = 16 };
+enum { SEARCH_LIMIT = 256, MOVE_LIMIT = 32 };
 
 // Each group adds code, for its fallback.
 enum { GROUP_COUNT_LIMIT = 64 };
-
-// What ptxas takes for a division, beyond the registers that are live around it. A group's first
-// quotients fit in that, since they are dead in the fallback.
-enum { FLOAT_WORKSPACE = 16, DOUBLE_WORKSPACE = 20, FREE_FLOATS = 4 };
 
 typedef struct {
     SsaFunction *function;
@@ -87,11 +84,12 @@ static bool make_ready(Planner *planner, Value *value, const Value *leader, unsi
     return true;
 }
 
-// What moves up is live in the fallback, and a quotient may now live beside its dividend.
+// What moves up is live in the fallback, and a quotient may now live beside its dividend. A group's
+// first quotients fit in the division's workspace, since they are dead in the fallback.
 static int added_registers(const Planner *planner, const QuotientGroup *group,
                            const Value *division, uint32_t first_moved) {
     bool is_free = has_one_use(operand(division, 0)) &&
-                   (division->type == FLOAT64 || group->count < FREE_FLOATS);
+                   (division->type == FLOAT64 || group->count < FLOAT_QUOTIENTS_IN_WORKSPACE);
     int added = is_free ? 0 : registers_of(division);
     for (uint32_t index = first_moved; index < planner->moving.count; index++) {
         const Value *moved = planner->moving.items[index];
@@ -137,7 +135,7 @@ static unsigned gather(Planner *planner, Value *leader, QuotientGroup *group) {
 
 // Equal for accesses that CG could merge into one vector. Zero for anything else.
 static uint64_t vector_key(const Value *value) {
-    unsigned width = is_plain_access(value) ? MIN(value->access.alignment, WIDEST_ACCESS) : 0;
+    unsigned width = is_plain_access(value) ? MIN(value->access.alignment, VECTOR_BYTE_LIMIT) : 0;
     if (!width || width <= access_size(value) || value->access.space == SPACE_PARAMETER)
         return 0;
     int64_t start = value->immediate - value->access.remainder % width;
@@ -169,7 +167,7 @@ static int reciprocal_registers(const Value *division) {
 
 static int room_at(const Planner *planner, const Value *division) {
     int needed = planner->pressure.by_block[division->block->id] +
-                 (division->type == FLOAT32 ? FLOAT_WORKSPACE : DOUBLE_WORKSPACE);
+                 (division->type == FLOAT32 ? FLOAT_DIVISION_WORKSPACE : DOUBLE_DIVISION_WORKSPACE);
     // The workspace includes ptxas's usual overhead, which the budget leaves out.
     int step = budget_at(planner->function, needed - PTXAS_OVERHEAD).step + PTXAS_OVERHEAD;
     int limit = MAX(planner->pressure.limit, step);
@@ -194,7 +192,9 @@ static const Loop *loop_to_leave(const Planner *planner, const Value *division) 
 }
 
 static unsigned divisions_that_pay(const Value *division) {
-    return (division->type == FLOAT32 ? 3 : 2) - is_constant(operand(division, 1));
+    unsigned usual =
+        division->type == FLOAT32 ? FLOAT_DIVISIONS_THAT_PAY : DOUBLE_DIVISIONS_THAT_PAY;
+    return usual - is_constant(operand(division, 1));
 }
 
 static Reciprocal *make_reciprocal(Planner *planner, Value *leader, const Loop *loop) {

@@ -8,8 +8,9 @@
 #include "be/wopt/analysis/conditions.h"
 #include "be/wopt/analysis/loops.h"
 #include "be/wopt/passes.h"
+#include "targ_info/costs.h"
 
-enum { BLOCK_COST_LIMIT = 4, BLOCK_LENGTH_LIMIT = 32 };
+enum { BLOCK_LENGTH_LIMIT = 32 };
 
 typedef struct {
     Block *block, *from;
@@ -40,7 +41,8 @@ static bool can_be_threaded(const Block *block, const uint32_t *convergent) {
     unsigned cost = 0, length = 0;
     FOR_EACH_INSTRUCTION(value, block)
         if (value->effects & (EFFECT_CONVERGENT | EFFECT_VOLATILE) ||
-            (cost += value_cost(value)) > BLOCK_COST_LIMIT || ++length > BLOCK_LENGTH_LIMIT)
+            (cost += value_cost(value)) > THREADED_BLOCK_COST_LIMIT ||
+            ++length > BLOCK_LENGTH_LIMIT)
             return false;
     return true;
 }

@@ -1,6 +1,7 @@
 // Making, linking and erasing instructions.
 
 #include "be/wopt/analysis/facts.h"
+#include "targ_info/costs.h"
 
 ValueType value_type_of(MachineType type) {
     switch (type) {
@@ -35,7 +36,6 @@ bool can_speculate(const Value *value) {
 }
 
 unsigned value_cost(const Value *value) {
-    enum { CALL_COST = 10, SLOW_COST = 10 };
     switch (value->opcode) {
     case SSA_PHI:
     case SSA_GET:
@@ -57,7 +57,7 @@ unsigned value_cost(const Value *value) {
     if (!has_trait(value, SLOW))
         return 1;
     bool by_constant = is_integer(value->type) && is_constant(operand(value, 1));
-    return (by_constant ? 3 : SLOW_COST) * type_bits(value->type) / 32;
+    return (by_constant ? CONSTANT_DIVISION_COST : DIVISION_COST) * type_bits(value->type) / 32;
 }
 
 static Value *start_value(SsaFunction *function, Value *value, SsaOpcode opcode, ValueType type) {

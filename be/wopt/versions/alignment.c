@@ -30,7 +30,7 @@ static bool is_uniform(const Value *value, unsigned depth) {
 }
 
 static bool require_multiple(StretchPlan *plan, Term term, unsigned width) {
-    term.coefficient *= WIDEST_ACCESS / width;
+    term.coefficient *= VECTOR_BYTE_LIMIT / width;
     if (!can_term_be_before(plan->order, &term, plan->steps.items[0].access))
         return false;
     Linear wanted = {.type = INT32, .terms = {term}, .count = 1};
@@ -59,7 +59,7 @@ static bool add_term_remainder(StretchPlan *plan, Term term, Alignment *alignmen
     uint64_t known = term.coefficient;
     for (const Factor *factor = term.factors; factor < term.factors + term.degree; factor++) {
         uint64_t divisor = (uint64_t)1
-                           << trailing_zeros(~factor->value->facts.zeros | WIDEST_ACCESS);
+                           << trailing_zeros(~factor->value->facts.zeros | VECTOR_BYTE_LIMIT);
         known *= divisor;
         if (is_uniform(factor->value, DEPTH_LIMIT))
             tested.factors[tested.degree++] = *factor;
@@ -147,7 +147,7 @@ static unsigned saved_in_stream(const StretchPlan *plan, const Step *leader, Ali
 
 static Alignment known_alignment(const StretchPlan *plan, const Step *leader) {
     Facts facts = operand(leader->access, 0)->facts;
-    Alignment known = {1u << trailing_zeros(~(facts.zeros | facts.ones) | WIDEST_ACCESS),
+    Alignment known = {1u << trailing_zeros(~(facts.zeros | facts.ones) | VECTOR_BYTE_LIMIT),
                        facts.ones + leader->access->immediate};
     FOR_EACH(step, plan->steps)
         if (step->stream == leader->stream && step->access->access.flags & ACCESS_UNTYPED)
@@ -155,7 +155,7 @@ static Alignment known_alignment(const StretchPlan *plan, const Step *leader) {
     FOR_EACH(step, plan->steps) {
         Access access = step->access->access;
         if (step->stream == leader->stream && access.alignment > known.width)
-            known = (Alignment){MIN(access.alignment, WIDEST_ACCESS),
+            known = (Alignment){MIN(access.alignment, VECTOR_BYTE_LIMIT),
                                 access.remainder + leader->offset - step->offset};
     }
     return known;
@@ -185,7 +185,7 @@ static void plan_stream(StretchPlan *plan, const Step *leader) {
     Alignment known = known_alignment(plan, leader), best = known;
     unsigned already = saved_in_stream(plan, leader, known), most = already;
     uint32_t multiples = plan->multiples.count;
-    for (Alignment tried = {.width = 2 * known.width}; tried.width <= WIDEST_ACCESS;
+    for (Alignment tried = {.width = 2 * known.width}; tried.width <= VECTOR_BYTE_LIMIT;
          tried.width *= 2) {
         if (!has_room_for_loads(plan, leader, tried.width))
             break;

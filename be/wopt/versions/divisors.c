@@ -10,11 +10,9 @@
 
 #include "be/wopt/passes.h"
 #include "be/wopt/versions/loop_plan.h"
+#include "targ_info/costs.h"
 
 enum { DIVISION_LIMIT = 16, DEPTH_LIMIT = 6 };
-// The instructions that a trip saves on a divisor. ptxas hoists the reciprocal of a loop's first
-// 32-bit one itself, and only needs a second correction.
-enum { FIRST_WORTH = 4, FURTHER_WORTH = 14, WIDE_WORTH = 20, COPIES_PER_GAIN = 8 };
 
 static bool is_signed_division(const Value *value) {
     return value->opcode == SSA_SIGNED_DIVIDE || value->opcode == SSA_SIGNED_REMAINDER;
@@ -117,7 +115,9 @@ static unsigned worth_of(const LoopPlan *plan, Values divisions) {
         PUSH(plan->function->scratch, divisors, divisor);
         // A signed division holds the divisor's magnitude beside its reciprocal.
         registers += (int)type_bits(divisor->type) / 32 * (is_signed_division(*division) ? 2 : 1);
-        worth += divisor->type == INT64 ? WIDE_WORTH : worth ? FURTHER_WORTH : FIRST_WORTH;
+        worth += divisor->type == INT64 ? WIDE_DIVISOR_WORTH
+                 : worth                ? FURTHER_DIVISOR_WORTH
+                                        : FIRST_DIVISOR_WORTH;
     }
     return registers <= plan->room ? worth : 0;
 }
@@ -125,8 +125,9 @@ static unsigned worth_of(const LoopPlan *plan, Values divisions) {
 void plan_divisions(LoopPlan *plan, bool can_version) {
     Values divisions = find_divisions(plan);
     unsigned worth = worth_of(plan, divisions);
-    can_version &= plan->guard.conditions.count ||
-                   (worth > FIRST_WORTH && loop_cost(plan->loop) <= COPIES_PER_GAIN * worth);
+    can_version &=
+        plan->guard.conditions.count ||
+        (worth > FIRST_DIVISOR_WORTH && loop_cost(plan->loop) <= COPIES_PER_GAIN * worth);
     if (!worth || !transformation_allowed("dividing through a reciprocal") ||
         !plan_second_trip(plan, can_version))
         return;

@@ -1,8 +1,7 @@
 #include "be/wopt/versions/guard.h"
 
 #include "common/support/options.h"
-
-enum { COPY_COST_LIMIT = 250 };
+#include "targ_info/costs.h"
 
 Guard guard_before(SsaFunction *function, Value *place) {
     Guard guard = {.builder = builder_before(function, place)};
@@ -40,7 +39,7 @@ static Value *build_test(Guard *guard) {
 }
 
 const char *obstacle_to_copying(const SsaFunction *function, unsigned cost) {
-    if (cost > COPY_COST_LIMIT)
+    if (cost > VERSION_COST_LIMIT)
         return "it is too large to copy";
     if (function->versioned_cost + cost > (unsigned)options.version_size)
         return "-WOPT:version_size allows no more copies";

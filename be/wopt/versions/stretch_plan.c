@@ -7,13 +7,6 @@
 #include "common/support/options.h"
 
 enum { STEP_LIMIT = 128, GAP_LIMIT = 24, LEADING_LIMIT = 2 };
-// In instructions: what a wait for memory and an access are worth, and what a branch costs.
-enum { WAIT_WORTH = 4, ACCESS_WORTH = 2, BRANCH_COST = 2 };
-// A test made before a loop is shared by its trips; and so many instructions are copied for each
-// one's worth of gain.
-enum { USUAL_TRIPS = 4, COPIES_PER_GAIN = 8 };
-// Merged accesses need aligned runs of registers, so a batch must not take the very last.
-enum { SPARE_REGISTERS = 3 };
 
 typedef struct {
     SsaFunction *function;
@@ -127,7 +120,8 @@ static void find_streams(StretchPlan *plan, Values accesses) {
 static StretchPlan make_plan(Planner *planner, Values accesses, bool is_whole_loop, bool batches,
                              bool aligns) {
     const Pressure *pressure = &planner->pressure;
-    int room = pressure->limit - pressure->by_block[LAST(accesses)->block->id] - SPARE_REGISTERS;
+    int room =
+        pressure->limit - pressure->by_block[LAST(accesses)->block->id] - ALIGNED_RUN_REGISTERS;
     StretchPlan plan = {planner->function, planner->origins,     planner->order,
                         .room = room,      .pressure = pressure, .is_whole_loop = is_whole_loop};
     find_streams(&plan, accesses);

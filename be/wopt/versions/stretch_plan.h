@@ -6,6 +6,7 @@
 #include "be/wopt/analysis/strides.h"
 #include "be/wopt/versions/guard.h"
 #include "be/wopt/versions/rise.h"
+#include "targ_info/architectures.h"
 
 // A load or store of the stretch.
 typedef struct {
@@ -37,12 +38,10 @@ typedef struct {
     Loop *loop; // To be versioned in its place.
 
     VECTOR(DistanceTest) distances;
-    VECTOR(Term) multiples; // Each must be a multiple of WIDEST_ACCESS.
+    VECTOR(Term) multiples; // Each must be a multiple of VECTOR_BYTE_LIMIT.
     unsigned waits_saved, accesses_saved;
     unsigned gain; // In instructions; 0 if it does not pay.
 } StretchPlan;
-
-enum { WIDEST_ACCESS = 16 };
 
 typedef VECTOR(StretchPlan) StretchPlans;
 

@@ -19,8 +19,8 @@ static void build_guard(Order *order, const StretchPlan *plan, Guard *guard) {
     Value *excess = constant(plan->function, INT32, 0);
     FOR_EACH(term, plan->multiples)
         excess = build_binary(builder, SSA_OR, excess, build_low_bits(order, guard, *term));
-    require_number(guard, EQUAL, build_with_constant(builder, SSA_AND, excess, WIDEST_ACCESS - 1),
-                   0);
+    require_number(guard, EQUAL,
+                   build_with_constant(builder, SSA_AND, excess, VECTOR_BYTE_LIMIT - 1), 0);
     FOR_EACH(test, plan->distances) {
         Value *distance = constant(plan->function, INT32, 0);
         for (unsigned index = 0; index < test->terms.count; index++)
