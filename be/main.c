@@ -1,4 +1,5 @@
 // The back end: takes WHIRL of any level through VHO, WOPT and CG to PTX.
+#include "be/chosen_passes.h"
 #include "be/pass_traces.h"
 #include "be/runner.h"
 #include "be/vho/conventions.h"
@@ -19,17 +20,17 @@ static void write_ptx(Runner *runner, FILE *stream) {
     }
     char *text;
     size_t size;
-    FILE *copy = open_text(&text, &size);
+    FILE *copy = open_memory_stream(&text, &size);
     runner_end_module(runner, &cg_phase, copy);
-    close_text(copy);
+    close_memory_stream(copy);
     fwrite(text, 1, size, stream);
     view_record_ptx(text);
     free(text);
 }
 
 // Returns false if a -tp flag stops the compilation here.
-static bool run_whirl_phase(Runner *runner, const Phase *phase, Level result, const char *path) {
-    if (!runner_run_phase(runner, phase, result))
+static bool run_whirl_phase(Runner *runner, const Phase *phase, const char *path) {
+    if (!runner_run_phase(runner, phase))
         return false;
     runner_end_module(runner, phase, NULL);
     exit_if_errors();
@@ -41,9 +42,9 @@ static bool run_whirl_phase(Runner *runner, const Phase *phase, Level result, co
 // Returns whether there is PTX to write.
 static bool run_phases(Runner *runner) {
     return !trace_requested(TRACE_STOP, "irr") &&
-           run_whirl_phase(runner, &vho_phase, WHIRL_MIDDLE, options.after_vho_path) &&
-           run_whirl_phase(runner, &wopt_phase, WHIRL_LOW, options.after_wopt_path) &&
-           options.run_cg && options.output_path && runner_run_phase(runner, &cg_phase, WHIRL_LOW);
+           run_whirl_phase(runner, &vho_phase, options.after_vho_path) &&
+           run_whirl_phase(runner, &wopt_phase, options.after_wopt_path) && options.run_cg &&
+           options.output_path && runner_run_phase(runner, &cg_phase);
 }
 
 static void write_reports(const Module *module) {
@@ -57,17 +58,9 @@ static void write_reports(const Module *module) {
         view_write(module, options.view_path);
 }
 
-int main(int count, char **arguments) {
-    static Runner runner;
-    runner_add_phase(&runner, &vho_phase);
-    runner_add_phase(&runner, &wopt_phase);
-    runner_add_phase(&runner, &cg_phase);
-    start_stage(count, arguments);
-    check_remark_filters();
-    if (options.list_options)
-        print_all_groups(stderr);
-    atexit(log_transformations); // Bisection also hunts for crashes.
+static const Phase *const phases[] = {&vho_phase, &wopt_phase, &cg_phase, NULL};
 
+static void read_module(Runner *runner) {
     trace_enter_pass("irr", "reading WHIRL");
     Module *module = module_read(options.input_path);
     if (options.pointers_are_32_bits && module->pointer_type != MTYPE_U4)
@@ -76,15 +69,43 @@ int main(int count, char **arguments) {
     trace_module(module, "irr", "IR_READ");
     choose_conventions(module);
     lay_out_shared_memory(module);
-    runner_begin(&runner, module);
-    Output ptx = {0};
-    if (run_phases(&runner)) {
-        ptx = output_open(options.output_path);
-        write_ptx(&runner, ptx.stream);
+    runner_begin(runner, module);
+}
+
+static Output compile(Runner *runner) {
+    read_module(runner);
+    if (!run_phases(runner))
+        return (Output){0};
+    Output ptx = output_open(options.output_path);
+    write_ptx(runner, ptx.stream);
+    return ptx;
+}
+
+static Output run_chosen_passes(Runner *runner) {
+    Output output = output_open(options.output_path ? options.output_path : "-");
+    if (!options.input_is_dump) {
+        read_module(runner);
+        run_passes_on_module(runner, phases, output.stream);
+    } else {
+        run_passes_on_dumps(runner, phases, output.stream);
     }
+    return output;
+}
+
+int main(int count, char **arguments) {
+    static Runner runner;
+    for (const Phase *const *phase = phases; *phase; phase++)
+        runner_add_phase(&runner, *phase);
+    start_stage(count, arguments);
+    check_remark_filters();
+    if (options.list_options)
+        print_all_groups(stderr);
+    atexit(log_transformations); // Bisection also hunts for crashes.
+
+    Output output = options.chosen_passes ? run_chosen_passes(&runner) : compile(&runner);
     exit_if_errors();
-    write_reports(module);
-    if (ptx.stream)
-        output_commit(&ptx); // Last, when nothing else can fail.
+    write_reports(runner.compilation.module);
+    if (output.stream)
+        output_commit(&output); // Last, when nothing else can fail.
     return EXIT_SUCCESS;
 }

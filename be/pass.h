@@ -19,6 +19,21 @@ typedef struct {
     Arena scratch;                   // Released after each pass.
 } Compilation;
 
+static inline bool is_in_whirl(const Compilation *compilation) {
+    return !compilation->ssa && !compilation->cg;
+}
+
+// Throws away the phase's own form of the function.
+static inline void discard_form(Compilation *compilation) {
+    compilation->ssa = NULL;
+    compilation->cg = NULL;
+    arena_release(&compilation->arena);
+    arena_release(&compilation->instructions);
+}
+
+typedef struct DumpWriter DumpWriter;
+typedef struct DumpReader DumpReader;
+
 enum {
     // It has no flag. The others are skipped at -O0, under -GROUP:name=off, and when nothing has
     // changed since they last ran.
@@ -41,18 +56,36 @@ typedef struct {
 
 typedef struct {
     const char *group; // "VHO", "WOPT" or "CG".
+    // In a phase with a form of its own, the first row makes that form and the last one leaves it.
     const Pass *passes;
     size_t pass_count;
-    // For the phase's own form, while it exists. The runner handles WHIRL itself. The phase viewer
-    // takes a printed line's position from the last ` LOC file line`, or from a leading `[line]`.
-    void (*print)(FILE *stream, const Compilation *compilation);
-    void (*verify)(Compilation *compilation);
+
+    // Which functions it takes, and in what order. With no `takes` it takes all.
+    bool (*takes)(const Function *function, bool is_optimized);
+    bool takes_callers_first;
     // Before the first function and after the last. Either may be null.
     void (*begin_module)(Compilation *compilation);
     void (*end_module)(Compilation *compilation, FILE *ptx);
+
+    // For the phase's own form, while it exists. The runner handles WHIRL itself.
+    const char *form; // Its name in the phase viewer, or null if the phase has none.
+    // The code of a dump (dump/dump.h). The phase viewer takes a printed line's position from the
+    // last ` LOC file line`, or from a leading `[line]`.
+    void (*print)(DumpWriter *writer);
+    // Makes the form again from that code. It takes nothing for granted: a fault is a syntax_error.
+    void (*parse)(DumpReader *reader);
+    void (*verify)(Compilation *compilation);
+    // After each pass, or null. It drops whatever a dump would not show, so none depends on that.
+    void (*settle)(Compilation *compilation);
+    // For --passes, or null: why the pass cannot run on the function as it stands, or else null.
+    const char *(*refusal)(const Pass *row, const Compilation *compilation);
+
+    // How the original traces this phase.
+    bool dumps_its_input;
+    bool has_barred_banners;          // "IR after NAME", between bars.
+    const char *optional_trace_phase; // Three letters that stand for each optional pass, or null.
     void (*print_registers)(FILE *stream, const Compilation *compilation); // For -tn, or null.
 } Phase;
 
-// Each phase goes through all the functions before the next begins. WOPT takes callers before
-// their callees, and -O0 and -O1 skip it whole.
+// Each phase goes through all the functions before the next begins.
 extern const Phase vho_phase, wopt_phase, cg_phase;

@@ -1,6 +1,7 @@
 // Dumps under the original's banners, and the runner's statistics.
 #include "be/pass_traces.h"
 
+#include "be/dump/dump.h"
 #include "common/support/options.h"
 #include "common/support/trace_flags.h"
 #include "common/whirl/text.h"
@@ -29,11 +30,11 @@ static bool info_wanted(uint32_t bits) {
     return trace_requested(TRACE_INFO, "") & bits && trace_selects_current_function();
 }
 
-void print_compilation(FILE *stream, const Phase *phase, const Compilation *compilation) {
+static void print_compilation(FILE *stream, const Phase *phase, const Compilation *compilation) {
     if (is_in_whirl(compilation))
         print_function(stream, compilation->module, compilation->function);
     else
-        phase->print(stream, compilation);
+        write_dump(stream, phase, compilation);
 }
 
 // As deep as TREE_DEPTH_LIMIT.
@@ -49,7 +50,7 @@ bool ends_trace_phase(const Phase *phase, const Pass *row) {
            !same_text(row[1].trace_phase, row->trace_phase);
 }
 
-static void print_cg_banner(const char *what, const char *name) {
+static void print_barred_banner(const char *what, const char *name) {
     static const char *const titles[][2] = {
         {"exp", "Code_Expansion"}, {"lra", "Register Allocation"}, {"emt", "Assembly"}};
     for (size_t index = 0; index < COUNT_OF(titles); index++)
@@ -65,8 +66,8 @@ static void print_cg_banner(const char *what, const char *name) {
 
 static void dump_ir(const Phase *phase, const char *name, const Compilation *compilation) {
     bool is_lowering = same_text(name, "low");
-    if (compilation->cg) {
-        print_cg_banner("IR", name);
+    if (phase->has_barred_banners) {
+        print_barred_banner("IR", name);
     } else if (is_lowering) {
         trace_bar();
         fprintf(trace_file(), "WN_Lower: \"After lowering to %s WHIRL\"\n",
@@ -114,8 +115,8 @@ static void write_dumps(const Phase *phase, const char *name, const char *const 
         dump_ir(phase, name, compilation);
     if (symbols)
         dump_symbols(name, compilation);
-    if (registers && compilation->cg && phase->print_registers) {
-        print_cg_banner("TNs", name);
+    if (registers && !is_in_whirl(compilation) && phase->print_registers) {
+        print_barred_banner("TNs", name);
         phase->print_registers(trace_file(), compilation);
     }
     if (memory)
@@ -125,7 +126,7 @@ static void write_dumps(const Phase *phase, const char *name, const char *const 
 void trace_before_function(const Phase *phase, const Compilation *compilation) {
     if (!has_trace_flags() || !trace_selects_current_function())
         return;
-    if (phase == &vho_phase && trace_requested(TRACE_IR, "vho") &&
+    if (phase->dumps_its_input && trace_requested(TRACE_IR, "vho") &&
         !vho_dump_is_hidden(VHO_NO_DUMP_BEFORE)) {
         trace_banner("Dump before VHO Lowering");
         print_compilation(trace_file(), phase, compilation);
@@ -158,17 +159,18 @@ void trace_after_pass(const Phase *phase, const Pass *row, const Compilation *co
     if (info_wanted(INFO_PHASES))
         fprintf(trace_file(), "%s %s in %s: %s\n", phase->group, row->name, diagnostics.function,
                 changed ? "changed" : "no change");
-    // As in the original, ebo stands for each of CG's optimizations.
-    bool is_ebo = phase == &cg_phase && !(row->flags & PASS_REQUIRED);
+    bool is_optional =
+        !(row->flags & PASS_REQUIRED) || same_text(row->trace_phase, phase->optional_trace_phase);
     const char *const names[3] = {same_text(row->name, row->trace_phase) ? NULL : row->name,
                                   changed ? "all" : NULL,
-                                  is_ebo || same_text(row->trace_phase, "ebo") ? "ebo" : NULL};
+                                  is_optional ? phase->optional_trace_phase : NULL};
     write_dumps(phase, row->name, names, compilation);
 }
 
 void trace_after_phase(const Phase *phase, const char *trace_phase,
                        const Compilation *compilation) {
-    if (has_trace_flags() && trace_selects_current_function() && !same_text(trace_phase, "ebo"))
+    if (has_trace_flags() && trace_selects_current_function() &&
+        !same_text(trace_phase, phase->optional_trace_phase))
         write_dumps(phase, trace_phase, (const char *[3]){trace_phase}, compilation);
 }
 

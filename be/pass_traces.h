@@ -3,12 +3,6 @@
 
 #include "be/pass.h"
 
-static inline bool is_in_whirl(const Compilation *compilation) {
-    return !compilation->ssa && !compilation->cg;
-}
-
-// In whatever form the function has at the moment.
-void print_compilation(FILE *stream, const Phase *phase, const Compilation *compilation);
 size_t count_nodes(const Node *tree);
 
 // Whether the next row, if any, belongs to another of the original's phases.

@@ -4,6 +4,7 @@
 #include "be/runner.h"
 
 #include "be/call_order.h"
+#include "be/dump/dump.h"
 #include "be/pass_traces.h"
 #include "be/view.h"
 #include "common/support/options.h"
@@ -101,11 +102,15 @@ static bool run_row(Runner *runner, const Phase *phase, const Pass *row, bool is
     bool changed = row->run(compilation);
     runner->change_count += changed || !is_optional;
     exit_if_errors();
+    if (phase->settle && !is_in_whirl(compilation))
+        phase->settle(compilation);
     trace_after_pass(phase, row, compilation, changed || !is_optional);
     if (options.view_path)
         view_record(phase, row->name, compilation);
     if (options.verify)
         verify(phase, compilation);
+    if (options.reparse && phase->parse && !is_in_whirl(compilation))
+        reparse(phase, compilation);
     arena_release(&compilation->scratch);
     return changed;
 }
@@ -158,38 +163,41 @@ static bool run_function(Runner *runner, const Phase *phase, bool is_optimized) 
         goes_on = run_stretch(runner, phase, row, is_optimized);
 
     trace_after_function(phase, compilation);
-    compilation->ssa = NULL;
-    compilation->cg = NULL;
-    arena_release(&compilation->arena);
-    arena_release(&compilation->instructions);
+    discard_form(compilation);
     return goes_on;
 }
 
-static bool is_wanted(const Phase *phase, Level result, const Function *function, Unit unit) {
-    if (phase == &wopt_phase && !(options.run_wopt && unit.is_optimized))
-        return false;
-    return phase == &cg_phase || function->level < result;
-}
-
-bool runner_run_phase(Runner *runner, const Phase *phase, Level result) {
-    Compilation *compilation = &runner->compilation;
+// Returns the functions that the phase takes, in its order.
+static Units begin_phase(Runner *runner, const Phase *phase) {
+    Module *module = runner->compilation.module;
     trace_enter_pass(phase->passes[0].trace_phase, phase->group);
     if (phase->begin_module)
-        phase->begin_module(compilation);
-
-    bool goes_on = true;
-    Units units = runner->units;
-    if (phase == &wopt_phase)
-        units = callers_first(&runner->arena, compilation->module, units);
+        phase->begin_module(&runner->compilation);
+    Units units = runner->units, taken = {0};
+    if (phase->takes_callers_first)
+        units = callers_first(&runner->arena, module, units);
     FOR_EACH(unit, units) {
-        const Symbol *symbol = symbol_of(compilation->module, NULL, unit->symbol);
-        if (!symbol->function || !is_wanted(phase, result, symbol->function, *unit))
-            continue;
-        compilation->function = symbol->function;
-        trace_enter_function(symbol->name, unit->number);
+        const Function *function = symbol_of(module, NULL, unit->symbol)->function;
+        if (function && (!phase->takes || phase->takes(function, unit->is_optimized)))
+            PUSH(&runner->arena, taken, *unit);
+    }
+    return taken;
+}
+
+static void enter_unit(Compilation *compilation, Unit unit) {
+    const Symbol *symbol = symbol_of(compilation->module, NULL, unit.symbol);
+    compilation->function = symbol->function;
+    trace_enter_function(symbol->name, unit.number);
+}
+
+bool runner_run_phase(Runner *runner, const Phase *phase) {
+    bool goes_on = true;
+    Units units = begin_phase(runner, phase);
+    FOR_EACH(unit, units) {
+        enter_unit(&runner->compilation, *unit);
         goes_on &= run_function(runner, phase, unit->is_optimized);
     }
-    compilation->function = NULL;
+    runner->compilation.function = NULL;
     trace_enter_function(NULL, 0);
     return goes_on;
 }
@@ -198,4 +206,29 @@ void runner_end_module(Runner *runner, const Phase *phase, FILE *ptx) {
     trace_enter_pass(phase->passes[phase->pass_count - 1].trace_phase, phase->group);
     if (phase->end_module)
         phase->end_module(&runner->compilation, ptx);
+}
+
+void runner_run_rows(Runner *runner, const Phase *phase, Rows rows, FILE *stream) {
+    Compilation *compilation = &runner->compilation;
+    FOR_EACH(row, rows) {
+        const char *refusal = phase->refusal ? phase->refusal(*row, compilation) : NULL;
+        if (refusal)
+            fatal("%s cannot run on %s: %s", (*row)->name, diagnostics.function, refusal);
+        runner->change_count++;
+        run_row(runner, phase, *row, true);
+    }
+    if (trace_selects_current_function())
+        write_dump(stream, phase, compilation);
+    discard_form(compilation);
+}
+
+void runner_run_rows_on_module(Runner *runner, const Phase *phase, Rows rows, FILE *stream) {
+    Units units = begin_phase(runner, phase);
+    if (!units.count)
+        fatal("%s takes no function of %s at this level", phase->group, options.source_path);
+    FOR_EACH(unit, units) {
+        enter_unit(&runner->compilation, *unit);
+        run_row(runner, phase, phase->passes, true);
+        runner_run_rows(runner, phase, rows, stream);
+    }
 }

@@ -34,7 +34,14 @@ void runner_add_phase(Runner *runner, const Phase *phase);
 
 void runner_begin(Runner *runner, Module *module);
 
-// Takes each function through the phase, unless that only lowers WHIRL to a level that the
-// function has reached: `result`. Returns false if a -tp flag stops the compilation.
-bool runner_run_phase(Runner *runner, const Phase *phase, Level result);
+// Runs the phase on each function that it takes. Returns false if a -tp flag stops the compilation.
+bool runner_run_phase(Runner *runner, const Phase *phase);
 void runner_end_module(Runner *runner, const Phase *phase, FILE *ptx);
+
+typedef VECTOR(const Pass *) Rows;
+
+// For --passes. Both run only these rows, once each, and print the result as a dump. The first
+// takes the function that `compilation` has from a dump; the second makes the form of each in the
+// module.
+void runner_run_rows(Runner *runner, const Phase *phase, Rows rows, FILE *stream);
+void runner_run_rows_on_module(Runner *runner, const Phase *phase, Rows rows, FILE *stream);

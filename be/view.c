@@ -2,11 +2,12 @@
 // text after each pass that changed it, the PTX and the remarks. Its script does the rest.
 #include "be/view.h"
 
-#include "be/pass_traces.h"
+#include "be/dump/dump.h"
 #include "common/support/files.h"
 #include "common/support/json.h"
 #include "common/support/options.h"
 #include "common/support/trace_flags.h"
+#include "common/whirl/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,18 +34,6 @@ static Map history_by_symbol, used_files;
 static const char *recorded_ptx = "";
 static size_t recorded_size;
 
-FILE *open_text(char **text, size_t *size) {
-    FILE *stream = open_memstream(text, size);
-    if (!stream)
-        fatal("out of memory");
-    return stream;
-}
-
-void close_text(FILE *stream) {
-    if (ferror(stream) || fclose(stream) != 0)
-        fatal("out of memory");
-}
-
 // As deep as TREE_DEPTH_LIMIT.
 static void mark_files(const Node *tree) {
     map_at(&arena, &used_files, tree->position.file + 1u)->number = true;
@@ -70,13 +59,16 @@ void view_record(const Phase *phase, const char *pass, const Compilation *compil
         return;
     char *text;
     size_t size;
-    FILE *stream = open_text(&text, &size);
+    FILE *stream = open_memory_stream(&text, &size);
     tracing.pressure = true;
-    print_compilation(stream, phase, compilation);
+    if (is_in_whirl(compilation))
+        print_function(stream, compilation->module, compilation->function);
+    else
+        write_dump_code(stream, phase, compilation);
     tracing.pressure = false;
-    close_text(stream);
+    close_memory_stream(stream);
 
-    const char *form = is_in_whirl(compilation) ? "WHIRL" : compilation->ssa ? "SSA" : "OPs";
+    const char *form = is_in_whirl(compilation) ? "WHIRL" : phase->form;
     History *history = history_of(compilation->function, symbol);
     if (!history->snapshots.count || strcmp(LAST(history->snapshots).text, text) != 0) {
         PUSH(&arena, history->snapshots,

@@ -7,7 +7,3 @@
 void view_record(const Phase *phase, const char *pass, const Compilation *compilation);
 void view_record_ptx(const char *ptx);
 void view_write(const Module *module, const char *path);
-
-// A stream into memory. After close_text, the text is the caller's to free.
-FILE *open_text(char **text, size_t *size);
-void close_text(FILE *stream);

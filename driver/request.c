@@ -238,7 +238,7 @@ static const char *choose_input(NameList files) {
             fatal("one input at a time, not both %s and %s", input, *file);
         input = *file;
     }
-    if (!input && !input_is_c)
+    if (!input && !input_is_c && !options.chosen_passes)
         fatal("%s is not a .c, .i, .gpu, .B or .I file: use nvcc-open for CUDA C++, or -x c for C",
               LAST(files));
     input = input ? input : LAST(files);
@@ -265,6 +265,8 @@ static void check_input(void) {
 
 static void choose_stages(void) {
     request.first_stage = input_is_c ? STAGE_CPP : stage_that_reads(request.input);
+    options.input_is_dump = request.first_stage == STAGE_COUNT;
+    request.first_stage = MIN(request.first_stage, STAGE_BE);
     if (trace_requested(TRACE_STOP, "inl"))
         request.last_stage = MIN(request.last_stage, STAGE_INLINE);
     if (trace_requested(TRACE_STOP, "irb"))
@@ -275,7 +277,8 @@ static void choose_stages(void) {
         request.stem = strcmp(request.input, "-") == 0 ? "stdin" : path_stem(request.input);
     if (!request.output)
         request.output =
-            request.last_stage == STAGE_CPP
+            request.last_stage == STAGE_CPP ||
+                    (request.last_stage == STAGE_BE && options.chosen_passes)
                 ? "-"
                 : arena_format(&arena, "%s%s", request.stem, stage_suffix(request.last_stage));
 }

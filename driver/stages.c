@@ -106,7 +106,7 @@ Command stage_command(const Request *request, Stage stage, const char *input, co
         add_output(&command, "", output);
         return command;
     }
-    command_add(&command, "-fB,%s", input);
+    command_add(&command, options.input_is_dump ? "-fD,%s" : "-fB,%s", input);
     if (stage == STAGE_INLINE)
         add_output(&command, "-fI,", output);
     else

@@ -2,6 +2,7 @@
 #include "be/cg/print.h"
 
 #include "be/cg/pressure.h"
+#include "be/dump/dump.h"
 #include "common/support/trace.h"
 
 #include <inttypes.h>
@@ -79,14 +80,14 @@ static void print_bb(FILE *stream, const BB *bb, uint16_t *file) {
     }
 }
 
-void print_ops(FILE *stream, const Compilation *compilation) {
-    CgFunction *cg = compilation->cg;
+void print_ops(DumpWriter *writer) {
+    CgFunction *cg = writer->compilation->cg;
     Arena scratch = {0};
     if (tracing.pressure)
         measure_pressure(cg, &scratch);
     uint16_t file = 0;
     FOR_EACH_BB(bb, cg)
-        print_bb(stream, bb, &file);
+        print_bb(writer->stream, bb, &file);
     arena_release(&scratch);
 }
 

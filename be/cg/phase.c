@@ -40,9 +40,12 @@ const Phase cg_phase = {
     .group = "CG",
     .passes = passes,
     .pass_count = COUNT_OF(passes),
+    .form = "OPs",
     .print = print_ops,
     .print_registers = print_registers,
     .verify = verify_ops,
     .begin_module = begin_output,
     .end_module = end_module,
+    .has_barred_banners = true,
+    .optional_trace_phase = "ebo",
 };

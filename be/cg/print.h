@@ -31,7 +31,7 @@ void print_operand(FILE *stream, const TN *tn);
 // The PTX of an OP that is neither part of a call nor the end of a BB, without its guard.
 void print_instruction(FILE *stream, const OP *op);
 
-void print_ops(FILE *stream, const Compilation *compilation);
+void print_ops(DumpWriter *writer);
 void print_registers(FILE *stream, const Compilation *compilation);
 
 // For calling from a debugger.

@@ -7,4 +7,15 @@ static const Pass passes[] = {
      "turn structured control flow into labels and branches"},
 };
 
-const Phase vho_phase = {.group = "VHO", .passes = passes, .pass_count = COUNT_OF(passes)};
+static bool takes(const Function *function, bool is_optimized) {
+    (void)is_optimized;
+    return function->level < WHIRL_MIDDLE;
+}
+
+const Phase vho_phase = {
+    .group = "VHO",
+    .passes = passes,
+    .pass_count = COUNT_OF(passes),
+    .takes = takes,
+    .dumps_its_input = true,
+};

@@ -90,11 +90,18 @@ static const Pass passes[] = {
     PASS("write_whirl", write_whirl, PASS_REQUIRED, "SSA to low WHIRL"),
 };
 
+static bool takes(const Function *function, bool is_optimized) {
+    return options.run_wopt && is_optimized && function->level < WHIRL_LOW;
+}
+
 const Phase wopt_phase = {
     .group = "WOPT",
     .passes = passes,
     .pass_count = COUNT_OF(passes),
+    .takes = takes,
+    .takes_callers_first = true,
+    .begin_module = begin_summaries,
+    .form = "SSA",
     .print = print_ssa,
     .verify = verify_ssa,
-    .begin_module = begin_summaries,
 };

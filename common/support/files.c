@@ -131,3 +131,15 @@ const char *path_beside_program(Arena *arena, const char *relative_path) {
         fatal("cannot find this program's folder: %s", strerror(errno));
     return arena_format(arena, "%s/%s", dirname(program), relative_path);
 }
+
+FILE *open_memory_stream(char **text, size_t *size) {
+    FILE *stream = open_memstream(text, size);
+    if (!stream)
+        fatal("out of memory");
+    return stream;
+}
+
+void close_memory_stream(FILE *stream) {
+    if (ferror(stream) || fclose(stream) != 0)
+        fatal("out of memory");
+}

@@ -33,3 +33,7 @@ void remove_at_exit(const char *path);
 
 // A path relative to the folder of the running program, links resolved.
 const char *path_beside_program(Arena *arena, const char *relative_path);
+
+// A stream into memory. After close_memory_stream, the text is the caller's to free.
+FILE *open_memory_stream(char **text, size_t *size);
+void close_memory_stream(FILE *stream);

@@ -26,6 +26,7 @@ typedef struct {
     bool flush_to_zero, precise_division, precise_square_root, fuse_multiply_add, fast_math;
     bool restrict_parameters; // Every pointer parameter of a kernel is restrict.
     bool verify;              // After every pass. NVOPENCC_VERIFY in the environment sets it.
+    bool reparse;             // After every pass, go on from the text of a dump.
     int unroll_times_max, unroll_size, unroll_full_size;
     bool unroll_any_step;
     int if_conversion_limit;
@@ -51,6 +52,8 @@ typedef struct {
     const char *remark_log_path;
     bool view;
     const char *view_function; // Or null for all.
+    const char *chosen_passes; // What follows --passes=, or null.
+    bool input_is_dump;
     const char *trace_path;
     bool trace_appends; // The driver gathers all the stages' traces in one file.
 

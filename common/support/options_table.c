@@ -130,6 +130,15 @@ static void set_view(const char *value) {
     options.view_function = *value ? value + 1 : NULL;
 }
 
+static void choose_passes(const char *names) {
+    options.chosen_passes = names;
+}
+
+static void read_dumps_from(const char *path) {
+    options.input_path = path;
+    options.input_is_dump = true;
+}
+
 static void append_traces_to(const char *path) {
     options.trace_path = path;
     options.trace_appends = true;
@@ -166,6 +175,7 @@ const Flag shared_flags[] = {
     {"--remarks", "[=FILTER]", "explain decisions at source lines: passed, missed, analysis or a pass's", FLAG_JOINED, .apply = add_remark_filter},
     {"--remarks-json=", "FILE", "write every remark to FILE, as JSON", FLAG_JOINED, .text = &options.remarks_path},
     {"--view", "[=KERNEL]", "write x.html: the source, the IR after each pass and the PTX; implies -lineinfo", FLAG_JOINED, .apply = set_view},
+    {"--passes=", "A,B", "run only these passes of WOPT or CG on a dump or a program, and print the result", FLAG_JOINED, .apply = choose_passes},
     {"-t", "...", "trace: see --help=traces", FLAG_JOINED, .apply = read_trace_flag},
     {"--version", NULL, "print the version", .apply = print_version},
     {"-version", .apply = print_version},
@@ -181,6 +191,7 @@ const Flag shared_flags[] = {
 const Flag stage_flags[] = {
     {"-o", "FILE", "the output", FLAG_VALUE, .text = &options.output_path},
     FILE_FLAG("B", "the WHIRL to read", .text = &options.input_path),
+    FILE_FLAG("D", "be: the dump to read instead, with --passes", .apply = read_dumps_from),
     FILE_FLAG("I", "inline: the WHIRL to write", .text = &options.output_path),
     FILE_FLAG("s", "be: the PTX to write", .text = &options.output_path),
     FILE_FLAG("V", "be: write WHIRL after VHO", .text = &options.after_vho_path),
@@ -219,6 +230,7 @@ const Setting fixed_settings[] = {
     {"OPT", "skip_equal", "leave function N unoptimized", NUMBER(skip_equal, INT_MAX)},
     {"OPT", "bisect_limit", "allow only the first N optional transformations", NUMBER(transformation_limit, INT_MAX)},
     {"OPT", "verify", "check the IR after every pass", BOOLEAN(verify)},
+    {"OPT", "reparse", "print the IR after every pass, and go on from that text", BOOLEAN(reparse)},
 
     {"INLINE", "", "inline calls", BOOLEAN(inlining)},
     {"INLINE", "all", "the same", BOOLEAN(inlining)},

@@ -34,13 +34,39 @@ static void parse_function(Parser *parser) {
     go_to_line(parser, after);
 }
 
+// Returns the position that a LOC line sets.
+static Position read_location(Parser *parser) {
+    Position position = {.file = scan_number(parser, UINT16_MAX)};
+    position.line = scan_number(parser, UINT32_MAX);
+    if (!position.file && take(parser, "source files:")) {
+        uint64_t number = scan_number(parser, UINT16_MAX);
+        if (number != parser->module->files.count)
+            syntax_error(parser, "source files are numbered in order, from 1");
+        if (module_file(parser->module, scan_quoted(parser)) != number)
+            syntax_error(parser, "a source file is listed twice");
+    }
+    return position;
+}
+
+// Takes the LOC lines out, and gives the others their positions.
+static void read_locations(Parser *parser) {
+    Position position = {0};
+    uint32_t kept = 0;
+    FOR_EACH(line, parser->lines) {
+        go_to_line(parser, line);
+        line->position = position;
+        if (take(parser, "LOC "))
+            position = read_location(parser);
+        else
+            parser->lines.items[kept++] = *line;
+    }
+    parser->lines.count = kept;
+}
+
 Module *parse_module(const char *path) {
     Parser parser = {.path = path, .module = module_new(MTYPE_U8)};
-    split_lines(&parser);
-    FOR_EACH(file, parser.files)
-        module_file(parser.module, *file);
-    if (parser.module->files.count != parser.files.count + 1)
-        fatal_at((Place){.file = path}, "a source file is listed twice");
+    read_lines(&parser);
+    read_locations(&parser);
     const Line *table = find_line(parser.lines.items, "GLOBAL SYMTAB:");
     if (!*table->text)
         fatal_at((Place){.file = path},

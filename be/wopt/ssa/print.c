@@ -1,5 +1,6 @@
 // The SSA form as text, for traces.
 
+#include "be/dump/dump.h"
 #include "be/wopt/ssa/evaluate.h"
 
 #include <inttypes.h>
@@ -68,7 +69,9 @@ static void print_instruction(FILE *stream, const SsaFunction *function, const V
     fputc('\n', stream);
 }
 
-void print_ssa(FILE *stream, const Compilation *compilation) {
+void print_ssa(DumpWriter *writer) {
+    FILE *stream = writer->stream;
+    const Compilation *compilation = writer->compilation;
     Position shown = {0};
     FOR_EACH_BLOCK(block, compilation->ssa->blocks) {
         if (block->is_removed)

@@ -365,5 +365,5 @@ void resolve_variables(SsaFunction *function);
 // The one value that a phi merges, apart from itself and undefined ones, or null.
 Value *only_phi_input(SsaFunction *function, const Value *phi);
 
-void print_ssa(FILE *stream, const Compilation *compilation);
+void print_ssa(DumpWriter *writer);
 void verify_ssa(Compilation *compilation);

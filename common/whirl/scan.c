@@ -1,5 +1,5 @@
-// The lines of WHIRL text, and the words and numbers in them.
-#include "ir_tools/ir_a2b/parser.h"
+// The lines of a text, and the words and numbers in them.
+#include "common/whirl/scan.h"
 
 #include "common/support/files.h"
 
@@ -10,7 +10,7 @@
 #include <string.h>
 
 void syntax_error(const Parser *parser, const char *format, ...) {
-    char message[200];
+    char message[1000];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
@@ -36,7 +36,7 @@ static void skip_blanks(Parser *parser) {
 
 bool at_end_of_line(Parser *parser) {
     skip_blanks(parser);
-    return !*parser->next;
+    return !*parser->next || starts_with(parser->next, "//");
 }
 
 void end_line(Parser *parser) {
@@ -95,6 +95,16 @@ uint64_t scan_number(Parser *parser, uint64_t largest) {
     if (value > largest)
         syntax_error(parser, "expected a number from 0 to %llu", (unsigned long long)largest);
     return value;
+}
+
+uint8_t scan_byte(Parser *parser) {
+    skip_blanks(parser);
+    char *end;
+    unsigned long byte = strtoul(parser->next, &end, 16);
+    if (end != parser->next + 2 || byte > UINT8_MAX)
+        syntax_error(parser, "expected a byte, as two hexadecimal digits");
+    parser->next = end;
+    return byte;
 }
 
 static char scan_character(Parser *parser) {
@@ -189,37 +199,24 @@ SymbolRef scan_symbol_reference(Parser *parser) {
     return symbol;
 }
 
-// Returns the position that a LOC line sets.
-static Position read_location(Parser *parser) {
-    expect(parser, "LOC");
-    Position position = {.file = scan_number(parser, UINT16_MAX)};
-    position.line = scan_number(parser, UINT32_MAX);
-    if (!position.file && take(parser, "source files:")) {
-        if (scan_number(parser, UINT16_MAX) != parser->files.count + 1)
-            syntax_error(parser, "source files are numbered in order, from 1");
-        PUSH(&parser->arena, parser->files, scan_quoted(parser));
-    }
-    return position;
-}
-
-void split_lines(Parser *parser) {
-    FileContents contents = read_file(&parser->arena, parser->path);
-    if (strlen(contents.bytes) != contents.size)
-        fatal("%s is not text; ir_b2a -st prints a WHIRL file as text", parser->path);
-    char *rest = contents.bytes + (starts_with(contents.bytes, "\xef\xbb\xbf") ? 3 : 0);
+void split_lines(Parser *parser, char *text) {
     Line line = {0};
-    for (char *text; (text = strsep(&rest, "\n"));) {
-        for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]);)
+    for (char *start; (start = strsep(&text, "\n"));) {
+        for (char *end = start + strlen(start); end > start && isspace((unsigned char)end[-1]);)
             *--end = '\0';
-        line.indentation = strspn(text, " \t");
-        line.text = text + line.indentation;
+        line.indentation = strspn(start, " \t");
+        line.text = start + line.indentation;
         line.number++;
-        go_to_line(parser, &line);
-        if (starts_with(line.text, "LOC "))
-            line.position = read_location(parser);
-        else if (*line.text && !starts_with(line.text, "//") && !starts_with(line.text, "=="))
+        if (*line.text && !starts_with(line.text, "//") && !starts_with(line.text, "=="))
             PUSH(&parser->arena, parser->lines, line);
     }
     PUSH(&parser->arena, parser->lines, (Line){.text = "", .number = line.number});
     go_to_line(parser, parser->lines.items);
+}
+
+void read_lines(Parser *parser) {
+    FileContents contents = read_file(&parser->arena, parser->path);
+    if (strlen(contents.bytes) != contents.size)
+        fatal("%s is not text; ir_b2a -st prints a WHIRL file as text", parser->path);
+    split_lines(parser, contents.bytes + (starts_with(contents.bytes, "\xef\xbb\xbf") ? 3 : 0));
 }
