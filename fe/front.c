@@ -35,7 +35,8 @@ static uint32_t column_in_source(const char *line, uint32_t column) {
 }
 
 static Place place_of(Position position) {
-    Place place = {position.file ? front.files.items[position.file] : NULL, position.line, 0};
+    Place place = {.file = position.file ? front.files.items[position.file] : NULL,
+                   .line = position.line};
     if (!place.file || front.reads_lowered_code) // nvcc keeps only the lines.
         return place;
     bool went_through_cpp = strcmp(place.file, options.input_path) != 0;

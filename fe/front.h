@@ -8,15 +8,28 @@
 #include "common/support/diagnostics.h"
 #include "common/whirl/symbols.h"
 
+// A compound statement or a `for`, other than a function's outermost block.
+typedef struct {
+    Position opening; // Its scope is the block around this one.
+    unsigned depth;   // Of the names declared in it.
+    bool has_variables;
+    uint32_t lowered; // Its scope in the module, once it has one.
+} LexicalBlock;
+
 typedef struct {
     Arena arena;
     bool reads_lowered_code; // The input is nvcc's .gpu, not C that a person wrote.
     unsigned pointer_size;
     unsigned nesting, expression_nesting;
     VECTOR(Name) files; // What a Position's file indexes, until lowering. Entry 0 is unused.
+    VECTOR(LexicalBlock) blocks; // Likewise its scope, less 1. Statements and variables have one.
 } Front;
 
 extern Front front;
+
+static inline LexicalBlock *lexical_block(uint32_t scope) {
+    return &front.blocks.items[scope - 1];
+}
 
 #define ALLOCATE(Type) NEW(&front.arena, Type)
 #define APPEND(vector, ...) PUSH(&front.arena, vector, __VA_ARGS__)

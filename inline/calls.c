@@ -180,7 +180,8 @@ static Node *join_returns(Expansion *expansion, InlinedCall *frame, const Call *
             type_of(expansion->module, frame->result->type)->size > SMALL_COPY_SIZE)
             return frame->result;
     }
-    return kid(POP(block->kids), 0);
+    const Node *store = POP(block->kids);
+    return computed_at(kid(store, 0), store->position);
 }
 
 static bool holds_statements(const Node *node) {
@@ -195,6 +196,7 @@ static void inline_call(Expansion *expansion, const Call *call) {
     const Function *callee = body_of(program, call->callee);
     InlinedCall *caller = expansion->frame;
     InlinedCall frame = open_frame(expansion, callee, usage_of(program, call->callee));
+    frame.inlining = (Inlining){.callee = callee, .call = expansion->position};
     expansion->copied += frame.usage->size;
     uint32_t quiet_from = call->argument_count, formal_count = function_formal_count(callee);
     while (quiet_from > 1 && !holds_statements(kid(call->node, quiet_from - 1)))

@@ -8,6 +8,15 @@
 #include "common/whirl/fold.h"
 #include "inline/copies.h"
 
+Position copy_position(Expansion *expansion, InlinedCall *frame, Position position) {
+    if (expansion->program->merges)
+        return (Position){0};
+    if (frame->level == 0)
+        return position;
+    return inlined_position(expansion->module, &frame->inlining, position, &expansion->scratch,
+                            &expansion->scopes);
+}
+
 void append(Expansion *expansion, Node *statement) {
     statement->position = expansion->position;
     node_add_kid(expansion->arena, expansion->block, statement);
@@ -154,6 +163,9 @@ static Node *copy_conditional(Expansion *expansion, const Node *node, bool hoist
 
 Node *copy_expression(Expansion *expansion, const Node *node, bool hoists) {
     Node *copy;
+    Position outer = expansion->position;
+    if (node->position.line)
+        expansion->position = copy_position(expansion, expansion->frame, node->position);
     expansion->depth++;
     switch (node->opr) {
     case OPR_LDID: copy = copy_load(expansion, node); break;
@@ -167,6 +179,12 @@ Node *copy_expression(Expansion *expansion, const Node *node, bool hoists) {
     default: copy = fold(expansion, copy_with_kids(expansion, node, hoists));
     }
     expansion->depth--;
+    if (node->position.line) {
+        if (same_line_and_scope(copy->position, node->position))
+            copy->position = (Position){0}; // It came with the node's other fields.
+        computed_at(copy, expansion->position);
+        expansion->position = outer;
+    }
     return copy;
 }
 
@@ -301,8 +319,8 @@ void copy_statements(Expansion *expansion, const Node *block) {
             next++;
         if (!expansion->reachable && !can_be_entered(expansion, node))
             continue;
-        if (node->position.line && !expansion->program->merges)
-            expansion->position = node->position;
+        if (node->position.line)
+            expansion->position = copy_position(expansion, expansion->frame, node->position);
         if (operator_is_call(node->opr) || node->opr == OPR_ASM_STMT)
             copy_call(expansion, block->kids.items + index, next - index - 1);
         else

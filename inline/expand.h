@@ -2,6 +2,7 @@
 // place of its call.
 #pragma once
 
+#include "common/whirl/scopes.h"
 #include "inline/program.h"
 
 // What a variable, pseudo-register or label of the body being copied has become.
@@ -16,6 +17,7 @@ typedef struct InlinedCall {
     const Function *source;
     const Usage *usage;
     uint32_t level;
+    Inlining inlining;              // Above level 0.
     uint32_t locals, pregs, labels; // Where their bindings start.
 
     Node *result;       // A load of where returns leave their value, once one has.
@@ -38,6 +40,7 @@ typedef struct {
     VECTOR(Binding) bindings;
     VECTOR(PregFacts) pregs;
     Map arrays;  // From a callee and one of its local arrays, to the place that its copies share.
+    Map scopes;  // The copies of the callees' blocks.
     Node *block; // Where statements go.
     Position position; // What they get.
     bool reachable;    // Control can get to the end of that block.
@@ -66,6 +69,8 @@ Node *take_back_store(Expansion *expansion, const Node *load);
 const Node *known_value(const Expansion *expansion, const Node *source);
 
 // expand.c
+// What a position in the frame's body becomes in the new one.
+Position copy_position(Expansion *expansion, InlinedCall *frame, Position position);
 void append(Expansion *expansion, Node *statement);
 const Node *last_emitted(const Expansion *expansion); // In the current block, or null.
 void discard(Expansion *expansion, Node *value);

@@ -92,33 +92,36 @@ typedef struct {
     VariableUsage use;
     const Symbol *symbol; // Null for a pseudo-register.
     bool in_preg;
+    InlinedCall *frame; // A local's.
 } Variable;
 
 // The function's own formals stay variables, and at -O0 so do the others that the user named.
-static Variable local_in(const Expansion *expansion, const InlinedCall *frame, uint32_t index) {
+static Variable local_in(const Expansion *expansion, InlinedCall *frame, uint32_t index) {
     const Symbol *symbol = &frame->source->locals.items[index];
     VariableUsage use = frame->usage->locals[index];
     bool stays = frame->level == 0 &&
                  (symbol->storage == STORAGE_FORMAL ||
                   (options.optimization_level == 0 && !(symbol->flags & SYMBOL_TEMPORARY)));
     return (Variable){binding_at(expansion, frame->locals + index), use, symbol,
-                      use.scalar && !stays};
+                      use.scalar && !stays, frame};
 }
 
 static Variable variable_of(const Expansion *expansion, const Node *node) {
-    const InlinedCall *frame = expansion->frame;
+    InlinedCall *frame = expansion->frame;
     if (node->symbol.level == LEVEL_LOCAL)
         return local_in(expansion, frame, node->symbol.index);
     if (!names_preg(node))
         return (Variable){0};
     return (Variable){binding_at(expansion, frame->pregs + node->value),
-                      frame->usage->pregs[node->value], NULL, true};
+                      frame->usage->pregs[node->value], NULL, true, NULL};
 }
 
-static uint32_t copy_local(Expansion *expansion, Symbol symbol) {
+static uint32_t copy_local(Expansion *expansion, Variable variable) {
+    Symbol symbol = *variable.symbol;
     symbol.storage = STORAGE_AUTO;
-    if (!symbol.position.line)
-        symbol.position = expansion->position;
+    symbol.position = symbol.position.line
+                          ? copy_position(expansion, variable.frame, symbol.position)
+                          : expansion->position;
     return function_add_local(expansion->function, symbol).index;
 }
 
@@ -129,14 +132,14 @@ static uint32_t place_of(Expansion *expansion, Variable variable, uint32_t level
         return variable.binding->place = new_preg(expansion, level, variable.use.scalar);
     if (type_of(expansion->module, variable.symbol->type)->kind != KIND_ARRAY ||
         variable.symbol->storage == STORAGE_FORMAL)
-        return variable.binding->place = copy_local(expansion, *variable.symbol);
+        return variable.binding->place = copy_local(expansion, variable);
     // Two copies of one body never run at once, and an array is what tends to stay in memory.
     const Function *source = expansion->frame->source;
     MapValue *shared =
         map_at(&expansion->scratch, &expansion->arrays,
                pair_key(source->symbol.index, variable.symbol - source->locals.items));
     if (!shared->number)
-        shared->number = copy_local(expansion, *variable.symbol);
+        shared->number = copy_local(expansion, variable);
     return variable.binding->place = shared->number;
 }
 

@@ -256,7 +256,11 @@ static TN *expand_loosely(Expander *expander, const Node *node) {
 }
 
 TN *expand_as(Expander *expander, const Node *node, RegisterClass class) {
+    Position outer = expander->at.position;
+    if (node->position.line)
+        expander->at.position = node->position;
     TN *value = expand_loosely(expander, node);
+    expander->at.position = outer;
     // A load of a narrow integer may be asked for a wide result.
     if (value->class == REGISTER_B32 && class_for(node->result) == REGISTER_B64) {
         bool is_signed = mtype_is_signed(node->descriptor);

@@ -13,6 +13,7 @@
 
 #include "be/pass.h"
 #include "common/whirl/scan.h"
+#include "common/whirl/scopes.h"
 
 typedef VECTOR(SymbolRef) SymbolList;
 
@@ -26,6 +27,7 @@ struct DumpWriter {
     Map namesakes;      // By name: how many of them have it.
     Map ordinals;       // By symbol: which of those it is, from 1.
     Map files;          // By number: whether it is mentioned.
+    ScopeList scopes;
 };
 
 struct DumpReader {
@@ -35,6 +37,7 @@ struct DumpReader {
     // The rest is the frame's own.
     Map symbols;                  // By name and ordinal.
     VECTOR(uint64_t) local_names; // Those keys that end with the function.
+    Map scopes;                   // From their numbers in the text, to those in the module.
     Map types;                    // Aggregates, by size.
     SymbolList originals;         // In `reparse`, what the declarations stand for, in their order.
     uint32_t declared_count;

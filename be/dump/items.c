@@ -59,12 +59,25 @@ SymbolRef scan_symbol(DumpReader *reader) {
     return (SymbolRef){.level = key >> 32, .index = (uint32_t)key};
 }
 
-// file line[:column]
+uint32_t mention_scope(DumpWriter *writer, uint32_t scope) {
+    return list_scope(writer->compilation->module, &writer->arena, &writer->scopes, scope);
+}
+
+uint32_t scope_numbered(DumpReader *reader, uint32_t number) {
+    uint32_t scope = map_get(&reader->scopes, number).number;
+    if (!scope)
+        syntax_error(&reader->parser, "no .scope line has this number");
+    return scope;
+}
+
+// file line[:column] [in scope]
 void write_position(DumpWriter *writer, Position position) {
     map_at(&writer->arena, &writer->files, position.file)->number = true;
     fprintf(writer->stream, "%u %u", position.file, position.line);
     if (position.column)
         fprintf(writer->stream, ":%u", position.column);
+    if (position.scope)
+        fprintf(writer->stream, " in %u", mention_scope(writer, position.scope));
 }
 
 Position scan_position(DumpReader *reader) {
@@ -77,6 +90,10 @@ Position scan_position(DumpReader *reader) {
     position.line = scan_number(parser, UINT32_MAX);
     if (take(parser, ":"))
         position.column = scan_number(parser, UINT16_MAX);
+    if (take(parser, "in"))
+        position.scope = scope_numbered(reader, scan_number(parser, UINT32_MAX));
+    if (!position_is_valid(module, position))
+        syntax_error(parser, "code is in a block or an inlined call, not in a function's scope");
     return position;
 }
 

@@ -1,7 +1,8 @@
 // Reads a dump's frame into a module, and hands each function's code to its phase.
 //
 //     dump:     .dump PHASE  [.target ...]  function...  [.end]
-//     function: (.file | .variable | .declare)...  .function  (.local | .bytes | .address)...  code
+//     function: (.file | .scope | .variable | .declare)...  .function
+//               (.local | .bytes | .address)...  code
 //
 // Whatever stands outside a dump is passed over, so a whole trace file can be read.
 #include "be/dump/frame.h"
@@ -120,6 +121,19 @@ static void parse_file(DumpReader *reader) {
     module->files.items[number] = scan_quoted(&reader->parser);
 }
 
+// number kind at position
+static void parse_scope(DumpReader *reader) {
+    Parser *parser = &reader->parser;
+    uint32_t number = scan_number(parser, UINT32_MAX);
+    SourceScope scope = scan_scope_kind(parser);
+    if (scope.kind == SCOPE_INLINED)
+        scope.function = scope_numbered(reader, scope.function);
+    expect(parser, "at");
+    scope.position = scan_position(reader);
+    map_at(&parser->arena, &reader->scopes, number)->number =
+        add_scanned_scope(parser, reader->compilation->module, scope);
+}
+
 // name(formal [as type], ...) result {attributes}, with a line free to end before each formal.
 static void parse_heading(DumpReader *reader) {
     Parser *parser = &reader->parser;
@@ -175,6 +189,8 @@ static bool take_global_line(DumpReader *reader) {
     Parser *parser = &reader->parser;
     if (take(parser, ".file"))
         parse_file(reader);
+    else if (take(parser, ".scope"))
+        parse_scope(reader);
     else if (take(parser, ".variable"))
         parse_variable(reader, STORAGE_STATIC);
     else if (take(parser, ".declare"))
@@ -202,7 +218,8 @@ static void verify_frame(DumpReader *reader, const Line *heading) {
     const char *fault = verify_tables(compilation->module);
     fault = fault ? fault : verify_function(compilation->module, compilation->function);
     if (fault)
-        fatal_at((Place){reader->parser.path, heading->number, 1}, "%s", fault);
+        fatal_at((Place){.file = reader->parser.path, .line = heading->number, .column = 1}, "%s",
+                 fault);
 }
 
 static void forget_locals(DumpReader *reader) {
@@ -219,7 +236,7 @@ bool next_function(DumpReader *reader, const Phase *phase) {
         return false;
     const Line *heading = parser->line;
     if (!take(parser, ".function"))
-        syntax_error(parser, "expected .function, .variable, .declare, .file or .end");
+        syntax_error(parser, "expected .function, .variable, .declare, .file, .scope or .end");
     parse_heading(reader);
     do
         end_line(parser);
@@ -262,7 +279,7 @@ const Phase *next_dump(DumpReader *reader, const Phase *const *phases) {
         parse_target(parser);
         end_line(parser);
     }
-    reader->symbols = reader->types = (Map){0};
+    reader->symbols = reader->scopes = reader->types = (Map){0};
     reader->compilation->module = module_new(options.pointers_are_32_bits ? MTYPE_U4 : MTYPE_U8);
     return phase;
 }

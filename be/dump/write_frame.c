@@ -2,6 +2,7 @@
 // declare.
 #include "be/dump/frame.h"
 #include "common/support/files.h"
+#include "common/whirl/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -154,6 +155,19 @@ static void write_initializers(DumpWriter *writer) {
     }
 }
 
+static void write_scopes(DumpWriter *writer) {
+    for (uint32_t index = 0; index < writer->scopes.listed.count; index++) {
+        SourceScope scope =
+            *source_scope(writer->compilation->module, writer->scopes.listed.items[index]);
+        scope.function = mention_scope(writer, scope.function);
+        fprintf(writer->stream, ".scope %u ", index + 1);
+        print_scope_kind(writer->stream, scope);
+        fputs(" at ", writer->stream);
+        write_position(writer, scope.position);
+        fputc('\n', writer->stream);
+    }
+}
+
 static void write_files(FILE *stream, const DumpWriter *writer) {
     const Module *module = writer->compilation->module;
     for (uint32_t file = 1; file < module->files.count; file++)
@@ -166,7 +180,7 @@ static void write_files(FILE *stream, const DumpWriter *writer) {
 
 SymbolList write_listed_dump(FILE *stream, const Phase *phase, const Compilation *compilation,
                              Arena *arena) {
-    char *code, *data, *declarations;
+    char *code, *data, *declarations, *scopes;
     size_t size;
     DumpWriter writer = {.stream = open_memory_stream(&code, &size), .compilation = compilation};
     phase->print(&writer);
@@ -177,11 +191,15 @@ SymbolList write_listed_dump(FILE *stream, const Phase *phase, const Compilation
     writer.stream = open_memory_stream(&declarations, &size);
     SymbolList declared = write_declarations(&writer, arena);
     close_memory_stream(writer.stream);
+    writer.stream = open_memory_stream(&scopes, &size);
+    write_scopes(&writer);
+    close_memory_stream(writer.stream);
 
     fprintf(stream, ".dump %s\n", phase->group);
     write_target(stream);
     write_files(stream, &writer);
-    fprintf(stream, "%s%s%s.end\n", declarations, data, code);
+    fprintf(stream, "%s%s%s%s.end\n", scopes, declarations, data, code);
+    free(scopes);
     free(code);
     free(data);
     free(declarations);

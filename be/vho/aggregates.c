@@ -22,6 +22,7 @@ typedef struct {
     Access access;
     bool fills;
     uint8_t byte;
+    Position position; // That of the load, if it has its own.
 } Side;
 
 SymbolRef new_temporary(Lowering *lowering, TypeRef type) {
@@ -37,16 +38,19 @@ static Side side_of(Lowering *lowering, Node *node) {
     if (node->opr == OPR_INTCONST)
         return (Side){.access = aligned_access(LOOP_STEP), .fills = true, .byte = node->value};
     Side side = {.offset = node->value, .access = node->access};
+    if (node->opr == OPR_LDID || node->opr == OPR_ILOAD)
+        side.position = node->position;
     if (node->opr == OPR_LDID || node->opr == OPR_STID)
         side.variable = node->symbol;
     else
-        side.address = keep_value(lowering, LAST(node->kids));
+        side.address = keep_value(lowering, computed_at(LAST(node->kids), side.position));
     return side;
 }
 
 static Node *aim(Node *node, const Side *side, Piece piece) {
     node->value = (int64_t)(side->offset + piece.offset);
     node->access = access_at(side->access, piece.offset);
+    node->position = side->position;
     return node;
 }
 

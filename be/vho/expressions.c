@@ -93,6 +93,7 @@ static Node *bare_test(const Node *test, bool *sense) {
         if (test->opr != OPR_LNOT && !converts &&
             !(compares_zero && gives_truth_value(kid(test, 0))))
             return (Node *)test;
+        computed_at(kid(test, 0), test->position);
         *sense ^= test->opr == OPR_LNOT || test->opr == OPR_EQ;
     }
 }
@@ -112,6 +113,9 @@ Node *lower_test(Lowering *lowering, Node *test) {
 
 void lower_branch(Lowering *lowering, bool when, Node *test, uint32_t label) {
     test = bare_test(test, &when);
+    Position outer = lowering->position;
+    if (test->position.line)
+        lowering->position = test->position;
     if (test->opr == OPR_COMMA) {
         lower_statements(lowering, kid(test, 0));
         lower_branch(lowering, when, kid(test, 1), label);
@@ -129,6 +133,7 @@ void lower_branch(Lowering *lowering, bool when, Node *test, uint32_t label) {
         else if ((test->value != 0) == when)
             emit(lowering, node_goto(lowering->arena, label));
     }
+    lowering->position = outer;
 }
 
 static Node *lower_truth_value(Lowering *lowering, Node *test) {
@@ -222,7 +227,7 @@ static Node *lower_load(Lowering *lowering, Node *node) {
     return constant ? node_integer(lowering->arena, node->result, constant->value) : node;
 }
 
-Node *lower_expression(Lowering *lowering, Node *node) {
+static Node *lower_operator(Lowering *lowering, Node *node) {
     node->flags &= ~MARKS;
     Node *value;
     switch (node->opr) {
@@ -240,4 +245,13 @@ Node *lower_expression(Lowering *lowering, Node *node) {
     case OPR_INTRINSIC_OP: return lower_intrinsic(lowering, node);
     default: lower_kids(lowering, node); return fold_integers(node);
     }
+}
+
+Node *lower_expression(Lowering *lowering, Node *node) {
+    if (!node->position.line)
+        return lower_operator(lowering, node);
+    Position outer = lowering->position, own = lowering->position = node->position;
+    Node *value = computed_at(lower_operator(lowering, node), own);
+    lowering->position = outer;
+    return value;
 }

@@ -10,6 +10,7 @@
 
 #include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
+#include "common/whirl/scopes.h"
 
 enum { CALLEE_NODE_LIMIT = 20000, FUNCTION_VALUE_LIMIT = 100000, CALL_LIMIT = 256 };
 
@@ -38,12 +39,26 @@ static bool should_inline(const SsaFunction *function, const Value *call) {
            is_small_and_plain(function->module, callee->entry, &(unsigned){CALLEE_NODE_LIMIT});
 }
 
+typedef struct {
+    SsaFunction *function;
+    Inlining inlining;
+    Map scopes;
+} LateCall;
+
+static Position copy_position(LateCall *late, Position position) {
+    return inlined_position(late->function->module, &late->inlining, position,
+                            late->function->scratch, &late->scopes);
+}
+
 // Returns what to add to the callee's local indexes.
-static uint32_t copy_locals(Function *caller, const Function *callee) {
+static uint32_t copy_locals(LateCall *late) {
+    Function *caller = late->function->whirl;
+    const Function *callee = late->inlining.callee;
     uint32_t shift = caller->locals.count - 1;
     for (uint32_t index = 1; index < callee->locals.count; index++) {
         Symbol local = callee->locals.items[index];
         local.storage = STORAGE_AUTO;
+        local.position = copy_position(late, local.position);
         function_add_local(caller, local);
     }
     return shift;
@@ -100,7 +115,8 @@ static void inline_call(SsaFunction *function, Value *call) {
     Value *place = call->uses ? address_of(function, function_add_local(function->whirl, returned),
                                            SPACE_GENERIC)
                               : NULL;
-    uint32_t shift = copy_locals(function->whirl, callee);
+    LateCall late = {.function = function, .inlining = {.callee = callee, .call = call->position}};
+    uint32_t shift = copy_locals(&late);
     Builder builder = builder_before(function, call);
     store_arguments(&builder, call, callee, shift);
     Block *before = call->block, *after = split_block(function, call);
@@ -112,9 +128,11 @@ static void inline_call(SsaFunction *function, Value *call) {
     for (uint32_t index = first; index < function->blocks.count; index++) {
         Block *block = function->blocks.items[index];
         block->source_order = before->source_order;
-        FOR_EACH_INSTRUCTION(value, block)
+        FOR_EACH_INSTRUCTION(value, block) {
+            value->position = copy_position(&late, value->position);
             if (value->opcode == SSA_CALL && value->symbol.index)
                 note_unforeseen_call(function, value->symbol);
+        }
         if (!block->last || block->last->opcode != SSA_RETURN)
             continue;
         if (place)

@@ -36,7 +36,17 @@ static Value *as_type(Builder *builder, MachineType wanted, Value *value) {
                         constant(builder->function, type, 0));
 }
 
-static Value *read_test(Reader *reader, const Node *node) {
+// Instructions take the position of the nearest node that has one. Returns the position before.
+static Position move_to(Reader *reader, const Node *node) {
+    Position outer = reader->builder.position;
+    if (node->position.line)
+        reader->builder.position = node->position;
+    return outer;
+}
+
+static Value *read_test(Reader *reader, const Node *node);
+
+static Value *read_test_operator(Reader *reader, const Node *node) {
     static const Relation relations[] = {EQUAL,        UNEQUAL, LESS,
                                          LESS | EQUAL, GREATER, GREATER | EQUAL};
     if (node->opr == OPR_LNOT)
@@ -50,6 +60,13 @@ static Value *read_test(Reader *reader, const Node *node) {
         relation |= UNSIGNED;
     Value *left = read_expression(reader, kid(node, 0));
     return build_compare(&reader->builder, relation, left, read_expression(reader, kid(node, 1)));
+}
+
+static Value *read_test(Reader *reader, const Node *node) {
+    Position outer = move_to(reader, node);
+    Value *test = read_test_operator(reader, node);
+    reader->builder.position = outer;
+    return test;
 }
 
 static Preg *preg_of(Reader *reader, const Node *node) {
@@ -191,7 +208,7 @@ static Value *read_binary(Builder *builder, const Node *node, Value *left, Value
     return build_arithmetic(builder, opcodes[node->opr].if_signed, left, right, may_promise);
 }
 
-static Value *read_expression(Reader *reader, const Node *node) {
+static Value *read_operator(Reader *reader, const Node *node) {
     Builder *builder = &reader->builder;
     if (operator_is_comparison(node->opr) || node->opr == OPR_LNOT)
         return as_type(builder, node->result, read_test(reader, node));
@@ -221,6 +238,15 @@ static Value *read_expression(Reader *reader, const Node *node) {
     return node->kids.count == 1
                ? read_unary(builder, node, first)
                : read_binary(builder, node, first, read_expression(reader, kid(node, 1)));
+}
+
+static Value *read_expression(Reader *reader, const Node *node) {
+    if (!node->position.line)
+        return read_operator(reader, node);
+    Position outer = move_to(reader, node);
+    Value *value = read_operator(reader, node);
+    reader->builder.position = outer;
+    return value;
 }
 
 // A call, asm or return: its operands are its kids' values, and the rest stays in the tree.
@@ -336,8 +362,7 @@ static void read_statement(Reader *reader, const Node *node) {
 static void read_code(Reader *reader, const Node *code) {
     Builder *builder = &reader->builder;
     FOR_EACH(statement, code->kids) {
-        if ((*statement)->position.line)
-            builder->position = (*statement)->position;
+        move_to(reader, *statement);
         if ((*statement)->opr == OPR_LABEL) {
             Block *block = labelled_block(reader, (*statement)->value);
             if (builder->block)

@@ -43,17 +43,31 @@ static void show_source_line(Place place) {
     fclose(file);
 }
 
-static void report(Place place, const char *kind, const char *format, va_list arguments) {
+static void start_message(Place place, const char *kind) {
     fputs(place.file ? place.file : program_invocation_short_name, stderr);
     if (place.line)
         fprintf(stderr, ":%u", place.line);
     if (place.line && place.column)
         fprintf(stderr, ":%u", place.column);
     fprintf(stderr, ": %s: ", kind);
+}
+
+void note_inlining(Place place) {
+    while (place.find_call) {
+        const char *callee;
+        place = place.find_call(place, &callee);
+        start_message(place, "note");
+        fprintf(stderr, "%s was inlined here\n", callee);
+    }
+}
+
+static void report(Place place, const char *kind, const char *format, va_list arguments) {
+    start_message(place, kind);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     if (place.file && place.line)
         show_source_line(place);
+    note_inlining(place);
 }
 
 #define REPORT(place, kind, format)                                                                \

@@ -6,9 +6,13 @@
 enum { EXIT_INPUT_ERROR = 1, EXIT_INTERNAL_ERROR = 4 };
 
 // A place in the user's source. Zero means unknown, for each part.
-typedef struct {
+typedef struct Place {
     const char *file;
     uint32_t line, column;
+    // Null unless the code was inlined. Gives the call's place, and the name of its callee.
+    struct Place (*find_call)(struct Place place, const char **callee);
+    const void *module; // These two are for find_call.
+    uint32_t instance;
 } Place;
 
 typedef struct {
@@ -20,13 +24,16 @@ typedef struct {
 
 extern Diagnostics diagnostics;
 
-// These print `file:line:column: error: ...`, then that line of the file and a caret.
+// These print `file:line:column: error: ...`, then that line of the file and a caret. For
+// inlined code, note_inlining follows.
 // After ERROR_LIMIT errors the program exits.
 enum { ERROR_LIMIT = 20 };
 void error_at(Place place, const char *format, ...) PRINTF_LIKE(2);
 void warning_at(Place place, const char *format, ...) PRINTF_LIKE(2);
 void note_at(Place place, const char *format, ...) PRINTF_LIKE(2);
 _Noreturn void fatal_at(Place place, const char *format, ...) PRINTF_LIKE(2);
+// Prints a note for each call through which the place was inlined, innermost first.
+void note_inlining(Place place);
 void exit_if_errors(void);
 
 // For what has no place in the source: `program: error: ...`.

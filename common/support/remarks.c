@@ -66,33 +66,63 @@ static FILE *remark_log(void) {
     return log;
 }
 
+static void log_place(FILE *log, Place place) {
+    fputs(", \"file\": ", log);
+    json_write_string(log, place.file);
+    fprintf(log, ", \"line\": %u, \"column\": %u", place.line, place.column);
+}
+
+static void log_inlining(FILE *log, Place place) {
+    fputs(", \"inlined_at\": [", log);
+    while (place.find_call) {
+        const char *callee;
+        place = place.find_call(place, &callee);
+        fputs("{\"callee\": ", log);
+        json_write_string(log, callee);
+        log_place(log, place);
+        fputs(place.find_call ? "}, " : "}", log);
+    }
+    fputc(']', log);
+}
+
 static void log_remark(const Remark *remark) {
     FILE *log = remark_log();
     fprintf(log, "{\"kind\": \"%s\", \"pass\": ", kind_names[remark->kind]);
     json_write_string(log, remark->pass);
     fputs(", \"function\": ", log);
     json_write_string(log, remark->function);
-    fputs(", \"file\": ", log);
-    json_write_string(log, remark->place.file);
-    fprintf(log, ", \"line\": %u, \"column\": %u, \"message\": ", remark->place.line,
-            remark->place.column);
+    log_place(log, remark->place);
+    fputs(", \"message\": ", log);
     json_write_string(log, remark->message);
+    if (remark->place.find_call)
+        log_inlining(log, remark->place);
     if (fputs("}\n", log) < 0 || fflush(log) != 0)
         fatal("cannot keep the remarks: %s", strerror(errno));
+}
+
+// The place in the function being compiled that led to this one.
+static Place outermost(Place place) {
+    for (const char *callee; place.find_call;)
+        place = place.find_call(place, &callee);
+    return place;
 }
 
 static void report(Remark remark) {
     Name text = intern(arena_format(&arena, "%s: remark: %s [%s: %s]", place_text(remark.place),
                                     remark.message, kind_names[remark.kind], remark.pass));
     TRACE("%s", text);
-    uint64_t key = pair_key(name_id(text), name_id(intern(or_empty(remark.function))));
+    Name identity =
+        intern(arena_format(&arena, "%s %s", text, place_text(outermost(remark.place))));
+    uint64_t key = pair_key(name_id(identity), name_id(intern(or_empty(remark.function))));
     if (!tracing.remarks || map_at(&arena, &reported, key)->number++)
         return;
     if (options.remarks_path || options.view_path)
         log_remark(&remark);
     // Each instance of a template would say the same.
-    if (is_shown(&remark) && !map_at(&arena, &reported, name_id(text))->number++)
+    if (is_shown(&remark) && !map_at(&arena, &reported, name_id(identity))->number++) {
         fprintf(stderr, "%s\n", text);
+        note_inlining(remark.place);
+    }
 }
 
 void remark_at(RemarkKind kind, Place place, const char *format, ...) {

@@ -4,6 +4,7 @@
 // verifier checks the rest before anything is handed on.
 #include "common/whirl/container.h"
 #include "common/whirl/records.h"
+#include "common/whirl/scopes.h"
 #include "common/whirl/verify.h"
 
 #include <string.h>
@@ -26,6 +27,7 @@ struct Container {
     // After container_import_all has placed every entry in order, references need no map.
     bool is_whole;
     uint32_t type_shift, symbol_shift;
+    uint32_t scope_shift, scope_count; // Scopes are read all at once. The library has none.
 };
 
 typedef struct {
@@ -139,6 +141,12 @@ static SymbolRef get_symbol_reference(Reader *reader) {
                       : global_symbol(place_of(reader->container, TABLE_SYMBOLS, number >> 1));
 }
 
+static uint32_t get_scope_number(Reader *reader) {
+    const Container *container = reader->container;
+    uint32_t in_file = container->file.has_scopes ? get(reader, container->scope_count) : 0;
+    return in_file ? in_file + container->scope_shift : 0;
+}
+
 static Position get_position(Reader *reader) {
     uint32_t file = get(reader, UINT16_MAX);
     if (file != reader->file_in_file) {
@@ -146,7 +154,32 @@ static Position get_position(Reader *reader) {
         reader->file_in_module = file ? place_of_file(reader->container, file) : 0;
     }
     reader->line += (uint32_t)get_signed(reader);
-    return (Position){reader->line, reader->file_in_module, get(reader, UINT16_MAX)};
+    uint16_t column = get(reader, UINT16_MAX);
+    return (Position){reader->line, reader->file_in_module, column, get_scope_number(reader)};
+}
+
+static SourceScope get_scope(Reader *reader) {
+    SourceScope scope = {.kind = get(reader, UINT8_MAX)};
+    scope.position = get_position(reader);
+    if (scope.kind == SCOPE_FUNCTION)
+        scope.name = get_name(reader);
+    if (scope.kind == SCOPE_INLINED)
+        scope.function = get_scope_number(reader);
+    const char *fault = scope_fault(reader->container->module, scope);
+    if (fault)
+        damaged(reader, fault);
+    return scope;
+}
+
+static void import_scopes(Container *container) {
+    if (container->scope_count)
+        return;
+    container->scope_shift = container->module->scopes.count - 1;
+    for (uint32_t index = 0; index < container->file.counts[TABLE_SCOPES]; index++) {
+        Reader reader = open_record(container, TABLE_SCOPES, index);
+        for (; reader.cursor.next < reader.cursor.end; container->scope_count++)
+            module_add_scope(container->module, get_scope(&reader));
+    }
 }
 
 static Access get_access(Reader *reader) {
@@ -307,6 +340,7 @@ SymbolRef container_import(Container *container, Name name) {
         uint32_t in_file = get(&reader, INT32_MAX);
         if (listed != name)
             continue;
+        import_scopes(container);
         begin_import(container);
         SymbolRef found = global_symbol(place_of(container, TABLE_SYMBOLS, in_file));
         finish_import(container);
@@ -357,6 +391,7 @@ void container_import_all(Container *container) {
     container->symbol_shift = module->symbols.count - FIRST_USER_SYMBOL;
     for (uint32_t index = 0; index < counts[TABLE_FILES]; index++)
         place_of_file(container, index + 1);
+    import_scopes(container);
     for (TableId table = TABLE_SYMBOLS; table <= TABLE_TYPES; table++)
         for (uint32_t index = 0; index < counts[table]; index++)
             add_entry(container, table, first_in(table) + index);

@@ -2,17 +2,20 @@
 // lists their fields.
 #include "common/whirl/container.h"
 #include "common/whirl/records.h"
+#include "common/whirl/scopes.h"
 
 #include <string.h>
 
-enum { NAMES_PER_BUCKET = 4, LONGEST_NUMBER = 10 };
+enum { NAMES_PER_BUCKET = 4, LONGEST_NUMBER = 10, SCOPE_RECORD_SIZE = 16 << 10 };
 
 typedef struct {
     const Module *module;
     Arena arena;
     TableWriter tables[TABLE_COUNT];
-    Bytes record;  // The one being made.
-    uint32_t line; // Of its last position.
+    Bytes record;     // The one being made.
+    uint32_t line;    // Of its last position.
+    ScopeList scopes; // Only those that some position leads to are written.
+    uint32_t last_scope, last_scope_in_file;
 } Writer;
 
 // Seven bits to a byte, lowest first.
@@ -47,10 +50,19 @@ static void put_symbol_reference(Writer *writer, SymbolRef symbol) {
     put(writer, (uint64_t)symbol.index << 1 | (symbol.level == LEVEL_LOCAL));
 }
 
+static uint32_t scope_in_file(Writer *writer, uint32_t scope) {
+    return list_scope(writer->module, &writer->arena, &writer->scopes, scope);
+}
+
 static void put_position(Writer *writer, Position position) {
     put(writer, position.file);
     put_signed(writer, (int64_t)position.line - writer->line);
     put(writer, position.column);
+    if (position.scope != writer->last_scope) {
+        writer->last_scope = position.scope;
+        writer->last_scope_in_file = scope_in_file(writer, position.scope);
+    }
+    put(writer, writer->last_scope_in_file);
     writer->line = position.line;
 }
 
@@ -174,6 +186,24 @@ static void put_type(Writer *writer, const Type *type) {
     }
 }
 
+static void put_scope(Writer *writer, const SourceScope *scope) {
+    put(writer, scope->kind);
+    put_position(writer, scope->position);
+    if (scope->kind == SCOPE_FUNCTION)
+        put_name(writer, scope->name);
+    if (scope->kind == SCOPE_INLINED)
+        put(writer, scope_in_file(writer, scope->function));
+}
+
+// A record's checksum costs more than a scope does, so each record holds many.
+static void write_scopes(Writer *writer) {
+    for (uint32_t index = 0; index < writer->scopes.listed.count; index++) {
+        put_scope(writer, source_scope(writer->module, writer->scopes.listed.items[index]));
+        if (writer->record.count >= SCOPE_RECORD_SIZE || index + 1 == writer->scopes.listed.count)
+            end_record(writer, TABLE_SCOPES);
+    }
+}
+
 // A hash table from the names that other modules can link to, to their symbols.
 static void write_names(Writer *writer) {
     const Module *module = writer->module;
@@ -217,6 +247,7 @@ void module_write(const Module *module, const char *path) {
         }
     }
     write_names(&writer);
+    write_scopes(&writer);
     tables_write(&writer.arena, writer.tables, module->pointer_type == MTYPE_U8, path);
     arena_release(&writer.arena);
 }

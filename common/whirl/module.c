@@ -41,6 +41,7 @@ Module *module_new(MachineType pointer_type) {
     Module *module = NEW(&arena, Module);
     *module = (Module){.arena = arena, .pointer_type = pointer_type};
     PUSH(&module->arena, module->files, NULL);
+    PUSH(&module->arena, module->scopes, (SourceScope){0});
     RESERVE(&module->arena, module->types, FIRST_USER_TYPE);
     RESERVE(&module->arena, module->symbols, FIRST_USER_SYMBOL);
     module->types.count = FIRST_USER_TYPE;
@@ -110,10 +111,6 @@ SymbolRef module_intrinsic(Module *module, Name row_name) {
         index->number = module_add_symbol(module, symbol).index;
     }
     return global_symbol(index->number);
-}
-
-Place module_place(const Module *module, Position position) {
-    return (Place){module->files.items[position.file], position.line, position.column};
 }
 
 Function *function_new(Module *module, SymbolRef symbol) {

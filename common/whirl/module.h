@@ -18,13 +18,25 @@ typedef struct Function {
     uint32_t last_label, last_preg;
 } Function;
 
+// scopes.h explains these.
+typedef enum __attribute__((packed)) { SCOPE_BLOCK, SCOPE_FUNCTION, SCOPE_INLINED } ScopeKind;
+
+typedef struct {
+    Position position; // Where it opens, or its call. The scope of that is its parent.
+    uint32_t instance; // The innermost inlined call that holds it, or is it. Derived, not stored.
+    ScopeKind kind;
+    uint32_t function; // An inlined call's callee.
+    Name name;         // A function's.
+} SourceScope;
+
 typedef struct {
     Arena arena;
     MachineType pointer_type; // U8, or U4 under -m32.
-    VECTOR(Name) files;       // Entry 0 is unused, in all three.
+    VECTOR(Name) files;       // Entry 0 is unused, in all four.
     VECTOR(Type) types;
     VECTOR(Symbol) symbols;
-    Map file_numbers, pointer_types, intrinsic_symbols; // Caches for the functions below.
+    VECTOR(SourceScope) scopes;
+    Map file_numbers, pointer_types, intrinsic_symbols, function_scopes; // Caches.
 } Module;
 
 // With the predefined types and symbols.
@@ -38,7 +50,7 @@ TypeRef module_pointer_to(Module *module, TypeRef target);
 TypeRef module_array_of(Module *module, TypeRef element, uint64_t count);
 SymbolRef module_add_symbol(Module *module, Symbol symbol);
 SymbolRef module_intrinsic(Module *module, Name row_name);
-Place module_place(const Module *module, Position position);
+Place module_place(const Module *module, Position position); // With its chain of inlining.
 
 // Gives the symbol a very high body with no formals and no code.
 Function *function_new(Module *module, SymbolRef symbol);

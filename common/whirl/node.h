@@ -94,7 +94,9 @@ struct Node {
         Access access;
         Name text; // The ASM operators only.
     };
-    Position position; // Statements and FUNC_ENTRY only.
+    // That of a statement or FUNC_ENTRY. An expression has one only if it came from elsewhere than
+    // the node above it, as an inlined function's result does.
+    Position position;
     VECTOR(Node *) kids;
 };
 
@@ -117,6 +119,15 @@ static inline bool stores_return_value(const Node *statement) {
 
 static inline bool is_pragma(const Node *node, Pragma pragma) {
     return node->opr == OPR_PRAGMA && node->field == pragma;
+}
+
+// Notes where an expression came from, before it goes under a node from elsewhere. One that knows
+// already, or that takes no instruction, is left as it is.
+static inline Node *computed_at(Node *value, Position position) {
+    bool takes_code = value->kids.count || (value->opr == OPR_LDID && !names_preg(value));
+    if (takes_code && !value->position.line)
+        value->position = position;
+    return value;
 }
 
 // The label that a jump, a case or a PHI_INPUT names.

@@ -80,6 +80,8 @@ void print_symbol_entry(FILE *stream, const Module *module, const Function *func
     if (symbol->position.line)
         fprintf(stream, "\t\tLocation: file %u, line %u\n", symbol->position.file,
                 symbol->position.line);
+    if (symbol->position.line && symbol->position.scope)
+        fprintf(stream, "\t\tScope: %u\n", symbol->position.scope);
     if (symbol->launch)
         print_launch(stream, symbol->launch);
     print_flags(stream, symbol);

@@ -1,5 +1,6 @@
 // Prints trees, a node to a line and a space to a level. Expressions and simple statements follow
 // their kids, and structured control flow precedes them.
+#include "common/whirl/scopes.h"
 #include "common/whirl/source_lines.h"
 #include "common/whirl/text.h"
 #include "common/whirl/text_format.h"
@@ -27,8 +28,10 @@ typedef struct {
 
 static void print_position(Printer *printer, Position position) {
     bool same_file = position.file == printer->position.file;
-    if (!position.line || (same_file && position.line == printer->position.line))
+    if (!position.line || same_line_and_scope(position, printer->position))
         return;
+    if (position.scope != printer->position.scope)
+        fprintf(printer->stream, " LOC 0 0 scope: %u\n", position.scope);
     printer->position = position;
     if (!same_file)
         printer->quoted_line = 0;
@@ -164,6 +167,10 @@ static const char *shown_mtype(MachineType type) {
     return mtype_name(type) ? mtype_name(type) : "?";
 }
 
+static bool follows_loc_line(const Node *node) {
+    return operator_traits[node->opr].role == ROLE_STATEMENT || node->opr == OPR_FUNC_ENTRY;
+}
+
 static void print_annotations(Printer *printer, const Node *node, uint32_t place) {
     Node implied = implied_node(printer->module, printer->function, node, place);
     if (node->opr == OPR_FUNC_ENTRY && printer->function && printer->function->level)
@@ -187,6 +194,9 @@ static void print_annotations(Printer *printer, const Node *node, uint32_t place
     annotate_flags(printer, node_flag_words, node->flags, implied.flags);
     if (!operator_has_text(node->opr))
         annotate_access(printer, node->access, implied.access);
+    if (!follows_loc_line(node) && node->position.line)
+        annotate(printer, "at: %u %u in %u", node->position.file, node->position.line,
+                 node->position.scope);
     if (printer->annotated)
         fputc('}', printer->stream);
     printer->annotated = false;
@@ -266,7 +276,7 @@ static void print_structure(Printer *printer, const Node *node, int depth) {
 }
 
 static void print_node(Printer *printer, const Node *node, int depth, uint32_t place) {
-    if (operator_traits[node->opr].role == ROLE_STATEMENT || node->opr == OPR_FUNC_ENTRY)
+    if (follows_loc_line(node))
         print_position(printer, node->position);
     if (precedes_kids(node->opr)) {
         print_line(printer, node, depth, place);
@@ -289,12 +299,37 @@ void print_function(FILE *stream, const Module *module, const Function *function
     print_tree(stream, module, function, function->entry);
 }
 
-void print_module(FILE *stream, const Module *module) {
+void print_scope_kind(FILE *stream, SourceScope scope) {
+    if (scope.kind == SCOPE_FUNCTION) {
+        fputs("function ", stream);
+        print_quoted(stream, scope.name);
+    } else if (scope.kind == SCOPE_INLINED) {
+        fprintf(stream, "inlined %u", scope.function);
+    } else {
+        fputs("block", stream);
+    }
+}
+
+static void print_scope(FILE *stream, const Module *module, uint32_t number) {
+    const SourceScope *scope = source_scope(module, number);
+    fprintf(stream, " LOC 0 0 scopes:\t%u\t", number);
+    print_scope_kind(stream, *scope);
+    fprintf(stream, " at %u %u in %u\n", scope->position.file, scope->position.line,
+            scope->position.scope);
+}
+
+static void print_source_tables(FILE *stream, const Module *module) {
     for (uint32_t file = 1; file < module->files.count; file++) {
         fprintf(stream, " LOC 0 0 source files:\t%u\t", file);
         print_quoted(stream, module->files.items[file]);
         fputc('\n', stream);
     }
+    for (uint32_t number = 1; number < module->scopes.count; number++)
+        print_scope(stream, module, number);
+}
+
+void print_module(FILE *stream, const Module *module) {
+    print_source_tables(stream, module);
     Printer printer = {.stream = stream, .module = module};
     for (uint32_t index = FIRST_USER_SYMBOL; index < module->symbols.count; index++) {
         printer.function = module->symbols.items[index].function;

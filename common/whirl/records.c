@@ -24,7 +24,7 @@ static const struct {
 } sections[TABLE_COUNT] = {
     [TABLE_FUNCTIONS] = {".WHIRL.pu_section", 1}, [TABLE_SYMBOLS] = {".WHIRL.globals", 2},
     [TABLE_TYPES] = {".WHIRL.types", 16},         [TABLE_FILES] = {".WHIRL.files", 17},
-    [TABLE_NAMES] = {".WHIRL.names", 18},
+    [TABLE_NAMES] = {".WHIRL.names", 18},         [TABLE_SCOPES] = {".WHIRL.scopes", 19},
 };
 
 // A record is its bytes, then its size before deflating (if deflated), a method and a checksum.
@@ -186,7 +186,7 @@ static Cursor find_section(const RecordFile *file, uint32_t type, uint32_t info)
     record_file_damaged(file, "a section is missing");
 }
 
-static void check_version(const RecordFile *file) {
+static unsigned check_version(const RecordFile *file) {
     Cursor comment = find_section(file, SHT_PROGBITS, 0);
     char text[32] = "", *end;
     memcpy(text, comment.next, MIN((size_t)(comment.end - comment.next), sizeof text - 1));
@@ -198,6 +198,7 @@ static void check_version(const RecordFile *file) {
     if (version > FORMAT_VERSION)
         fatal("%s is in a newer format: it has version %lu, and this nvopencc reads up to %d",
               file->path, version, FORMAT_VERSION);
+    return version;
 }
 
 static void find_table(RecordFile *file, TableId id) {
@@ -230,9 +231,10 @@ RecordFile record_file_open(const char *path) {
     elf_cntl(file.elf, ELF_C_FDREAD);
     close(descriptor);
     check_header(&file, status.st_size);
-    check_version(&file);
+    file.has_scopes = check_version(&file) >= 2;
     for (TableId id = 0; id < TABLE_COUNT; id++)
-        find_table(&file, id);
+        if (id != TABLE_SCOPES || file.has_scopes)
+            find_table(&file, id);
     return file;
 }
 

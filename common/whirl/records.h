@@ -1,4 +1,4 @@
-// The container's lower layer: an ELF file of five tables, each a list of records that are
+// The container's lower layer: an ELF file of six tables, each a list of records that are
 // checksummed, and deflated if large, one by one. doc/whirl.md has the format.
 #pragma once
 
@@ -14,6 +14,7 @@ typedef enum {
     TABLE_TYPES,
     TABLE_FILES,
     TABLE_NAMES,
+    TABLE_SCOPES, // From format 2 on.
     TABLE_COUNT
 } TableId;
 
@@ -35,7 +36,7 @@ typedef struct {
 typedef struct {
     const char *path;
     struct Elf *elf;
-    bool is_64_bit;
+    bool is_64_bit, has_scopes;
     Cursor tables[TABLE_COUNT];
     uint32_t counts[TABLE_COUNT];
 } RecordFile;

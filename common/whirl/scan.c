@@ -2,6 +2,7 @@
 #include "common/whirl/scan.h"
 
 #include "common/support/files.h"
+#include "common/whirl/scopes.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -16,9 +17,10 @@ void syntax_error(const Parser *parser, const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     const Line *line = parser->line;
-    fatal_at(
-        (Place){parser->path, line->number, line->indentation + (parser->next - line->text) + 1},
-        "%s", message);
+    fatal_at((Place){.file = parser->path,
+                     .line = line->number,
+                     .column = line->indentation + (parser->next - line->text) + 1},
+             "%s", message);
 }
 
 bool starts_with(const char *text, const char *prefix) {
@@ -219,4 +221,29 @@ void read_lines(Parser *parser) {
     if (strlen(contents.bytes) != contents.size)
         fatal("%s is not text; ir_b2a -st prints a WHIRL file as text", parser->path);
     split_lines(parser, contents.bytes + (starts_with(contents.bytes, "\xef\xbb\xbf") ? 3 : 0));
+}
+
+Position scan_whirl_position(Parser *parser) {
+    Position position = {.file = scan_number(parser, UINT16_MAX)};
+    position.line = scan_number(parser, UINT32_MAX);
+    expect(parser, "in");
+    position.scope = scan_number(parser, UINT32_MAX);
+    return position;
+}
+
+SourceScope scan_scope_kind(Parser *parser) {
+    if (take(parser, "function"))
+        return (SourceScope){.kind = SCOPE_FUNCTION, .name = scan_quoted(parser)};
+    if (take(parser, "inlined"))
+        return (SourceScope){.kind = SCOPE_INLINED, .function = scan_number(parser, UINT32_MAX)};
+    if (!take(parser, "block"))
+        syntax_error(parser, "expected 'block', 'function' or 'inlined'");
+    return (SourceScope){.kind = SCOPE_BLOCK};
+}
+
+uint32_t add_scanned_scope(Parser *parser, Module *module, SourceScope scope) {
+    const char *fault = scope_fault(module, scope);
+    if (fault)
+        syntax_error(parser, "%s", fault);
+    return module_add_scope(module, scope);
 }

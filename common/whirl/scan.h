@@ -46,3 +46,6 @@ MachineType scan_mtype(Parser *parser);
 unsigned scan_log_alignment(Parser *parser);
 TypeRef scan_type_reference(Parser *parser);
 SymbolRef scan_symbol_reference(Parser *parser);
+Position scan_whirl_position(Parser *parser); // FILE LINE in SCOPE
+SourceScope scan_scope_kind(Parser *parser);  // What print_scope_kind prints.
+uint32_t add_scanned_scope(Parser *parser, Module *module, SourceScope scope); // If it is valid.

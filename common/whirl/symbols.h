@@ -8,7 +8,12 @@
 typedef struct {
     uint32_t line;
     uint16_t file, column;
+    uint32_t scope; // The block or inlined call that it is in: see scopes.h.
 } Position;
+
+static inline bool same_line_and_scope(Position a, Position b) {
+    return a.line == b.line && a.file == b.file && a.scope == b.scope;
+}
 
 enum { LEVEL_GLOBAL = 1, LEVEL_LOCAL = 2 };
 

@@ -18,6 +18,8 @@ extern PrintStyle print_style;
 
 // The source files, every function, and the tables if the style asks for them.
 void print_module(FILE *stream, const Module *module);
+// `block`, `function "NAME"` or `inlined FUNCTION`.
+void print_scope_kind(FILE *stream, SourceScope scope);
 void print_function(FILE *stream, const Module *module, const Function *function);
 void print_tree(FILE *stream, const Module *module, const Function *function, const Node *tree);
 void print_local_table(FILE *stream, const Module *module, const Function *function);

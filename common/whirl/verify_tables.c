@@ -1,4 +1,5 @@
 // Checks the entries of the type and symbol tables.
+#include "common/whirl/scopes.h"
 #include "common/whirl/verify.h"
 
 #include <stdio.h>
@@ -131,9 +132,9 @@ static const char *symbol_fault(const Module *module, const Symbol *symbol, bool
         return "has no name";
     if (symbol->storage > STORAGE_EXTERN || is_local != is_function_storage(symbol->storage))
         return "has the wrong storage for its table";
-    if (symbol->space >= SPACE_COUNT || symbol->position.file >= module->files.count ||
+    if (symbol->space >= SPACE_COUNT || !position_is_valid(module, symbol->position) ||
         symbol->type.index >= module->types.count)
-        return "has an unknown space, source file or type";
+        return "has an unknown space, source file, scope or type";
     if (is_local && (symbol->class != CLASS_VARIABLE || symbol->space != SPACE_LOCAL))
         return "is not a variable in local memory";
     if (symbol->function && (symbol->class != CLASS_FUNCTION || symbol->storage == STORAGE_EXTERN))

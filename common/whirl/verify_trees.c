@@ -1,6 +1,7 @@
 // Checks a function's tree against operators.def: first each node's own fields, then its kids, then
 // how their types fit together. The first fault ends the walk with a long jump.
 #include "common/support/bitset.h"
+#include "common/whirl/scopes.h"
 #include "common/whirl/verify.h"
 
 #include <setjmp.h>
@@ -77,6 +78,7 @@ static void check_references(Verifier *verifier, const Node *node) {
             "names a symbol that does not exist");
     REQUIRE(node->type.index < module->types.count, "names a type that does not exist");
     REQUIRE(node->position.file < module->files.count, "names a source file that does not exist");
+    REQUIRE(position_is_valid(module, node->position), "is in no block or inlined call");
     REQUIRE(mtype_name(node->result) && mtype_name(node->descriptor),
             "has an unknown machine type");
     if (operator_has_text(node->opr)) {

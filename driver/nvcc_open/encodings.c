@@ -81,7 +81,7 @@ static const char *skip_free_text(const char *text) {
 }
 
 static Place place_of(const char *path, const char *text, const char *character) {
-    Place place = {path, 1, 1};
+    Place place = {.file = path, .line = 1, .column = 1};
     for (; text < character; text++) {
         place.line += *text == '\n';
         place.column = *text == '\n' ? 1 : place.column + 1;

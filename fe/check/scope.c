@@ -18,12 +18,21 @@ void enter_scope(void) {
     scopes.depth++;
 }
 
+void enter_block(Position opening) {
+    enter_scope();
+    opening.scope = scopes.block;
+    APPEND(front.blocks, (LexicalBlock){.opening = opening, .depth = scopes.depth});
+    scopes.block = front.blocks.count;
+}
+
 static void drop_inner_bindings(void) {
     for (; latest && latest->depth > scopes.depth; latest = latest->previous)
         *latest->slot = latest->shadowed;
 }
 
 void leave_scope(void) {
+    if (scopes.block && lexical_block(scopes.block)->depth == scopes.depth)
+        scopes.block = lexical_block(scopes.block)->opening.scope;
     scopes.depth--;
     drop_inner_bindings();
 }
@@ -61,10 +70,16 @@ void *find_in_this_block(Namespace space, const Identifier *name) {
 }
 
 void bind_entity(Entity *entity) {
-    if (at_file_scope())
+    if (at_file_scope()) {
         entity->name->global[scopes.origin] = entity;
-    else
-        bind_local(NAMESPACE_ORDINARY, entity->name, entity);
+        return;
+    }
+    bind_local(NAMESPACE_ORDINARY, entity->name, entity);
+    bool is_in_block = scopes.block && lexical_block(scopes.block)->depth == scopes.depth;
+    if (is_in_block && entity->kind == ENTITY_VARIABLE && !entity->linkage) {
+        lexical_block(scopes.block)->has_variables = true;
+        entity->position.scope = scopes.block;
+    }
 }
 
 Entity *find_in_this_scope(const Identifier *name) {

@@ -17,11 +17,13 @@ typedef struct {
     unsigned floor; // Blocks down to this depth are hidden while a deferred declaration is read.
     Origin origin;  // Of the text being read.
     Entity *function;
+    uint32_t block; // The scope that positions get.
 } Scopes;
 
 extern Scopes scopes;
 
 void enter_scope(void);
+void enter_block(Position opening); // A scope that a debugger knows of.
 void leave_scope(void);
 void restore_scopes(Scopes saved);
 

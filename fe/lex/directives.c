@@ -72,7 +72,7 @@ static bool accept_word(const char **text, const char *word) {
 
 static Position directive_position(void) {
     settle_file();
-    return (Position){lexer.cursor.position.line, lexer.cursor.position.file, 1};
+    return (Position){lexer.cursor.position.line, lexer.cursor.position.file, 1, 0};
 }
 
 // # LINE ["FILE" FLAGS]

@@ -276,7 +276,7 @@ Bookmark start_of_text(const char *path, const char *text, size_t size) {
     if (first_end && first_end[1])
         fatal_at((Place){.file = path},
                  "the file's lines end in CR alone; save it with LF or CRLF");
-    return (Bookmark){text, end, {1, file_number(intern(path)), 1}, 0};
+    return (Bookmark){text, end, {1, file_number(intern(path)), 1, 0}, 0};
 }
 
 static void move_cursor(Bookmark bookmark) {

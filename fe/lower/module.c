@@ -1,6 +1,7 @@
 // Symbols, and the walk from the module's roots through all that they reach.
 #include "common/support/options.h"
 #include "common/support/trace.h"
+#include "common/whirl/scopes.h"
 #include "fe/lower/lower.h"
 #include "fe/parse/parse.h"
 
@@ -13,12 +14,27 @@
 Lowering lowering;
 static Entities reached; // Static entities whose definitions are to be lowered.
 
+// A block with no variables counts as part of the one around it.
+static uint32_t lower_scope(uint32_t scope) {
+    while (scope && !lexical_block(scope)->has_variables)
+        scope = lexical_block(scope)->opening.scope;
+    if (!scope)
+        return 0;
+    LexicalBlock *block = lexical_block(scope);
+    if (!block->lowered) {
+        SourceScope lowered = {.kind = SCOPE_BLOCK, .position = lower_position(block->opening)};
+        block->lowered = module_add_scope(lowering.module, lowered);
+    }
+    return block->lowered;
+}
+
 Position lower_position(Position position) {
     // The prelude's code counts as part of the line that calls it.
     if (!position.file || (lowering.entity && lowering.entity->origin == ORIGIN_PRELUDE))
         return (Position){0};
     position.file = module_file(lowering.module, front.files.items[position.file]);
     position.column = front.reads_lowered_code ? 0 : position.column;
+    position.scope = lower_scope(position.scope);
     return position;
 }
 

@@ -24,6 +24,7 @@ static Statement *append_statement(Statements *statements, StatementKind kind, P
     Statement *statement = ALLOCATE(Statement);
     statement->kind = kind;
     statement->position = position;
+    statement->position.scope = scopes.block;
     *(statements->last ? &statements->last->next : &statements->first) = statement;
     return statements->last = statement;
 }
@@ -160,7 +161,7 @@ static void parse_if(Statements *statements) {
 static uint32_t parse_unroll_count(const char *text, Position position) {
     Lexer saved = lexer;
     const char *line = expand_macros(text);
-    resume_at((Bookmark){line, line + strlen(line), {position.line - 1, position.file, 1}, 0});
+    resume_at((Bookmark){line, line + strlen(line), {position.line - 1, position.file, 1, 0}, 0});
     Integer count = UNROLL_FULLY;
     if (looking_at(TOKEN_IDENTIFIER) && !find_entity(lexer.token.identifier)) {
         warn(here(), "'%s' has no value here, so the pragma is ignored",
@@ -192,7 +193,7 @@ static Statement *parse_loop_body(Label *break_label, Expression *step) {
 // for ( (DECLARATION | [EXPRESSION] ;) [TEST] ; [STEP] ) STATEMENT
 static Statement *parse_for(Statements *statements, Label *break_label, Position position) {
     Entity *stack_top = context.stack_top;
-    enter_scope();
+    enter_block(position);
     expect(TOKEN_LEFT_PARENTHESIS);
     if (starts_declaration(&lexer.token)) {
         parse_block_declaration(statements);
@@ -342,7 +343,7 @@ static void parse_return(Statements *statements) {
     if (value && is_void(type)) {
         if (!is_void(value->type))
             warn(position, "a void function returns a value");
-        add_statement(statements, STATEMENT_EXPRESSION, value)->position = position;
+        append_statement(statements, STATEMENT_EXPRESSION, position)->expression = value;
         value = NULL;
     }
     append_statement(statements, STATEMENT_RETURN, position)->expression =
@@ -361,8 +362,8 @@ static void parse_simple_statement(Statements *statements) {
     if (looking_at(TOKEN_IDENTIFIER) && peek()->kind == TOKEN_IDENTIFIER &&
         !find_entity(lexer.token.identifier))
         fail_unknown_type();
-    add_statement(statements, STATEMENT_EXPRESSION, value_of(parse_expression()))->position =
-        position;
+    Expression *value = value_of(parse_expression());
+    append_statement(statements, STATEMENT_EXPRESSION, position)->expression = value;
     expect(TOKEN_SEMICOLON);
 }
 
@@ -386,7 +387,7 @@ static void parse_statement(Statements *statements) {
     case TOKEN_RIGHT_BRACE: break;
     case TOKEN_SEMICOLON: advance(); break;
     case TOKEN_LEFT_BRACE:
-        enter_scope();
+        enter_block(here());
         parse_block_items(statements);
         leave_scope();
         break;
@@ -421,7 +422,7 @@ Expression *parse_statement_expression(void) {
     Statements statements = {0};
     Statement *outer_switch = context.switch_statement;
     context.switch_statement = NULL; // It cannot jump in here.
-    enter_scope();
+    enter_block(here());
     parse_block_items(&statements);
     leave_scope();
     parser.sizes = outer_sizes;
@@ -466,6 +467,7 @@ static void parse_function_block(void *subject) {
 void parse_body(Entity *function) {
     Scopes outer = scopes;
     scopes.function = function;
+    scopes.block = 0;
     context = (Context){0};
     function_labels = (Map){0};
     bool succeeded = attempt(parse_function_block, function);

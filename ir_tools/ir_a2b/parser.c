@@ -30,13 +30,23 @@ static void parse_function(Parser *parser) {
         syntax_error(parser, "expected the function's SYMTAB");
     const char *fault = verify_function(module, parser->function);
     if (fault)
-        fatal_at((Place){parser->path, entry->number, 1}, "%s", fault);
+        fatal_at((Place){.file = parser->path, .line = entry->number, .column = 1}, "%s", fault);
     go_to_line(parser, after);
 }
 
-// Returns the position that a LOC line sets.
-static Position read_location(Parser *parser) {
-    Position position = {.file = scan_number(parser, UINT16_MAX)};
+// NUMBER KIND at POSITION
+static void parse_scope(Parser *parser) {
+    if (scan_number(parser, UINT32_MAX) != parser->module->scopes.count)
+        syntax_error(parser, "scopes are numbered in order, from 1");
+    SourceScope scope = scan_scope_kind(parser);
+    expect(parser, "at");
+    scope.position = scan_whirl_position(parser);
+    add_scanned_scope(parser, parser->module, scope);
+}
+
+// Returns the position that a LOC line sets. A scope holds until the next is named.
+static Position read_location(Parser *parser, uint32_t scope) {
+    Position position = {.file = scan_number(parser, UINT16_MAX), .scope = scope};
     position.line = scan_number(parser, UINT32_MAX);
     if (!position.file && take(parser, "source files:")) {
         uint64_t number = scan_number(parser, UINT16_MAX);
@@ -44,6 +54,10 @@ static Position read_location(Parser *parser) {
             syntax_error(parser, "source files are numbered in order, from 1");
         if (module_file(parser->module, scan_quoted(parser)) != number)
             syntax_error(parser, "a source file is listed twice");
+    } else if (!position.file && take(parser, "scopes:")) {
+        parse_scope(parser);
+    } else if (!position.file && take(parser, "scope:")) {
+        position.scope = scan_number(parser, parser->module->scopes.count - 1);
     }
     return position;
 }
@@ -56,7 +70,7 @@ static void read_locations(Parser *parser) {
         go_to_line(parser, line);
         line->position = position;
         if (take(parser, "LOC "))
-            position = read_location(parser);
+            position = read_location(parser, position.scope);
         else
             parser->lines.items[kept++] = *line;
     }
@@ -75,7 +89,7 @@ Module *parse_module(const char *path) {
     parse_global_table(&parser);
     const char *fault = verify_tables(parser.module);
     if (fault)
-        fatal_at((Place){path, table->number, 1}, "%s", fault);
+        fatal_at((Place){.file = path, .line = table->number, .column = 1}, "%s", fault);
     for (go_to_line(&parser, parser.lines.items); parser.line < table;)
         parse_function(&parser);
     arena_release(&parser.arena);

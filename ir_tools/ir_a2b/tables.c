@@ -3,7 +3,6 @@
 #include "ir_tools/ir_a2b/parser.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Numbers may have gaps, so they need a limit of their own.
@@ -76,6 +75,8 @@ static bool parse_detail(Parser *parser, Symbol *symbol) {
         symbol->position.file = scan_number(parser, UINT16_MAX);
         expect(parser, ", line");
         symbol->position.line = scan_number(parser, UINT32_MAX);
+    } else if (take(parser, "Scope:")) {
+        symbol->position.scope = scan_number(parser, UINT32_MAX);
     } else if (take(parser, "Launch:")) {
         symbol->launch = parse_launch(parser);
     } else if (take(parser, "Flags:")) {
@@ -138,14 +139,8 @@ static Type parse_type(Parser *parser) {
 }
 
 static void parse_bytes(Parser *parser, Initializer *initializer) {
-    while (!at_end_of_line(parser)) {
-        char *end;
-        unsigned long byte = strtoul(parser->next, &end, 16);
-        if (end != parser->next + 2 || byte > UINT8_MAX)
-            syntax_error(parser, "expected a byte, as two hexadecimal digits");
-        parser->next = end;
-        PUSH(&parser->module->arena, initializer->bytes, byte);
-    }
+    while (!at_end_of_line(parser))
+        PUSH(&parser->module->arena, initializer->bytes, scan_byte(parser));
 }
 
 static void parse_initializer(Parser *parser) {

@@ -160,6 +160,8 @@ static void parse_annotation(Parser *parser, Node *node) {
         node->symbol = scan_symbol_reference(parser);
     else if (take(parser, "type:"))
         node->type = scan_type_reference(parser);
+    else if (take(parser, "at:"))
+        node->position = scan_whirl_position(parser);
     else if (take(parser, "line:"))
         scan_integer(parser);
     else if (operator_has_text(node->opr))

@@ -2,7 +2,9 @@
 #include "be/cg/passes.h"
 #include "be/cg/print.h"
 #include "be/cg/signature.h"
+#include "be/debug/line_table.h"
 #include "common/support/options.h"
+#include "common/whirl/scopes.h"
 #include "common/whirl/source_lines.h"
 #include "targ_info/architectures.h"
 
@@ -14,6 +16,7 @@ typedef struct {
     CgFunction *cg;
     Arena *scratch;
     Position position; // That of the last .loc.
+    LineTable lines;
     uint32_t prototype_count;
 } Emitter;
 
@@ -40,14 +43,15 @@ static void print_source_line(Emitter *emitter, Position position) {
 
 static void print_position(Emitter *emitter, Position position) {
     Position last = emitter->position;
-    if (!position.file || !position.line ||
-        (position.line == last.line && position.file == last.file))
+    if (!position.file || !position.line || !(options.line_info || options.list_source))
         return;
-    if (options.list_source)
+    const Module *module = emitter->cg->module;
+    bool is_new_line = position.line != last.line || position.file != last.file;
+    bool is_new_call = instance_of(module, position) != instance_of(module, last);
+    if (options.list_source && is_new_line)
         print_source_line(emitter, position);
-    if (options.line_info)
-        fprintf(emitter->stream, "\t.loc %u %u %u\n", position.file, position.line,
-                position.column);
+    if (options.line_info && (is_new_line || is_new_call))
+        print_loc(emitter->stream, &emitter->lines, position);
     emitter->position = position;
 }
 
@@ -150,6 +154,7 @@ bool emit_function(Compilation *compilation) {
     size_t size;
     FILE *stream = open_memstream(&text, &size);
     Emitter emitter = {.stream = stream, .cg = cg, .scratch = &compilation->scratch};
+    emitter.lines = (LineTable){.output = compilation->output, .arena = emitter.scratch};
 
     fputc('\n', stream);
     print_function_heading(stream, compilation->output, index, cg->parameter_names);

@@ -4,6 +4,7 @@
 #include "be/cg/ptx/output.h"
 
 #include "be/cg/signature.h"
+#include "be/debug/line_table.h"
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
 
@@ -166,5 +167,6 @@ void end_output(Compilation *compilation, FILE *ptx) {
             fputs(entry->text, ptx);
         free(entry->text);
     }
+    print_inlined_names(ptx, output);
     arena_release(&output->arena);
 }

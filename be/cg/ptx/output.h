@@ -16,7 +16,9 @@ typedef struct CgModule {
     Module *module;
     VECTOR(OutputSymbol) symbols; // By index in the module's table.
     Map taken_names;
-    int ptx_version; // The oldest that has all that was used.
+    VECTOR(Name) inlined_names; // Those that some .loc refers to,
+    Map inlined_name_numbers;   // and their numbers, from 1.
+    int ptx_version;            // The oldest that has all that was used.
 } CgModule;
 
 void begin_output(Compilation *compilation);

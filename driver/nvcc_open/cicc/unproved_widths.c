@@ -107,7 +107,8 @@ static void read_complaint(Evidence *evidence, const char *line) {
     const char *opening = error ? memrchr(line, '(', error - line) : NULL;
     if (read_answer(&evidence->questions, line) || !opening)
         return;
-    Place place = {intern_bytes(line, opening - line), strtoul(opening + 1, NULL, 10), 0};
+    Place place = {.file = intern_bytes(line, opening - line),
+                   .line = strtoul(opening + 1, NULL, 10)};
     Map *lines = strstr(error, "128-bit integer") ? &evidence->wide_lines : &evidence->broken_lines;
     map_at(evidence->cpp->arena, lines, line_id(place))->number = true;
 }
@@ -120,7 +121,7 @@ static bool has_wide_line(const Evidence *evidence, Range item) {
         Place place = token_place(evidence->lowered, token);
         bool continues = place.file == last.file && place.line >= last.line &&
                          place.line - last.line < LONGEST_STATEMENT;
-        Place between = {place.file, continues ? last.line + 1 : place.line, 0};
+        Place between = {.file = place.file, .line = continues ? last.line + 1 : place.line};
         for (; between.line <= place.line; between.line++)
             if (map_get(&evidence->wide_lines, line_id(between)).number)
                 return true;

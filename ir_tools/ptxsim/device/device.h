@@ -36,12 +36,19 @@ typedef struct {
     uint32_t warp, lane;
 } Thread;
 
+// What a `.loc` says.
+typedef struct SourceLine {
+    const char *file;
+    uint32_t line;
+    const struct SourceLine *inlined_at; // Or null.
+} SourceLine;
+
 // An instruction, as messages show it. The strings last as long as the process.
 typedef struct {
     const char *file, *function;
-    const char *mnemonic;    // Null if there is none.
-    const char *source_file; // Null without line information.
-    uint32_t line, source_line;
+    const char *mnemonic;     // Null if there is none.
+    const SourceLine *source; // Null without line information.
+    uint32_t line;
 } Place;
 
 typedef struct {

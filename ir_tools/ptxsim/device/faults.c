@@ -40,9 +40,12 @@ void print_place(const char *relation, const Place *place) {
     if (place->mnemonic)
         fprintf(stderr, ", '%s'", place->mnemonic);
     fprintf(stderr, " in %s", place->function);
-    if (place->source_file)
-        fprintf(stderr, " (%s:%u)", place->source_file, place->source_line);
+    const SourceLine *source = place->source;
+    if (source)
+        fprintf(stderr, " (%s:%u)", source->file, source->line);
     fputc('\n', stderr);
+    while (source && (source = source->inlined_at))
+        fprintf(stderr, "    inlined at %s:%u\n", source->file, source->line);
 }
 
 static void print_call_chain(Thread thread) {

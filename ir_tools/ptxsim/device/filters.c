@@ -82,9 +82,11 @@ static bool matches_line(const char *pattern, const char *file, uint32_t line) {
 }
 
 static bool matches_place(const char *pattern, const Place *place) {
+    for (const SourceLine *source = place->source; source; source = source->inlined_at)
+        if (matches_line(pattern, source->file, source->line))
+            return true;
     return matches_name(pattern, place->function) ||
-           matches_line(pattern, place->file, place->line) ||
-           matches_line(pattern, place->source_file, place->source_line);
+           matches_line(pattern, place->file, place->line);
 }
 
 bool is_suppressed(Thread thread, Finding finding, const Place *other) {

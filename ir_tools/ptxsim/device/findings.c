@@ -21,8 +21,8 @@ static Map judged, printed;
 
 // All the instructions of a source line are one place, however it was unrolled or inlined.
 static uint64_t place_key(const Place *place) {
-    if (place->source_file)
-        return hash_mix(hash_mix(0, (uintptr_t)place->source_file), place->source_line);
+    if (place->source)
+        return hash_mix(hash_mix(0, (uintptr_t)place->source->file), place->source->line);
     return hash_mix(hash_mix(0, (uintptr_t)place->file), place->line);
 }
 

@@ -9,8 +9,7 @@
 #include <string.h>
 
 static Instruction *append(Decoder *decoder, Instruction instruction) {
-    instruction.source_file = decoder->source_file;
-    instruction.source_line = decoder->source_line;
+    instruction.source = decoder->source;
     PUSH(&decoder->scratch, decoder->code->instructions, instruction);
     return &LAST(decoder->code->instructions);
 }
@@ -151,17 +150,35 @@ static void decode_label(Decoder *decoder, Name name) {
     decoder->stretch++;
 }
 
-// location: .loc file line column [ "," function_name label [+n] "," inlined_at file line column ]
+// place: file line column. Returns the key under which it is remembered.
+static uint64_t read_place(Decoder *decoder, SourceLine *place) {
+    Lexer *lexer = &decoder->lexer;
+    uint32_t file = (uint32_t)expect_integer(lexer), line = (uint32_t)expect_integer(lexer);
+    const char *path = map_get(&decoder->code->function->module->files, file + 1ull).pointer;
+    *place = (SourceLine){.file = line ? path : NULL, .line = line};
+    return hash_mix(hash_mix(0, pair_key(file, line)), expect_integer(lexer));
+}
+
+// The call's own .loc came earlier, and says where that in turn was inlined.
+static const SourceLine *read_call_site(Decoder *decoder) {
+    SourceLine call;
+    const SourceLine *earlier = map_get(&decoder->source_lines, read_place(decoder, &call)).pointer;
+    if (!call.file)
+        return NULL;
+    return earlier ? earlier : arena_copy(&sim_arena, &call, sizeof call);
+}
+
+// location: .loc place [ "," function_name label [+n] "," inlined_at place ]
 static void decode_location(Decoder *decoder) {
     Lexer *lexer = &decoder->lexer;
-    decoder->source_file = (uint32_t)expect_integer(lexer);
-    decoder->source_line = (uint32_t)expect_integer(lexer);
-    expect_integer(lexer);
+    SourceLine *source = NEW(&sim_arena, SourceLine);
+    uint64_t key = read_place(decoder, source);
     if (consume(lexer, ",")) {
         skip_past(lexer, "inlined_at");
-        for (int number = 0; number < 3; number++)
-            expect_integer(lexer);
+        source->inlined_at = read_call_site(decoder);
     }
+    map_at(&decoder->scratch, &decoder->source_lines, key)->pointer = source;
+    decoder->source = source->file ? source : NULL;
 }
 
 static void decode_statement(Decoder *decoder) {

@@ -78,7 +78,8 @@ struct Instruction {
     uint32_t rank, loop_rank;
 
     Name mnemonic; // Null for a step that the decoder added.
-    uint32_t line, source_file, source_line;
+    uint32_t line;
+    const SourceLine *source; // Null without line information.
 };
 
 typedef struct {

@@ -62,8 +62,9 @@ typedef struct {
     VECTOR(Branch) branches;
 
     VECTOR(RowUse) rows;
-    uint32_t stretch; // Counts the labels so far, from 1.
-    uint32_t source_file, source_line;
+    uint32_t stretch;         // Counts the labels so far, from 1.
+    const SourceLine *source; // That of the last .loc.
+    Map source_lines;         // The latest for each file, line and column.
 
     // The instruction that is being read.
     Instruction instruction;

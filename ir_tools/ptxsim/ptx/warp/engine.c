@@ -98,10 +98,7 @@ static bool describe_place(const void *state, unsigned depth, Place *place) {
                      .function = function->name,
                      .mnemonic = instruction->mnemonic,
                      .line = instruction->line,
-                     .source_line = instruction->source_line};
-    if (instruction->source_line)
-        place->source_file =
-            map_get(&function->module->files, instruction->source_file + 1ull).pointer;
+                     .source = instruction->source};
     return true;
 }
 
