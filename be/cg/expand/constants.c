@@ -1,5 +1,5 @@
 // Operands that must be constants. Without WOPT, nothing has folded `1 + 2`.
-#include "be/cg/expand.h"
+#include "be/cg/expand/expand.h"
 
 #include "common/whirl/fold.h"
 

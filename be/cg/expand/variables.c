@@ -9,7 +9,7 @@
 //     L: i = i + 1          BB2: TN3 :- phi TN1 TN5
 //        if (...) goto L         TN4 :- mov TN3
 //                                TN5 :- add TN4 (1)
-#include "be/cg/expand.h"
+#include "be/cg/expand/expand.h"
 
 #include "be/cg/analysis/loops.h"
 #include "be/graph/phi_placement.h"

@@ -1,7 +1,7 @@
 // Prints a function as PTX, into the text that the module's end collects.
 #include "be/cg/passes.h"
 #include "be/cg/print.h"
-#include "be/cg/signature.h"
+#include "be/cg/ptx/signature.h"
 #include "be/debug/line_table.h"
 #include "common/support/options.h"
 #include "common/whirl/scopes.h"

@@ -3,7 +3,7 @@
 // last use of a function or variable.
 #include "be/cg/ptx/output.h"
 
-#include "be/cg/signature.h"
+#include "be/cg/ptx/signature.h"
 #include "be/debug/line_table.h"
 #include "common/support/options.h"
 #include "targ_info/architectures.h"

@@ -1,7 +1,7 @@
 // Calls and returns, in PTX's standard ABI: every value travels in a `.param` variable.
-#include "be/cg/expand.h"
+#include "be/cg/expand/expand.h"
 
-#include "be/cg/signature.h"
+#include "be/cg/ptx/signature.h"
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
 

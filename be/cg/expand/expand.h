@@ -3,6 +3,7 @@
 
 #include "be/cg/passes.h"
 #include "be/cg/ptx/output.h"
+#include "be/cg/symbols.h"
 #include "common/support/bitset.h"
 
 typedef struct {
@@ -52,7 +53,6 @@ static inline RegisterClass class_for(MachineType type) {
 }
 
 // expand.c
-TN *preg_tn(Expander *expander, uint32_t preg, MachineType type);
 Cursor entry_cursor(Expander *expander); // At the end of the first BB, which comes before all code.
 
 // variables.c
@@ -64,15 +64,18 @@ TN *read_variable(Expander *expander, uint32_t variable, RegisterClass class);
 void write_variable(Expander *expander, uint32_t variable, TN *value);
 void end_variables(Expander *expander); // Once all BBs and edges exist.
 
+// formals.c
+void load_formals(Expander *expander, const Node *code);
+
 // constants.c. Returns whether the tree is an integer constant.
 bool evaluate_constant(const Expander *expander, const Node *tree, int64_t *value);
 
-// expand_expression.c. The value is a register or a constant, but a predicate is always a register.
+// expressions.c. The value is a register or a constant, but a predicate is always a register.
 TN *expand_expression(Expander *expander, const Node *node);
 TN *expand_as(Expander *expander, const Node *node, RegisterClass class);
 TN *coerce(Cursor *at, TN *value, RegisterClass class); // Truth to or from 1 and 0; else the bits.
 
-// expand_memory.c
+// memory.c
 void declare_formals(Expander *expander);
 MemoryOperand parameter_location(const Expander *expander, const LocalVariable *formal);
 TN *global_symbol_tn(Expander *expander, SymbolRef symbol);
@@ -86,7 +89,7 @@ void emit_store(Cursor *at, MemoryOperand to, MachineType type, TN *value);
 TN *expand_address(Expander *expander, const Node *node);
 TN *expand_space_conversion(Expander *expander, const Node *node);
 
-// expand_call.c
+// calls.c
 void expand_call(Expander *expander, const Node *call);
 TN *expand_call_result(Expander *expander, const Node *load);
 void expand_returned_value(Expander *expander, const Node *statement);

@@ -1,6 +1,6 @@
 // Instruction selection for expressions, one operator at a time. combine.c finds the instructions
 // that do the work of several.
-#include "be/cg/expand.h"
+#include "be/cg/expand/expand.h"
 
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
@@ -213,8 +213,9 @@ static TN *expand_constant(Expander *expander, MachineType type, int64_t value) 
 }
 
 static TN *expand_load(Expander *expander, const Node *load) {
-    if (load->opr == OPR_LDID && names_preg(load))
-        return preg_tn(expander, load->value, load->result);
+    uint32_t variable = load->opr == OPR_LDID ? accessed_variable(expander, load) : IN_MEMORY;
+    if (variable != IN_MEMORY)
+        return read_variable(expander, variable, class_for(load->descriptor));
     MemoryOperand from = load->opr == OPR_LDID
                              ? locate_variable(expander, load)
                              : locate_address(expander, kid(load, 0), load->value, load->access);

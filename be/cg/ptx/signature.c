@@ -1,4 +1,4 @@
-#include "be/cg/signature.h"
+#include "be/cg/ptx/signature.h"
 
 #include "common/support/options.h"
 #include "targ_info/architectures.h"

@@ -3,9 +3,9 @@
 // Each local that the code names becomes a `.local` variable of its own, so that ptxas can tell
 // them apart. A formal is copied to one on entry, unless every access reads it in place. An access
 // that is less aligned than it is wide is made of smaller ones.
-#include "be/cg/expand.h"
+#include "be/cg/expand/expand.h"
 
-#include "be/cg/signature.h"
+#include "be/cg/ptx/signature.h"
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
 
@@ -13,12 +13,6 @@ enum { PTX_WITH_GENERIC_CONSTANTS = 31 };
 
 static const Symbol *variable_of(const Expander *expander, SymbolRef symbol) {
     return symbol_of(expander->module, expander->function, symbol);
-}
-
-static const char *local_name(Expander *expander, SymbolRef symbol, const char *suffix) {
-    Name name = variable_of(expander, symbol)->name;
-    const char *stem = legal_spelling(expander->scratch, name ? name + (name[0] == '%') : "");
-    return arena_format(expander->cg->arena, "$%s_%u%s", stem, symbol.index, suffix);
 }
 
 static TypeRef parameter_type(const Expander *expander, uint32_t number) {
@@ -34,12 +28,10 @@ void declare_formals(Expander *expander) {
            "the formals differ from the function's type");
     if (cg->is_kernel)
         check_kernel_parameters(cg->module, function);
-    cg->parameter_names = NEW_ARRAY(cg->arena, const char *, count + 1);
     for (uint32_t number = 0; number < count; number++) {
         SymbolRef formal = kid(cg->function->entry, number)->symbol;
-        cg->parameter_names[number] = local_name(expander, formal, "");
         expander->locals[formal.index] = (LocalVariable){
-            .parameter = new_symbol(cg, cg->parameter_names[number], formal),
+            .parameter = new_parameter(cg, number),
             .formal_number = number,
         };
     }
@@ -56,7 +48,7 @@ static OP *add_access(Cursor *at, Opcode opcode, PtxType type, MemoryOperand loc
     set_operand(op, 0, location.base);
     op->offset = location.offset;
     op->access = location.access;
-    if (location.base->kind == TN_SYMBOL && !location.base->symbol.index)
+    if (is_passed(location.base))
         op->flags |= OP_PINNED;
     return op;
 }
@@ -145,15 +137,9 @@ static TN *local_storage(Expander *expander, SymbolRef symbol) {
     LocalVariable *local = &expander->locals[symbol.index];
     if (local->storage)
         return local->storage;
-    const Symbol *variable = variable_of(expander, symbol);
-    uint64_t alignment = type_alignment(variable->type);
-    uint64_t size = storage_size(expander->module, variable->type);
-    const char *name = local_name(expander, symbol, local->parameter ? "_copy" : "");
-    local->storage = new_symbol(expander->cg, name, symbol);
-    PUSH(expander->cg->arena, expander->cg->frame,
-         (FrameVariable){local->storage, size, alignment});
+    local->storage = new_frame_variable(expander->cg, symbol);
     if (local->parameter)
-        copy_formal(expander, local, variable);
+        copy_formal(expander, local, variable_of(expander, symbol));
     return local->storage;
 }
 

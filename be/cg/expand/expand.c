@@ -2,7 +2,7 @@
 //
 // Pseudo-registers stand for the TNs of their values, which variables.c keeps. Low WHIRL's own PHIs
 // get their operands last, when every value and edge exists.
-#include "be/cg/expand.h"
+#include "be/cg/expand/expand.h"
 
 #include "common/support/trace.h"
 
@@ -11,10 +11,6 @@ PtxType ptx_type_for(MachineType type) {
         return ptx_integer(mtype_size(type), mtype_is_signed(type));
     ASSERT(type == MTYPE_B || mtype_is_float(type), "no register holds %s", mtype_name(type));
     return type == MTYPE_B ? PTX_PRED : type == MTYPE_F4 ? PTX_F32 : PTX_F64;
-}
-
-TN *preg_tn(Expander *expander, uint32_t preg, MachineType type) {
-    return read_variable(expander, preg, class_for(type));
 }
 
 Cursor entry_cursor(Expander *expander) {
@@ -194,11 +190,7 @@ bool expand_function(Compilation *compilation) {
     Function *function = compilation->function;
     Arena *scratch = &compilation->scratch;
     const Symbol *symbol = symbol_of(compilation->module, function, function->symbol);
-    CgFunction *cg = compilation->cg = NEW(&compilation->arena, CgFunction);
-    *cg = (CgFunction){.arena = &compilation->arena,
-                       .module = compilation->module,
-                       .function = function,
-                       .is_kernel = symbol->flags & SYMBOL_KERNEL};
+    CgFunction *cg = new_cg_function(compilation);
     Expander expander = {
         .at = {.cg = cg, .position = function->entry->position},
         .cg = cg,
@@ -214,6 +206,7 @@ bool expand_function(Compilation *compilation) {
     begin_variables(&expander);
     expander.undefined_pregs = bitset_new(scratch, expander.variable_count);
     start_bb(&expander, new_bb(cg));
+    load_formals(&expander, code);
     start_bb(&expander, new_bb(cg));
     expand_code(&expander, code);
     fill_phis(&expander, code);

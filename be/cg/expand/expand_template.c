@@ -1,5 +1,5 @@
 // Intrinsics and inline asm: text with numbered operands, each of a kind that one letter gives.
-#include "be/cg/expand.h"
+#include "be/cg/expand/expand.h"
 
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
