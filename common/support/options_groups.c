@@ -17,11 +17,15 @@ const Group *find_group(const char *name, size_t length) {
     return NULL;
 }
 
+void add_group_settings(SettingList *settings, const Setting *table, const Group *group) {
+    for (const Setting *setting = table; setting->group; setting++)
+        if (strcmp(setting->group, group->name) == 0)
+            PUSH(&arena, *settings, *setting);
+}
+
 SettingList group_settings(const Group *group) {
     SettingList settings = {0};
-    for (const Setting *setting = fixed_settings; setting->group; setting++)
-        if (strcmp(setting->group, group->name) == 0)
-            PUSH(&arena, settings, *setting);
+    add_group_settings(&settings, fixed_settings, group);
     FOR_EACH(setting, pass_settings)
         if (strcmp(setting->group, group->name) == 0)
             PUSH(&arena, settings, *setting);
@@ -125,7 +129,8 @@ static void read_setting(const Group *group, SettingList settings, const char *t
     const char *name = intern_bytes(text, length), *value = text[length] ? text + length + 1 : NULL;
     const Setting *exact = find_exact(settings, name);
     SettingList abbreviated = find_abbreviated(settings, name);
-    bool is_ignored = !group->ignored || is_among(name, group->ignored);
+    const char *unmatched = unmatched_names(group);
+    bool is_ignored = !unmatched || is_among(name, unmatched);
 
     if (exact)
         apply_setting(exact, exact->is_prefix ? text + strlen(exact->name) : value);
@@ -148,6 +153,7 @@ void read_group(const Group *group, const char *text) {
         options.run_wopt = options.run_cg = false;
     }
     SettingList settings = group_settings(group);
+    add_group_settings(&settings, original_settings, group);
     NameList items = split(text, ":");
     FOR_EACH(item, items)
         read_setting(group, settings, *item);

@@ -31,6 +31,7 @@ void print_group_names(FILE *stream) {
     for (const Group *group = groups; group->name; group++)
         if (group->summary)
             print_help_row(stream, arena_format(&arena, "-%s:", group->name), group->summary);
+    fputs("--help=original lists the names that are kept for Open64's command lines.\n", stream);
 }
 
 // The value in effect, or else the form of one.
@@ -48,7 +49,7 @@ static const char *value_text(const Setting *setting) {
 
 static const char *summary_text(const Setting *setting) {
     if (setting->pass)
-        return arena_format(&arena, "the original's name for %s", setting->pass);
+        return arena_format(&arena, "the same as %s", setting->pass);
     return arena_format(&arena, "%s%s", setting->summary ? setting->summary : "",
                         setting->is_required_pass ? " (required)" : "");
 }
@@ -69,6 +70,15 @@ void print_all_groups(FILE *stream) {
         }
 }
 
+static void print_original_settings(FILE *stream) {
+    fputs("Names from the original, Open64's nvopencc, that still work:\n", stream);
+    for (const Setting *setting = original_settings; setting->group; setting++)
+        print_help_row(
+            stream,
+            arena_format(&arena, "-%s:%s%s", setting->group, setting->name, value_text(setting)),
+            summary_text(setting));
+}
+
 static void print_topic(const char *topic) {
     const Group *group = find_group(topic, strlen(topic));
     if (group) {
@@ -77,12 +87,15 @@ static void print_topic(const char *topic) {
         print_all_groups(stdout);
     } else if (strcmp(topic, "traces") == 0) {
         print_trace_help(stdout);
+    } else if (strcmp(topic, "original") == 0) {
+        print_original_settings(stdout);
     } else {
         Suggestion suggestion = {.word = topic};
         suggestion_offer(&suggestion, "traces");
+        suggestion_offer(&suggestion, "original");
         for (group = groups; group->name; group++)
             suggestion_offer(&suggestion, group->name);
-        fatal("--help= takes a group, all or traces, not '%s'%s", topic,
+        fatal("--help= takes a group, all, traces or original, not '%s'%s", topic,
               suggestion_text(&suggestion, "--help="));
     }
 }

@@ -47,12 +47,6 @@ static void set_debug_level(const char *value) {
     options.debug = level >= 2;
 }
 
-static void set_abi(const char *value) {
-    if (!value || (strcasecmp(value, "n32") != 0 && strcasecmp(value, "n64") != 0))
-        fatal("the ABI is n32 (-m32) or n64 (-m64), not '%s'", value ? value : "");
-    options.pointers_are_32_bits = strcasecmp(value, "n32") == 0;
-}
-
 static void use_64_bit_pointers(const char *value) {
     (void)value;
     options.pointers_are_32_bits = false;
@@ -111,16 +105,6 @@ static void add_remark_filter(const char *value) {
     if (*value && *value != '=')
         fatal("unknown option --remarks%s", value);
     PUSH(&arena, options.remark_filters, intern(*value ? value + 1 : "all"));
-}
-
-static void remark_on_all(const char *value) {
-    if (boolean_value("-WOPT:optinfo", value))
-        add_remark_filter("");
-}
-
-static void remark_on_pressure(const char *value) {
-    if (boolean_value("-CG:dump_fatpoint", value))
-        add_remark_filter("=pressure");
 }
 
 static void set_view(const char *value) {
@@ -214,9 +198,7 @@ const Flag stage_flags[] = {
 const Setting fixed_settings[] = {
     {"TARG", "compute_", "the architecture: compute_75 by default", .apply = set_architecture, .value_name = "NN", .is_prefix = true},
     {"TARG", "sm_", "the same", .apply = set_architecture, .value_name = "NN", .is_prefix = true},
-    {"TARG", "abi", "pointer size, like -m32 and -m64", .apply = set_abi, .value_name = "=n32|n64"},
     {"TARG", "ptx", "the PTX version: by default the oldest that serves", .apply = set_ptx_version, .value_name = "=N.N"},
-    {"TARG", "madd", "fuse floating-point multiplications and additions", BOOLEAN(fuse_multiply_add)},
 
     {"OPT", "ftz", "flush single-precision denormals to zero", BOOLEAN(flush_to_zero)},
     {"OPT", "fast_math", "use the approximate forms of math functions", BOOLEAN(fast_math)},
@@ -233,7 +215,6 @@ const Setting fixed_settings[] = {
     {"OPT", "reparse", "print the IR after every pass, and go on from that text", BOOLEAN(reparse)},
 
     {"INLINE", "", "inline calls", BOOLEAN(inlining)},
-    {"INLINE", "all", "the same", BOOLEAN(inlining)},
     {"INLINE", "none", "inline only what must be", .apply = turn_inlining_off},
     {"INLINE", "must", "always inline these functions", LIST(inline_must)},
     {"INLINE", "never", "never inline these functions", LIST(inline_never)},
@@ -250,72 +231,34 @@ const Setting fixed_settings[] = {
     {"WOPT", "version_wrap", "test at run time that a loop's index does not wrap", BOOLEAN(version_wrap)},
     {"WOPT", "invariant_division", "divide by a loop's invariant through its reciprocal", BOOLEAN(invariant_division)},
     {"WOPT", "version_size", "the most instructions of a function that are copied behind such tests", NUMBER(version_size, 1 << 20)},
-    {"WOPT", "optinfo", "the same as --remarks", .apply = remark_on_all},
-    {"WOPT", "copy_propagate", .pass = "simplify"},
-    {"WOPT", "value_numbering", .pass = "simplify"},
-    {"WOPT", "dead_code_elim", .pass = "dead_code"},
-    {"WOPT", "cfo_main", .pass = "control_flow"},
-    {"WOPT", "bool_simp", .pass = "thread_jumps"},
-    {"WOPT", "rvi_enable", .pass = "promote"},
-    {"WOPT", "lpre", .pass = "loads"},
-    {"WOPT", "aggr_iload_cse", .pass = "loads"},
-    {"WOPT", "spre", .pass = "keep_in_register"},
-    {"WOPT", "epre", .pass = "hoist"},
-    {"WOPT", "hoisting", .pass = "hoist"},
-    {"WOPT", "wopt_pde", .pass = "sink"},
-    {"WOPT", "if_conv", .pass = "if_convert"},
-    {"WOPT", "unroll", .pass = "unroll_fully"},
-    {"WOPT", "expr_reass", .pass = "offsets"},
-    {"WOPT", "new_sr", .pass = "neighbours"},
 
     {"CG", "ftz", "flush single-precision denormals to zero", BOOLEAN(flush_to_zero)},
     {"CG", "prec_div", "IEEE single-precision division", BOOLEAN(precise_division)},
     {"CG", "prec_sqrt", "IEEE single-precision square root", BOOLEAN(precise_square_root)},
     {"CG", "fmad", "fuse floating-point multiplications and additions", BOOLEAN(fuse_multiply_add)},
     {"CG", "maxreg", "the most registers that a kernel may use; 0 is no limit", NUMBER(max_registers, 1024)},
-    {"CG", "skip_before", "as in -OPT", NUMBER(skip_before, INT_MAX)},
-    {"CG", "skip_after", "as in -OPT", NUMBER(skip_after, INT_MAX)},
-    {"CG", "skip_equal", "as in -OPT", NUMBER(skip_equal, INT_MAX)},
-    {"CG", "dump_fatpoint", "the same as --remarks=pressure", .apply = remark_on_pressure},
-    {"CG", "dump_maxlivein", "the same", .apply = remark_on_pressure},
 
     {"PHASE", "w", "run WOPT", BOOLEAN(run_wopt)},
     {"PHASE", "c", "run CG, and write PTX", BOOLEAN(run_cg)},
-    {"PHASE", "p", .summary = "accepted: WOPT includes the pre-optimizer"},
-
-    {"LANG", "", .summary = "accepted: the input's suffix tells its dialect"},
 
     {"LIST", "source", "write source lines into the PTX, as comments", BOOLEAN(list_source)},
     {"LIST", "options", "print every setting in effect", BOOLEAN(list_options)},
-    {"LIST", "all_options", "the same", BOOLEAN(list_options)},
     {"LIST", "transformations", "print each optional transformation with its number", BOOLEAN(list_transformations)},
     {0},
 };
 // clang-format on
 
 const Group groups[] = {
-    {"TARG", "the target", .ignored = "isa double atomic int_madd"},
-    {"OPT", "optimization in general",
-     .ignored = "unroll_limit bblength roundoff IEEE_arithmetic recip rsqrt div_split speculate "
-                "wn_simplify space reuse_regs global_sm2x_params"},
-    {"INLINE", "the inliner", .ignored = "static aggressive recurse restrict"},
-    {"VHO", "the lowering of very high WHIRL", .has_passes = true,
-     .ignored = "struct_opt switch_if_else switch_density switch_compgoto switch_opt cselect_opt "
-                "if_conv single_loop_test use_do_while"},
-    {"WOPT", "the SSA optimizer", .has_passes = true,
-     .ignored = "bdce ssapre iv_recognition iv_elimination lftr2 prop_limit extra_rename "
-                "folded_scalar_limit aggcm const_pre divrem minmax goto_conversion fold_cvt "
-                "estr_outer_loop estr_const_opnds estr_used_once estr_early_exit estr_iload "
-                "dead_sync_elim ldu limit_cprop mem_space_alias conv_analysis const2global "
-                "dump_ssa_ir dump_wn_ir"},
-    {"CG", "the code generator", .has_passes = true,
-     .ignored = "create_unique_defs merge_defs optimize_copies remove_typeconv auto_as_static "
-                "put_locals_in_registers gen_ccodes oldstyle_params local_skip_before "
-                "local_skip_after local_skip_equal skip_local_16bit"},
-    {"PHASE", "which phases of be run: those that it names", .ignored = "l"},
-    {"LANG", "the source language", .ignored = ""},
-    {"LIST", "listings", .ignored = "notes symbols build_date"},
-    // Nothing here answers to these groups of the original.
+    {"TARG", .summary = "the target"},
+    {"OPT", .summary = "optimization in general"},
+    {"INLINE", .summary = "the inliner"},
+    {"VHO", "the lowering of very high WHIRL", .has_passes = true},
+    {"WOPT", "the SSA optimizer", .has_passes = true},
+    {"CG", "the code generator", .has_passes = true},
+    {"PHASE", .summary = "which phases of be run: those that it names"},
+    {"LIST", .summary = "listings"},
+    // These are only the original's, and --help leaves them out.
+    {.name = "LANG"},
     {.name = "TENV"},
     {.name = "DEBUG"},
     {.name = "IPA"},

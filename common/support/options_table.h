@@ -40,20 +40,22 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary;
-    const char *ignored; // The original's names that match nothing here, between spaces.
-    bool has_passes;     // Only `be` knows all of its names.
+    bool has_passes; // Only `be` knows all of its names.
 } Group;
 
 // Each ends with a zeroed row.
 extern const Flag shared_flags[], stage_flags[];
-extern const Setting fixed_settings[];
+extern const Setting fixed_settings[], original_settings[];
 extern const Group groups[];
 
 typedef VECTOR(Setting) SettingList;
 extern SettingList pass_settings;
 
 const Group *find_group(const char *name, size_t length);
-SettingList group_settings(const Group *group);
+SettingList group_settings(const Group *group); // Without the original's.
+void add_group_settings(SettingList *settings, const Setting *table, const Group *group);
+// The original's names that match nothing here, between spaces. Null if that goes for all.
+const char *unmatched_names(const Group *group);
 const Setting *find_pass(const char *name);
 
 // Reading a command line. `program_flags` come on top of the shared flags and the groups.

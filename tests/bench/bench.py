@@ -16,7 +16,7 @@ from report import Builds, Row
 from sources import Source, programs, read_source
 from tools import Cache, locate, run, version
 
-OWN_SWITCH = r"^  (\w+)=on +(?! |the original's name)"
+OWN_SWITCH = r"^  (\w+)=on +"
 NOT_OPTIMIZATIONS = ("prec_div", "prec_sqrt", "fmad", "pressure")
 OLDEST_CLANG = 23  # The oldest that is known to read CUDA 13.
 
