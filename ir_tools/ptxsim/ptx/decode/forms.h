@@ -59,7 +59,7 @@ SYNTAX_TABLES(DECLARE_TABLE)
     X(ACQUIRE, "acquire") X(RELEASE, "release") X(ACQ_REL, "acq_rel") X(ALIGNED, "aligned") \
     X(TRANS, "trans") X(NOINC, "noinc") X(CACHE_HINT, "L2::cache_hint") X(BULK, "bulk") \
     X(REDUCE, "reduce") X(MULTICAST, "multicast::cluster") X(CLUSTER_WINDOW, "shared::cluster") \
-    X(SPARSE, "sp")
+    X(SPARSE, "sp") X(UNI, "uni")
 // clang-format on
 #define ENUMERATE_MODIFIER(name, text) MODIFIER_##name,
 typedef enum { MODIFIERS(ENUMERATE_MODIFIER) } Modifier;

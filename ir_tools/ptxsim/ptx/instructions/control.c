@@ -13,6 +13,7 @@ static void run_indexed_branch(Warp *warp, const Instruction *instruction, Lanes
         Lanes takers = 0;
         FOR_EACH_LANE(lane, lanes)
             takers |= (Lanes)((uint32_t)indexes[lane] == index) << lane;
+        check_split_by_target(warp, lanes, takers);
         lanes &= ~takers;
         move_path(warp, split_path(warp, warp->path, takers), instruction->targets[index]);
     }

@@ -175,6 +175,7 @@ void run_call(Warp *warp, const Instruction *instruction, Lanes lanes) {
         Lanes callers = 0;
         FOR_EACH_LANE(lane, lanes)
             callers |= (Lanes)(addresses[lane] == address) << lane;
+        check_split_by_target(warp, lanes, callers);
         lanes &= ~callers;
         call_function(warp, instruction, callee, callers);
     }

@@ -124,6 +124,28 @@ static inline Lanes guarded_lanes(const Warp *warp, const Instruction *instructi
     return lanes & (instruction->guard_is_negated ? ~set : set);
 }
 
+// On a vote, `.uni` is only the question that it asks.
+static bool promises_uniformity(const Instruction *instruction) {
+    bool transfers_control = instruction->flow == FLOW_BRANCHES || instruction->run == run_call;
+    return transfers_control && HAS(instruction->form, UNI);
+}
+
+// The guard lets only the `active` ones of the path's lanes run the instruction.
+static void check_split_by_guard(Warp *warp, Lanes lanes, Lanes active) {
+    const Instruction *instruction = warp->instruction;
+    if (active && promises_uniformity(instruction))
+        fault(warp, first_lane(active), SIM_ILLEGAL_INSTRUCTION,
+              "'%s' diverges: its guard holds in lanes 0x%08x, but not in 0x%08x",
+              instruction->mnemonic, active, lanes & ~active);
+}
+
+void check_split_by_target(Warp *warp, Lanes lanes, Lanes takers) {
+    if (takers != lanes && promises_uniformity(warp->instruction))
+        fault(warp, first_lane(takers), SIM_ILLEGAL_INSTRUCTION,
+              "'%s' diverges: lanes 0x%08x and 0x%08x have different targets",
+              warp->instruction->mnemonic, takers, lanes & ~takers);
+}
+
 // Runs through the next instruction that can change the choice of path.
 static inline void run_path(Warp *warp, Path *path, bool counts) {
     Lanes lanes = path->lanes, active;
@@ -148,8 +170,10 @@ static inline void run_path(Warp *warp, Path *path, bool counts) {
             instruction->run(warp, instruction, active);
     }
     warp->block->launch->work += (uint64_t)(instruction - path->next) + 1;
-    if (active != lanes)
+    if (active != lanes) {
+        check_split_by_guard(warp, lanes, active);
         move_path(warp, split_path(warp, path, lanes & ~active), instruction + 1);
+    }
     if (active) {
         path->next = instruction + 1;
         path->rank = instruction->rank + 1;

@@ -116,6 +116,8 @@ bool run_warp(Warp *warp, Turn turn);
 // Gives some of a path's lanes, or all, a path of their own, which it returns.
 Path *split_path(Warp *warp, Path *path, Lanes lanes);
 void move_path(Warp *warp, Path *path, const Instruction *target);
+// Faults if the running instruction is `.uni`, and only some of its lanes take one target.
+void check_split_by_target(Warp *warp, Lanes lanes, Lanes takers);
 
 // The running path has read something that another thread may be about to change. If `has_failed`,
 // it surely goes on waiting.
