@@ -52,8 +52,7 @@ static void append_bb(CgFunction *cg, BB *to, BB *from) {
 static bool convert_triangle(CgFunction *cg, BB *head) {
     BB *arm = head->next, *join = arm ? arm->next : NULL;
     // A branch to a return costs nothing: ptxas makes it a guarded exit.
-    if (head->successor_count != 2 || !join || join->first->opcode == TOP_RETURN ||
-        head->last->flags & OP_UNIFORM)
+    if (head->successor_count != 2 || !join || join->first->opcode == TOP_RETURN)
         return false;
     bool negated = head->successors[1] == arm;
     if (head->successors[negated] != arm || head->successors[!negated] != join ||

@@ -29,6 +29,7 @@ bool sink_instructions(Compilation *compilation);
 bool cheapen_divisions(Compilation *compilation);
 bool bypass_wide_divisions(Compilation *compilation);
 bool share_reciprocals(Compilation *compilation);
+bool mark_uniform_branches(Compilation *compilation);
 
 // addresses/
 bool extract_offsets(Compilation *compilation);

@@ -224,6 +224,15 @@ static Node *phi_tree(Writer *writer, const Value *phi) {
     return tree;
 }
 
+static void write_branch(Writer *writer, const Value *branch) {
+    Block *const *successors = branch->block->successors;
+    Node *tree =
+        node_branch(writer->arena, true, leaf(writer, operand(branch, 0)), label_of(successors[0]));
+    tree->flags = branch->immediate ? NODE_UNIFORM : 0;
+    emit(writer, tree);
+    emit(writer, node_goto(writer->arena, label_of(successors[1])));
+}
+
 static void write_instruction(Writer *writer, const Value *value) {
     Arena *arena = writer->arena;
     Block *const *successors = value->block->successors;
@@ -250,11 +259,7 @@ static void write_instruction(Writer *writer, const Value *value) {
         break;
     case SSA_UNREACHABLE: emit(writer, node_new(arena, OPR_UNREACHABLE, MTYPE_V, MTYPE_V)); break;
     case SSA_JUMP: emit(writer, node_goto(arena, label_of(successors[0]))); break;
-    case SSA_BRANCH:
-        emit(writer,
-             node_branch(arena, true, leaf(writer, operand(value, 0)), label_of(successors[0])));
-        emit(writer, node_goto(arena, label_of(successors[1])));
-        break;
+    case SSA_BRANCH: write_branch(writer, value); break;
     default:
         emit_definition(writer, value,
                         value->operand_count == 1 ? unary_tree(writer, value)

@@ -5,9 +5,10 @@
 // bit. With `shuffle_down` only lane 0 gets that, so no other lane's result may be used.
 //
 // Programs pick lane 0 by `threadIdx.x % 32 == 0`, which is right only if a block's rows are whole
-// warps. Then the shuffles stay as a fallback, behind a test on which the whole block agrees.
+// warps. Unless the kernel declares so, the shuffles stay as a fallback, behind a test of
+// blockDim.x, on which the whole block agrees.
 
-#include "be/wopt/analysis/linear.h"
+#include "be/wopt/analysis/lanes.h"
 #include "be/wopt/passes.h"
 #include "targ_info/architectures.h"
 
@@ -15,6 +16,7 @@ enum { STEPS = 5, MASK = 0, INPUT = 1, DISTANCE = 2, CLAMP = 3 };
 enum { USE_LIMIT = 32, DOMINATOR_LIMIT = 8, NESTING_LIMIT = 3 };
 
 typedef struct {
+    const SsaFunction *function;
     Value *steps[STEPS + 1], *shuffles[STEPS]; // Last first. The step before them all is the input.
     IntrinsicId shuffle, reduction;
     unsigned uses_left;
@@ -71,28 +73,6 @@ static bool find_steps(Tree *tree, IntrinsicId kind) {
     return distances == WARP_SIZE - 1;
 }
 
-static bool has_product(const Linear *form, unsigned degree, const IntrinsicId *wanted) {
-    for (const Term *term = form->terms; term < form->terms + form->count; term++) {
-        unsigned found = 0;
-        for (unsigned index = 0; index < degree; index++)
-            for (unsigned place = 0; place < term->degree; place++)
-                found |= (unsigned)is_intrinsic(term->factors[place].value, wanted[index]) << index;
-        if (term->coefficient == 1 && term->degree == degree && found == low_mask(degree))
-            return true;
-    }
-    return false;
-}
-
-// A thread's number in its block, as cooperative groups compute it. Warps are cut from that order.
-static bool is_thread_rank(Value *value) {
-    Linear form = low_linear_form(value, NULL);
-    return form.count == 3 && !form.constant && !form.is_too_long &&
-           has_product(&form, 1, (IntrinsicId[]){INTRINSIC_TID_X}) &&
-           has_product(&form, 2, (IntrinsicId[]){INTRINSIC_TID_Y, INTRINSIC_NTID_X}) &&
-           has_product(&form, 3,
-                       (IntrinsicId[]){INTRINSIC_TID_Z, INTRINSIC_NTID_X, INTRINSIC_NTID_Y});
-}
-
 // Whether only lane 0 gives the test this outcome.
 static bool picks_first_lane(Tree *tree, const Value *test, bool outcome, unsigned depth) {
     if (depth && test->opcode == (outcome ? SSA_AND : SSA_OR))
@@ -104,9 +84,10 @@ static bool picks_first_lane(Tree *tree, const Value *test, bool outcome, unsign
     Value *zero = operand(test, 0);
     if (has_constant(zero, SSA_AND) && !(~constant_of(zero) & (WARP_SIZE - 1)))
         zero = operand(zero, 0);
+    if (counts_lanes(tree->function, zero))
+        return true;
     tree->needs_whole_rows |= is_intrinsic(zero, INTRINSIC_TID_X);
-    return is_intrinsic(zero, INTRINSIC_TID_X) || is_intrinsic(zero, INTRINSIC_LANE_ID) ||
-           (is_integer(zero->type) && is_thread_rank(zero));
+    return is_intrinsic(zero, INTRINSIC_TID_X);
 }
 
 static bool only_first_lane_runs(Tree *tree, const Block *block) {
@@ -189,7 +170,7 @@ bool make_warp_reductions(Compilation *compilation) {
     bool changed = false;
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
-            Tree tree = {.steps = {value}, .uses_left = USE_LIMIT};
+            Tree tree = {function, .steps = {value}, .uses_left = USE_LIMIT};
             if (!find_tree(&tree) || !transformation_allowed("making a warp reduction"))
                 continue;
             REMARK(REMARK_PASSED, place_of(function, value),

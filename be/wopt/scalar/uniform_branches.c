@@ -1,0 +1,125 @@
+// Marks the branches that cannot split a warp, which CG prints as `bra.uni`.
+//
+//     v1 = cmp.lt blockIdx.x, n          v1 = cmp.lt blockIdx.x, n
+//     branch v1 -> b1, b2         =>     branch.uniform v1 -> b1, b2
+//
+// PTX's `.uni` promises that all the lanes that run the branch at one moment agree. The analysis
+// shows less: that lanes agree on the same trip. Once a warp has split, its parts are scheduled
+// independently, and one may catch up with the other on a different trip. So a test that varies in
+// time is marked only where no part of a split warp can have rejoined the way of another.
+
+#include "be/wopt/analysis/loops.h"
+#include "be/wopt/analysis/uniformity.h"
+#include "be/wopt/passes.h"
+
+// Code that we do not see may hold a divergent branch and its join.
+static bool may_split_warp(const Block *block) {
+    FOR_EACH_INSTRUCTION(value, block)
+        if (value->opcode == SSA_CALL || value->opcode == SSA_ASM)
+            return true;
+    return false;
+}
+
+static bool is_left_in_parts(const Uniformity *uniformity, const Block *from, const Block *to) {
+    for (const Loop *left = from->loop; left && !loop_contains(left, to); left = left->parent)
+        if (uniformity->by_exit[left->header->id].variation & VARIES_IN_WARP)
+            return true;
+    return false;
+}
+
+static bool gathers_parts(const Uniformity *uniformity, const Block *block) {
+    if (!block->predecessors.count)
+        return !uniformity->function->is_kernel;
+    FOR_EACH_BLOCK(predecessor, block->predecessors)
+        if (is_left_in_parts(uniformity, predecessor, block))
+            return true;
+    return uniformity->by_join[block->id].variation & VARIES_IN_WARP;
+}
+
+// By id, the blocks at whose end a warp's lanes may arrive in several parts.
+static bool *find_scattered_blocks(const Uniformity *uniformity) {
+    SsaFunction *function = uniformity->function;
+    bool *is_scattered = BLOCK_ARRAY(function, bool);
+    Blocks waiting = {0};
+    FOR_EACH_BLOCK(block, function->blocks) {
+        if (!is_scattered[block->id] && (gathers_parts(uniformity, block) || may_split_warp(block)))
+            PUSH(function->scratch, waiting, block);
+        while (waiting.count) {
+            const Block *reached = POP(waiting);
+            for (uint32_t arm = 0; arm < reached->successor_count && !is_scattered[reached->id];
+                 arm++)
+                PUSH(function->scratch, waiting, reached->successors[arm]);
+            is_scattered[reached->id] = true;
+        }
+    }
+    return is_scattered;
+}
+
+static const char *describe_load(const Value *load) {
+    if (load->access.space == SPACE_PARAMETER && !(load->access.flags & ACCESS_VOLATILE))
+        return "an argument of a function that was not inlined";
+    return load->access.space == SPACE_LOCAL ? "local memory" : "memory that can change";
+}
+
+static const char *describe_intrinsic(const Value *value) {
+    switch (value->immediate) {
+    case INTRINSIC_TID_X: return "threadIdx.x";
+    case INTRINSIC_TID_Y: return "threadIdx.y";
+    case INTRINSIC_TID_Z: return "threadIdx.z";
+    case INTRINSIC_LANE_ID: return "the lane";
+    default:
+        return value->effects & EFFECT_CONVERGENT ? "what other lanes do"
+                                                  : "a built-in function's result";
+    }
+}
+
+static const char *describe_cause(const Value *cause) {
+    switch (cause->opcode) {
+    case SSA_LOAD: return describe_load(cause);
+    case SSA_INTRINSIC: return describe_intrinsic(cause);
+    case SSA_CALL: return "a call's result";
+    case SSA_ASM: return "an asm's result";
+    case SSA_UNDEFINED: return "a variable that may not be set";
+    case SSA_PHI: return "control flow that is too tangled to follow";
+    default: return "the address of a local variable";
+    }
+}
+
+// ptxas 13 does not unroll a loop whose test is `.uni`.
+static bool ptxas_may_unroll_by(const Block *block) {
+    return block->loop && block->loop->header->unroll != 1 && exit_from(block->loop, block);
+}
+
+// Returns whether the branch can be marked, and says why.
+static bool judge_branch(const Uniformity *uniformity, const Value *branch, bool is_scattered) {
+    Divergence test = uniformity->by_value[branch->id];
+    const SsaFunction *function = uniformity->function;
+    if (test.variation & VARIES_IN_WARP) {
+        REMARK(REMARK_ANALYSIS, place_of(function, branch),
+               "this branch may diverge: it depends on %s", describe_cause(test.cause));
+        return false;
+    }
+    if (test.variation & VARIES_IN_TIME && is_scattered) {
+        REMARK(REMARK_ANALYSIS, place_of(function, branch),
+               "this branch is %s, if lanes that diverged have met again",
+               describe_variation(test.variation));
+        return false;
+    }
+    REMARK(REMARK_ANALYSIS, place_of(function, branch), "this branch is %s",
+           describe_variation(test.variation));
+    return true;
+}
+
+bool mark_uniform_branches(Compilation *compilation) {
+    SsaFunction *function = compilation->ssa;
+    Uniformity *uniformity = find_uniformity(function);
+    bool *is_scattered = find_scattered_blocks(uniformity);
+    FOR_EACH_BLOCK(block, function->blocks) {
+        Value *branch = block->last;
+        if (branch->opcode == SSA_BRANCH)
+            branch->immediate = judge_branch(uniformity, branch, is_scattered[block->id]) &&
+                                !ptxas_may_unroll_by(block) &&
+                                transformation_allowed("marking a uniform branch");
+    }
+    return true;
+}
