@@ -28,4 +28,11 @@ void remove_dead_ops(CgFunction *cg);
 // the function itself, as when thousands of values live across thousands of branches.
 bool compute_liveness(CgFunction *cg, Arena *scratch);
 
+typedef struct {
+    const OP *op; // Null if there is none.
+    const char *text;
+} OpFault;
+
+// The first thing that is wrong with the form, in which no BB may be empty. Numbers the OPs.
+OpFault find_op_fault(CgFunction *cg, Arena *scratch);
 void verify_ops(Compilation *compilation);

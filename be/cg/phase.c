@@ -1,6 +1,6 @@
 // CG's stretch of the pass table.
+#include "be/cg/dump/dump.h"
 #include "be/cg/passes.h"
-#include "be/cg/print.h"
 #include "be/cg/ptx/output.h"
 #include "be/debug/compile_unit.h"
 
@@ -31,6 +31,16 @@ static const Pass passes[] = {
     {"emit", emit_function, "emt", PASS_REQUIRED, "print PTX"},
 };
 
+// The rows up to leave_ssa take SSA form, and those after it do not.
+static const char *refusal(const Pass *row, const Compilation *compilation) {
+    bool needs_ssa = true;
+    for (const Pass *earlier = passes; earlier < row; earlier++)
+        needs_ssa &= earlier->run != leave_ssa;
+    if (compilation->cg->has_left_ssa)
+        return needs_ssa ? "it has left SSA form" : NULL;
+    return needs_ssa ? NULL : "leave_ssa must come first";
+}
+
 static void end_module(Compilation *compilation, FILE *ptx) {
     end_output(compilation, ptx);
     print_compile_unit(compilation->module, ptx);
@@ -42,8 +52,10 @@ const Phase cg_phase = {
     .pass_count = COUNT_OF(passes),
     .form = "OPs",
     .print = print_ops,
+    .parse = parse_ops,
     .print_registers = print_registers,
     .verify = verify_ops,
+    .refusal = refusal,
     .begin_module = begin_output,
     .end_module = end_module,
     .has_barred_banners = true,

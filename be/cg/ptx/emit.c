@@ -1,6 +1,6 @@
 // Prints a function as PTX, into the text that the module's end collects.
 #include "be/cg/passes.h"
-#include "be/cg/print.h"
+#include "be/cg/ptx/print.h"
 #include "be/cg/ptx/signature.h"
 #include "be/debug/line_table.h"
 #include "common/support/options.h"

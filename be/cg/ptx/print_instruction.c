@@ -1,5 +1,5 @@
 // One OP as PTX.
-#include "be/cg/print.h"
+#include "be/cg/ptx/print.h"
 
 #include "common/support/options.h"
 #include "targ_info/architectures.h"
@@ -59,7 +59,7 @@ static void print_access_suffixes(FILE *stream, const OP *op) {
         put_text(stream, lane_count(op) == 2 ? ".v2" : ".v4");
 }
 
-void print_mnemonic(FILE *stream, const OP *op) {
+static void print_mnemonic(FILE *stream, const OP *op) {
     put_text(stream, opcodes[op->opcode].mnemonic);
     if (op_has(op, OPCODE_READS | OPCODE_WRITES))
         print_access_suffixes(stream, op);

@@ -4,7 +4,7 @@
 // it holds. One that closes a cycle is first declared `.extern`, and must then be visible.
 #include "be/cg/ptx/output.h"
 
-#include "be/cg/print.h"
+#include "be/cg/ptx/print.h"
 #include "common/whirl/shared_order.h"
 #include "targ_info/architectures.h"
 
