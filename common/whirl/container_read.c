@@ -35,9 +35,7 @@ typedef struct {
     Cursor cursor;
     Arena *arena;        // For what is made.
     uint64_t item_limit; // Each item of a list takes a byte, which bounds what can be claimed.
-    uint32_t line;       // Of the last position.
-    uint32_t file_in_file;
-    uint16_t file_in_module;
+    Position position;   // The last.
 } Reader;
 
 static _Noreturn void damaged(const Reader *reader, const char *fault) {
@@ -142,20 +140,26 @@ static SymbolRef get_symbol_reference(Reader *reader) {
 }
 
 static uint32_t get_scope_number(Reader *reader) {
-    const Container *container = reader->container;
-    uint32_t in_file = container->file.has_scopes ? get(reader, container->scope_count) : 0;
-    return in_file ? in_file + container->scope_shift : 0;
+    uint32_t in_file = get(reader, reader->container->scope_count);
+    return in_file ? in_file + reader->container->scope_shift : 0;
 }
 
 static Position get_position(Reader *reader) {
-    uint32_t file = get(reader, UINT16_MAX);
-    if (file != reader->file_in_file) {
-        reader->file_in_file = file;
-        reader->file_in_module = file ? place_of_file(reader->container, file) : 0;
+    Position *position = &reader->position;
+    unsigned present = HAS_FILE | HAS_LINE | HAS_COLUMN;
+    if (reader->container->file.has_scopes)
+        present = get(reader, present | HAS_SCOPE);
+    if (present & HAS_FILE) {
+        uint32_t in_file = get(reader, UINT16_MAX);
+        position->file = in_file ? place_of_file(reader->container, in_file) : 0;
     }
-    reader->line += (uint32_t)get_signed(reader);
-    uint16_t column = get(reader, UINT16_MAX);
-    return (Position){reader->line, reader->file_in_module, column, get_scope_number(reader)};
+    if (present & HAS_LINE)
+        position->line += (uint32_t)get_signed(reader);
+    if (present & HAS_COLUMN)
+        position->column = get(reader, UINT16_MAX);
+    if (present & HAS_SCOPE)
+        position->scope = get_scope_number(reader);
+    return *position;
 }
 
 static SourceScope get_scope(Reader *reader) {

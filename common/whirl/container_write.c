@@ -12,10 +12,9 @@ typedef struct {
     const Module *module;
     Arena arena;
     TableWriter tables[TABLE_COUNT];
-    Bytes record;     // The one being made.
-    uint32_t line;    // Of its last position.
-    ScopeList scopes; // Only those that some position leads to are written.
-    uint32_t last_scope, last_scope_in_file;
+    Bytes record;      // The one being made.
+    Position position; // Its last.
+    ScopeList scopes;  // Only those that some position leads to are written.
 } Writer;
 
 // Seven bits to a byte, lowest first.
@@ -55,21 +54,30 @@ static uint32_t scope_in_file(Writer *writer, uint32_t scope) {
 }
 
 static void put_position(Writer *writer, Position position) {
-    put(writer, position.file);
-    put_signed(writer, (int64_t)position.line - writer->line);
-    put(writer, position.column);
-    if (position.scope != writer->last_scope) {
-        writer->last_scope = position.scope;
-        writer->last_scope_in_file = scope_in_file(writer, position.scope);
-    }
-    put(writer, writer->last_scope_in_file);
-    writer->line = position.line;
+    Position last = writer->position;
+    unsigned present = (position.file != last.file ? HAS_FILE : 0) |
+                       (position.line != last.line ? HAS_LINE : 0) |
+                       (position.column != last.column ? HAS_COLUMN : 0) |
+                       (position.scope != last.scope ? HAS_SCOPE : 0);
+    put(writer, present);
+    if (!present)
+        return;
+    if (present & HAS_FILE)
+        put(writer, position.file);
+    if (present & HAS_LINE)
+        put_signed(writer, (int64_t)position.line - last.line);
+    if (present & HAS_COLUMN)
+        put(writer, position.column);
+    if (present & HAS_SCOPE)
+        put(writer, scope_in_file(writer, position.scope));
+    writer->position = position;
 }
 
 static void end_record(Writer *writer, TableId table) {
     table_add_record(&writer->arena, &writer->tables[table], writer->record.items,
                      writer->record.count);
-    writer->record.count = writer->line = 0;
+    writer->record.count = 0;
+    writer->position = (Position){0};
 }
 
 static unsigned present_fields(const Node *node) {

@@ -65,3 +65,7 @@ enum {
 
 // Likewise a symbol's.
 enum { HAS_INITIALIZER = 1 << 0, HAS_LAUNCH = 1 << 1, HAS_BODY = 1 << 2 };
+
+// And a position's: which parts differ from the record's last. Format 1 has no such mask, and
+// always the first three.
+enum { HAS_FILE = 1 << 0, HAS_LINE = 1 << 1, HAS_COLUMN = 1 << 2, HAS_SCOPE = 1 << 3 };

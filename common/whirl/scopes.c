@@ -37,6 +37,8 @@ static void add_to_list(Arena *arena, ScopeList *list, uint32_t scope) {
 uint32_t list_scope(const Module *module, Arena *arena, ScopeList *list, uint32_t scope) {
     if (!scope)
         return 0;
+    if (scope < list->numbers.count && list->numbers.items[scope])
+        return list->numbers.items[scope];
     RESERVE(arena, list->numbers, module->scopes.count);
     list->numbers.count = module->scopes.count;
     for (uint32_t next = scope; next && !list->numbers.items[next];
@@ -84,22 +86,17 @@ static uint32_t copy_scope(Module *module, uint32_t instance, uint32_t scope, Ar
     return copy;
 }
 
-Position inlined_position(Module *module, Inlining *inlining, Position position, Arena *arena,
-                          Map *copies) {
-    if (!position.line)
-        return inlining->call;
+void enter_inlined_scope(Module *module, Inlining *inlining, uint32_t scope, Arena *arena,
+                         Map *copies) {
     if (!inlining->instance) {
         SourceScope instance = {.kind = SCOPE_INLINED,
                                 .position = inlining->call,
                                 .function = function_scope(module, inlining->callee)};
-        inlining->its_copy = inlining->instance = module_add_scope(module, instance);
+        inlining->instance = module_add_scope(module, instance);
     }
-    if (position.scope != inlining->last_scope) {
-        inlining->last_scope = position.scope;
-        inlining->its_copy = copy_scope(module, inlining->instance, position.scope, arena, copies);
-    }
-    position.scope = inlining->its_copy;
-    return position;
+    inlining->last_scope = scope;
+    inlining->its_copy =
+        scope ? copy_scope(module, inlining->instance, scope, arena, copies) : inlining->instance;
 }
 
 static Place find_inlined_call(Place place, const char **function) {

@@ -33,10 +33,21 @@ typedef struct {
     uint32_t last_scope, its_copy; // Statements come in runs of one scope.
 } Inlining;
 
+// Makes a scope of the callee the last one, and copies it if this call has not yet.
+void enter_inlined_scope(Module *module, Inlining *inlining, uint32_t scope, Arena *arena,
+                         Map *copies);
+
 // What a position in the callee becomes in the caller. Code with none, such as the library's,
 // counts as part of the call. `copies` is zeroed at first, and may serve many calls.
-Position inlined_position(Module *module, Inlining *inlining, Position position, Arena *arena,
-                          Map *copies);
+static inline Position inlined_position(Module *module, Inlining *inlining, Position position,
+                                        Arena *arena, Map *copies) {
+    if (!position.line)
+        return inlining->call;
+    if (!inlining->instance || position.scope != inlining->last_scope)
+        enter_inlined_scope(module, inlining, position.scope, arena, copies);
+    position.scope = inlining->its_copy;
+    return position;
+}
 
 // The scopes that a file or a dump needs, numbered from 1 in an order in which they can be read.
 typedef struct {
