@@ -28,7 +28,8 @@ void trace_line(const char *format, ...) PRINTF_LIKE(1);
 
 typedef enum { REMARK_PASSED, REMARK_MISSED, REMARK_ANALYSIS } RemarkKind;
 
-// Remarks are traced too. One that repeats word for word in a function is reported once.
+// Remarks are traced too. One that repeats word for word in a function is reported once for each
+// of the function's own lines that leads to it.
 void remark_at(RemarkKind kind, Place place, const char *format, ...) PRINTF_LIKE(3);
 #define REMARK(...) (tracing.remarks || tracing.active ? remark_at(__VA_ARGS__) : (void)0)
 
