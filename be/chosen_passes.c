@@ -88,6 +88,9 @@ void run_passes_on_dumps(Runner *runner, const Phase *const *phases, FILE *strea
             trace_enter_function(self->name, count++);
             arena_release(&compilation->scratch);
             runner_run_rows(runner, phase, rows, stream);
+            // Its WHIRL has no code, which a later caller must not take for a body that does
+            // nothing.
+            function_release(compilation->module, compilation->function);
         }
     }
     if (!count)

@@ -20,7 +20,8 @@ typedef VECTOR(SymbolRef) SymbolList;
 struct DumpWriter {
     FILE *stream;
     const Compilation *compilation;
-    Position position; // That of the last LOC line.
+    Position position;  // That of the last LOC line.
+    bool is_only_shown; // In the phase viewer, so what only a parser needs can be left out.
     // The rest is the frame's own, but a phase may use the arena.
     Arena arena;
     SymbolList symbols; // Those mentioned so far.

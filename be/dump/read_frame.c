@@ -156,8 +156,10 @@ static void parse_heading(DumpReader *reader) {
     Symbol *symbol = entry_of(reader, self);
     symbol->type = scan_result(reader, type);
     parse_attributes(reader, symbol);
-    if (!is_reparsing(reader))
+    if (!is_reparsing(reader)) {
         compilation->function->entry->position = symbol->position;
+        compilation->function->level = WHIRL_MIDDLE;
+    }
 }
 
 static Initializer *scan_initialized(DumpReader *reader) {

@@ -214,7 +214,7 @@ void write_dump(FILE *stream, const Phase *phase, const Compilation *compilation
 }
 
 void write_dump_code(FILE *stream, const Phase *phase, const Compilation *compilation) {
-    DumpWriter writer = {.stream = stream, .compilation = compilation};
+    DumpWriter writer = {.stream = stream, .compilation = compilation, .is_only_shown = true};
     phase->print(&writer);
     arena_release(&writer.arena);
 }

@@ -2,6 +2,7 @@
 
 #include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
+#include "be/wopt/text/text.h"
 
 #define PASS(name, run, flags, summary)                                                            \
     { name, run, "opt", flags, summary }
@@ -102,6 +103,8 @@ const Phase wopt_phase = {
     .takes_callers_first = true,
     .begin_module = begin_summaries,
     .form = "SSA",
-    .print = print_ssa,
+    .print = write_ssa,
+    .parse = parse_ssa,
+    .settle = settle_ssa,
     .verify = verify_ssa,
 };

@@ -113,17 +113,22 @@ void note_end_of_recursion(SsaFunction *function) {
     *callers -= *callers > 0;
 }
 
-Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t offset) {
-    const CallSummaries *summaries = function->summaries;
-    SymbolRef self = function->whirl->symbol;
-    if (symbol_of(function->module, NULL, self)->storage != STORAGE_STATIC || offset > UINT16_MAX ||
-        summaries->is_address_taken[self.index] || summaries->unseen_callers[self.index])
-        return SPACE_GENERIC;
+static uint64_t formal_key(const SsaFunction *function, SymbolRef formal, int64_t offset) {
     uint32_t parameter = 0;
     while (!same_symbol(kid(function->whirl->entry, parameter)->symbol, formal))
         parameter++;
+    return argument_key(function->whirl->symbol, parameter, offset);
+}
+
+Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t offset) {
+    const CallSummaries *summaries = function->summaries;
+    SymbolRef self = function->whirl->symbol;
+    if (symbol_of(function->module, NULL, self)->storage != STORAGE_STATIC ||
+        offset > LAST_SUMMARIZED_OFFSET || summaries->is_address_taken[self.index] ||
+        summaries->unseen_callers[self.index])
+        return SPACE_GENERIC;
     uint64_t seen =
-        map_get(&summaries->argument_spaces, argument_key(self, parameter, offset)).number;
+        map_get(&summaries->argument_spaces, formal_key(function, formal, offset)).number;
     // Only a kernel can name the parameter space.
     return seen == NOT_SEEN || seen == FIRST_SPACE + SPACE_PARAMETER ? SPACE_GENERIC
                                                                      : seen - FIRST_SPACE;
@@ -143,4 +148,19 @@ bool is_system_call(const SsaFunction *function, const Value *call) {
         if (symbol_at(function, call)->name == intern(names[index]))
             return !symbol_at(function, call)->function;
     return false;
+}
+
+void assume_space_of_argument(SsaFunction *function, SymbolRef formal, int64_t offset,
+                              Space space) {
+    map_at(&function->module->arena, &function->summaries->argument_spaces,
+           formal_key(function, formal, offset))
+        ->number = FIRST_SPACE + space;
+}
+
+void assume_constant_addresses_escape(SsaFunction *function) {
+    function->summaries->constants_escape = true;
+}
+
+void assume_calls_read_clock(SsaFunction *function) {
+    function->summaries->callees_read_clock = true;
 }

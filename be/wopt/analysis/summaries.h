@@ -12,6 +12,8 @@ void note_unforeseen_call(SsaFunction *function, SymbolRef callee);
 // For a function whose calls to itself have all gone.
 void note_end_of_recursion(SsaFunction *function);
 
+enum { LAST_SUMMARIZED_OFFSET = UINT16_MAX };
+
 // The space that every call passes in the formal, or SPACE_GENERIC.
 Space space_of_argument(const SsaFunction *function, SymbolRef formal, int64_t offset);
 
@@ -23,3 +25,8 @@ bool calls_may_read_clock(const SsaFunction *function);
 
 // Whether the call is one of PTX's own, which neither synchronize nor keep a pointer.
 bool is_system_call(const SsaFunction *function, const Value *call);
+
+// A dump stands alone, so it states what the rest of its module had told.
+void assume_space_of_argument(SsaFunction *function, SymbolRef formal, int64_t offset, Space space);
+void assume_constant_addresses_escape(SsaFunction *function);
+void assume_calls_read_clock(SsaFunction *function);

@@ -267,6 +267,8 @@ Value *undefined(SsaFunction *function, ValueType type);
 // A global variable has only its generic address. The second returns null for a new one.
 Value *address_of(SsaFunction *function, SymbolRef symbol, Space space);
 Value *existing_address(const SsaFunction *function, SymbolRef symbol, Space space);
+// No pass may be running, since it could hold one.
+void forget_unused_leaves(SsaFunction *function);
 
 // The new value stands nowhere yet, and has room for `operand_count` operands.
 Value *new_value(SsaFunction *function, SsaOpcode opcode, ValueType type, uint32_t operand_count);
@@ -366,4 +368,18 @@ void resolve_variables(SsaFunction *function);
 Value *only_phi_input(SsaFunction *function, const Value *phi);
 
 void print_ssa(DumpWriter *writer);
+
+// The function as a whole (function.c). It starts with no blocks.
+SsaFunction *begin_ssa(Compilation *compilation);
+// After each pass. The blocks are put in order, and unused addresses and undefined values go.
+void settle_ssa(Compilation *compilation);
+
+// Verification (verify.c and verify_operations.c). A null value or text means no fault.
+typedef struct {
+    Value *value;
+    const char *what;
+} SsaFault;
+
+SsaFault find_ssa_fault(SsaFunction *function);
+const char *operation_fault(const SsaFunction *function, const Value *value);
 void verify_ssa(Compilation *compilation);

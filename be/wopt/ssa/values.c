@@ -144,6 +144,21 @@ Value *address_of(SsaFunction *function, SymbolRef symbol, Space space) {
     return slot->pointer;
 }
 
+void forget_unused_leaves(SsaFunction *function) {
+    uint32_t kept = 0;
+    FOR_EACH(address, function->all_addresses) {
+        uint64_t key = address_key((*address)->symbol, (*address)->access.space);
+        if ((*address)->uses)
+            function->all_addresses.items[kept++] = *address;
+        else
+            map_at(function->arena, &function->addresses, key)->pointer = NULL;
+    }
+    function->all_addresses.count = kept;
+    for (size_t type = 0; type < COUNT_OF(function->undefined); type++)
+        if (function->undefined[type] && !function->undefined[type]->uses)
+            function->undefined[type] = NULL;
+}
+
 static void link_use(Use *use, Value *user, Value *value) {
     *use = (Use){.value = value, .user = user, .next = value->uses, .link = &value->uses};
     if (use->next)

@@ -1,97 +1,106 @@
-// Checks the SSA form: edges, phis, use lists, dominance and types.
+// Checks the SSA form: edges, phis, use lists and dominance here, and each operation's own rules in
+// verify_operations.c. Dumps are checked with this, so it takes nothing for granted.
 
 #include "be/wopt/ssa/ssa.h"
 
-#define CHECK(condition, what) ASSERT(condition, "bad SSA at v%u: %s", value->id, what)
-
-static bool operands_have_type(const Value *value, uint32_t first, ValueType type) {
-    for (uint32_t index = first; index < value->operand_count; index++)
-        if (operand(value, index)->type != type)
-            return false;
-    return true;
-}
-
-static bool address_fits_space(const SsaFunction *function, const Value *value) {
-    bool is_wide = value->access.space == SPACE_GENERIC || value->access.space == SPACE_GLOBAL;
-    return operand(value, 0)->type == (is_wide ? pointer_type(function) : INT32);
-}
-
-static bool types_agree(const SsaFunction *function, const Value *value) {
-    ValueType type = value->type, first = value->operand_count ? operand(value, 0)->type : NO_VALUE;
-    switch (value->opcode) {
-    case SSA_SHIFT_LEFT:
-    case SSA_SIGNED_SHIFT_RIGHT:
-    case SSA_UNSIGNED_SHIFT_RIGHT: return first == type && operands_have_type(value, 1, INT32);
-    case SSA_SIGN_EXTEND:
-    case SSA_ZERO_EXTEND: return first == INT32 && type == INT64;
-    case SSA_TRUNCATE: return first == INT64 && type == INT32;
-    case SSA_FLOAT_RESIZE: return is_float(first) && is_float(type) && first != type;
-    case SSA_SIGNED_TO_FLOAT:
-    case SSA_UNSIGNED_TO_FLOAT: return is_integer(first) && is_float(type);
-    case SSA_FLOAT_TO_SIGNED:
-    case SSA_FLOAT_TO_UNSIGNED: return is_float(first) && is_integer(type);
-    case SSA_BIT_CAST: return first != type && type_bits(first) == type_bits(type);
-    case SSA_COMPARE: return type == BOOL && first != BOOL && operands_have_type(value, 1, first);
-    case SSA_SELECT: return first == BOOL && operands_have_type(value, 1, type);
-    case SSA_TO_GENERIC: return first == INT32 && type == pointer_type(function);
-    case SSA_FROM_GENERIC: return first == pointer_type(function) && type == INT32;
-    case SSA_LOAD: return type == value_type_of(value->memory_type);
-    case SSA_STORE: return operands_have_type(value, 1, value_type_of(value->memory_type));
-    case SSA_RESULT:
-        return operand(value, 0)->opcode == SSA_CALL || operand(value, 0)->opcode == SSA_ASM;
-    case SSA_BRANCH: return first == BOOL;
-    case SSA_PHI: return operands_have_type(value, 0, type);
-    default: return !has_trait(value, PURE) || operands_have_type(value, 0, type);
+static const char *edge_fault(const SsaFunction *function, const Block *block) {
+    const Value *ending = block->last;
+    uint32_t wanted = ending->opcode == SSA_BRANCH ? 2 : ending->opcode == SSA_JUMP;
+    if (block->successor_count != wanted)
+        return "it has the wrong number of successors";
+    if (wanted == 2 && block->successors[0] == block->successors[1])
+        return "both ways lead to one block";
+    for (uint32_t index = 0; index < wanted; index++) {
+        if (block->successors[index] == function->blocks.items[0])
+            return "nothing may lead to the first block";
+        predecessor_index(block->successors[index], block);
     }
+    FOR_EACH_BLOCK(from, block->predecessors)
+        if (!from->successor_count ||
+            (from->successors[0] != block && from->successors[from->successor_count - 1] != block))
+            return "a predecessor does not lead to its block";
+    return NULL;
 }
 
-static void verify_instruction(const SsaFunction *function, const Value *value, const bool *seen) {
-    const Block *block = value->block;
-    CHECK(!has_trait(value, IN_NO_BLOCK) && value->opcode != SSA_GET && value->opcode != SSA_SET,
-          "it cannot stand in a block");
-    CHECK(has_trait(value, ENDS_BLOCK) == (value == block->last), "a block must end, once");
-    if (value->opcode == SSA_PHI) {
-        CHECK(!value->previous || value->previous->opcode == SSA_PHI, "a phi must come first");
-        CHECK(value->operand_count == block->predecessors.count, "one input a predecessor");
-    }
+static const char *placement_fault(const Block *block, const Value *value) {
+    if (value->block != block)
+        return "it names the wrong block";
+    if (has_trait(value, IN_NO_BLOCK) || value->opcode == SSA_GET || value->opcode == SSA_SET)
+        return "it cannot stand in a block";
+    if (has_trait(value, ENDS_BLOCK) != (value == block->last))
+        return "a block must end, once, with a jump, a branch, a return or `unreachable`";
+    if (value->opcode == SSA_PHI && value->previous && value->previous->opcode != SSA_PHI)
+        return "a phi must come first in its block";
+    if (value->opcode == SSA_PHI &&
+        (value->operand_count != block->predecessors.count || !value->operand_count))
+        return "a phi needs one operand for each predecessor";
     for (uint32_t index = 0; index < value->operand_count; index++) {
         const Use *use = &value->operands[index];
-        const Value *input = use->value;
-        CHECK(use->user == value && *use->link == use, "a use list is broken");
-        CHECK(input->opcode != SSA_ERASED, "an operand was erased");
-        CHECK(!input->block || (dominates(input->block, use_block(use)) &&
-                                (value->opcode == SSA_PHI || seen[input->id])),
-              "an operand does not dominate it");
+        if (use->user != value || *use->link != use)
+            return "a use list is broken";
+        if (use->value->opcode == SSA_ERASED)
+            return "an operand was erased";
     }
-    CHECK(types_agree(function, value), "types disagree");
-    CHECK(!has_address(value) || address_fits_space(function, value), "wrong address width");
+    return NULL;
 }
 
-static void verify_edges(const Block *block) {
-    const Value *value = block->last;
-    ASSERT(value, "bad SSA: b%u is empty", block->id);
-    uint32_t wanted = value->opcode == SSA_BRANCH ? 2 : value->opcode == SSA_JUMP;
-    CHECK(block->successor_count == wanted, "wrong number of successors");
-    CHECK(wanted < 2 || block->successors[0] != block->successors[1],
-          "both ways lead to one block");
-    for (uint32_t index = 0; index < wanted; index++)
-        predecessor_index(block->successors[index], block);
-    FOR_EACH_BLOCK(from, block->predecessors)
-        CHECK(from->successor_count && (from->successors[0] == block ||
-                                        from->successors[from->successor_count - 1] == block),
-              "a predecessor does not lead here");
+static SsaFault find_local_fault(const SsaFunction *function) {
+    FOR_EACH_BLOCK(block, function->blocks) {
+        ASSERT(block->first, "bad SSA: b%u is empty", block->id);
+        FOR_EACH_INSTRUCTION(value, block) {
+            const char *what = placement_fault(block, value);
+            what = what ? what : operation_fault(function, value);
+            if (what)
+                return (SsaFault){value, what};
+        }
+        const char *what = edge_fault(function, block);
+        if (what)
+            return (SsaFault){block->last, what};
+    }
+    return (SsaFault){0};
+}
+
+static SsaFault find_unreachable_block(const SsaFunction *function) {
+    bool *is_reached = BLOCK_ARRAY(function, bool);
+    Blocks reached = {0};
+    PUSH(function->scratch, reached, function->blocks.items[0]);
+    is_reached[reached.items[0]->id] = true;
+    FOR_EACH_BLOCK(block, reached)
+        for (uint32_t index = 0; index < block->successor_count; index++) {
+            Block *successor = block->successors[index];
+            if (!is_reached[successor->id])
+                PUSH(function->scratch, reached, successor);
+            is_reached[successor->id] = true;
+        }
+    FOR_EACH_BLOCK(block, function->blocks)
+        if (!is_reached[block->id])
+            return (SsaFault){block->first, "no path from the first block leads here"};
+    return (SsaFault){0};
+}
+
+static SsaFault find_undominated_use(SsaFunction *function) {
+    need_dominators(function);
+    bool *seen = VALUE_ARRAY(function, bool);
+    FOR_EACH_BLOCK(block, function->blocks)
+        FOR_EACH_INSTRUCTION(value, block) {
+            for (uint32_t index = 0; index < value->operand_count; index++) {
+                const Value *input = operand(value, index);
+                if (input->block && !(dominates(input->block, use_block(&value->operands[index])) &&
+                                      (value->opcode == SSA_PHI || seen[input->id])))
+                    return (SsaFault){value, "an operand does not dominate it"};
+            }
+            seen[value->id] = true;
+        }
+    return (SsaFault){0};
+}
+
+SsaFault find_ssa_fault(SsaFunction *function) {
+    SsaFault fault = find_local_fault(function);
+    fault = fault.value ? fault : find_unreachable_block(function);
+    return fault.value ? fault : find_undominated_use(function);
 }
 
 void verify_ssa(Compilation *compilation) {
-    SsaFunction *function = compilation->ssa;
-    need_dominators(function);
-    bool *seen = VALUE_ARRAY(function, bool);
-    FOR_EACH_BLOCK(block, function->blocks) {
-        verify_edges(block);
-        FOR_EACH_INSTRUCTION(value, block) {
-            CHECK(value->block == block, "it names the wrong block");
-            verify_instruction(function, value, seen);
-            seen[value->id] = true;
-        }
-    }
+    SsaFault fault = find_ssa_fault(compilation->ssa);
+    ASSERT(!fault.value, "bad SSA at v%u: %s", fault.value->id, fault.what);
 }
