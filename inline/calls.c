@@ -6,13 +6,10 @@
 #include "common/support/options.h"
 #include "common/support/trace.h"
 #include "common/whirl/fold.h"
+#include "targ_info/costs.h"
 
-enum {
-    // Extending narrow values can double a tree's depth.
-    DEEPEST_INLINING = TREE_DEPTH_LIMIT / 2,
-    // A body so small is no larger than its call, and is inlined even past the budget.
-    TRIVIAL_SIZE = 64,
-};
+// Extending narrow values can double a tree's depth.
+enum { DEEPEST_INLINING = TREE_DEPTH_LIMIT / 2 };
 
 typedef struct {
     const Node *node;
@@ -278,7 +275,7 @@ static const char *obstacle_to(Expansion *expansion, const Call *call) {
     if (expansion->depth + facts->usage->depth > DEEPEST_INLINING)
         return "the calls are nested too deeply";
     if (expansion->copied > program->budget &&
-        (facts->inlined_size > TRIVIAL_SIZE || call->node->opr == OPR_ICALL))
+        (facts->inlined_size > TRIVIAL_FUNCTION_SIZE || call->node->opr == OPR_ICALL))
         return "the caller has grown too large";
     return NULL;
 }

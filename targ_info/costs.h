@@ -28,6 +28,16 @@ typedef struct {
     int registers, predicates;
 } LiveCount;
 
+static inline void add_live(LiveCount *live, LiveCount value) {
+    live->registers += value.registers;
+    live->predicates += value.predicates;
+}
+
+static inline void remove_live(LiveCount *live, LiveCount value) {
+    live->registers -= value.registers;
+    live->predicates -= value.predicates;
+}
+
 static inline int registers_taken(LiveCount live) {
     return live.registers + MAX(live.predicates - PREDICATE_REGISTERS, 0);
 }
@@ -65,7 +75,7 @@ enum {
     PTXAS_UNROLL_TIMES = 4,
     REGISTERS_IN_FLIGHT_ALLOWED = 6, // What a ceiling that guards a launch has room for.
     ALIGNED_RUN_REGISTERS = 3,       // A wide access needs a run of registers that is aligned too.
-    WIDE_PRODUCT_WORKSPACE = 6,      // The partial products of 64-bit multiplications.
+    WIDE_PRODUCT_WORKSPACE = 10,     // The partial products of 64-bit multiplications.
     FLOAT_DIVISION_WORKSPACE = 16,   // These two include PTXAS_OVERHEAD.
     DOUBLE_DIVISION_WORKSPACE = 20,
     FLOAT_QUOTIENTS_IN_WORKSPACE = 4, // So many of a group fit in that.

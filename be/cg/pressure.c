@@ -15,11 +15,13 @@ unsigned register_cost(const CgFunction *cg, const TN *tn) {
     bool is_free = is_launch_constant(op);
     if (op->opcode == TOP_MOV)
         is_free = !is_register(op->operands[0]);
-
     else if (op->opcode == TOP_LOAD && op->operands[0]->kind == TN_SYMBOL)
-        is_free = op->access.space == SPACE_CONSTANT || (op->access.space == SPACE_PARAMETER &&
-                                                         cg->is_kernel && !(op->flags & OP_PINNED));
+        is_free = is_in_constant_bank(op->access.space, cg->is_kernel) && !(op->flags & OP_PINNED);
     return is_free ? 0 : register_classes[tn->class].weight;
+}
+
+static LiveCount weight_of(const CgFunction *cg, const TN *tn) {
+    return (LiveCount){(int)register_cost(cg, tn), tn->class == REGISTER_PREDICATE};
 }
 
 LiveSet live_set_new(const CgFunction *cg, Arena *arena) {
@@ -30,12 +32,12 @@ static void make_live(LiveSet *live, const TN *tn) {
     if (!is_register(tn) || is_live(live, tn))
         return;
     live->stamps[tn->id] = live->stamp;
-    live->cost += (int)register_cost(live->cg, tn);
+    add_live(&live->count, weight_of(live->cg, tn));
 }
 
 void live_set_start(LiveSet *live, const BB *bb) {
     live->stamp++;
-    live->cost = 0;
+    live->count = (LiveCount){0};
     FOR_EACH(tn, bb->live_out)
         make_live(live, *tn);
 }
@@ -43,16 +45,16 @@ void live_set_start(LiveSet *live, const BB *bb) {
 int live_set_step(LiveSet *live, const OP *op) {
     for (uint32_t index = 0; index < op->result_count; index++)
         make_live(live, op->results[index]); // An unused result is written all the same.
-    int pressure = live->cost;
+    int pressure = registers_taken(live->count);
     if (op->opcode == TOP_PHI)
         return pressure;
     for (uint32_t index = 0; index < op->result_count; index++) {
         live->stamps[op->results[index]->id] = 0;
-        live->cost -= (int)register_cost(live->cg, op->results[index]);
+        remove_live(&live->count, weight_of(live->cg, op->results[index]));
     }
     for (uint32_t index = 0; index < op->operand_count; index++)
         make_live(live, op->operands[index]);
-    return MAX(pressure, live->cost);
+    return MAX(pressure, registers_taken(live->count));
 }
 
 bool measure_pressure(CgFunction *cg, Arena *arena) {
@@ -114,7 +116,7 @@ static const char *describe_live_values(CgFunction *cg, Arena *arena, const OP *
     live_set_start(&live, peak->bb);
     for (const OP *op = peak->bb->last; op != peak; op = op->previous)
         live_set_step(&live, op);
-    if (live.cost < peak->pressure && peak->opcode != TOP_PHI)
+    if (registers_taken(live.count) < peak->pressure && peak->opcode != TOP_PHI)
         live_set_step(&live, peak);
 
     VECTOR(PressureSource) origins = {0};

@@ -6,6 +6,7 @@
 
 // What holding the value costs. Constants, variables' addresses, a kernel's parameters and the
 // block's shape cost nothing, since instructions read them straight from constant memory.
+// Predicates are counted apart.
 unsigned register_cost(const CgFunction *cg, const TN *tn);
 
 // The values that are live at one point of a backward walk.
@@ -13,7 +14,7 @@ typedef struct {
     const CgFunction *cg;
     uint32_t *stamps; // By TN: equal to `stamp` while it is live.
     uint32_t stamp;
-    int cost;
+    LiveCount count;
 } LiveSet;
 
 LiveSet live_set_new(const CgFunction *cg, Arena *arena);

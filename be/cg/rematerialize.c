@@ -14,14 +14,9 @@
 #include "be/cg/pressure.h"
 #include "common/support/bitset.h"
 #include "common/support/trace.h"
+#include "targ_info/costs.h"
 
-enum {
-    REMADE_OP_LIMIT = 4, // For one use.
-    ADDED_OP_LIMIT = 12, // For all of a value's uses.
-    PATH_BB_LIMIT = 32,
-    NEAR_PEAK = 3,
-    BARGAIN_BB_LIMIT = 2,
-};
+enum { PATH_BB_LIMIT = 32 };
 
 typedef enum { KIND_OTHER, KIND_LOAD, KIND_SPECIAL_REGISTER, KIND_ARITHMETIC } ValueKind;
 
@@ -122,13 +117,13 @@ static int cost_to_remake(const Remaker *remaker, const TN *tn, const BB *bb, in
     if (!budget || !kind ||
         (kind == KIND_LOAD && op->access.space == SPACE_SHARED &&
          !stays_unchanged(remaker, op, bb)))
-        return REMADE_OP_LIMIT + 1;
+        return REMADE_USE_OP_LIMIT + 1;
     int cost = 1;
     for (uint32_t index = 0; index < op->operand_count && cost <= budget; index++) {
         if (is_at_hand(remaker, op, index, bb))
             continue;
         if (op->operands[index]->definition->order != op->order)
-            return REMADE_OP_LIMIT + 1;
+            return REMADE_USE_OP_LIMIT + 1;
         cost += cost_to_remake(remaker, op->operands[index], bb, budget - cost);
     }
     return cost;
@@ -169,7 +164,8 @@ static bool suits_use(const Remaker *remaker, Value *value, const TN *tn, const 
     if (user->opcode == TOP_PHI || user->order != tn->definition->order)
         return false;
     if (remaker->only_bargains)
-        return !is_deeper && tn->class == REGISTER_B64 && value->using_bb_count <= BARGAIN_BB_LIMIT;
+        return !is_deeper && tn->class == REGISTER_B64 &&
+               value->using_bb_count <= REMADE_BLOCK_LIMIT;
     return !is_deeper || bb->pressure <= remaker->goal;
 }
 
@@ -222,9 +218,10 @@ static void refuse_costly_values(Remaker *remaker) {
                 Value *value = wanted_operand(remaker, op, index);
                 if (!value || value->is_refused)
                     continue;
-                uint32_t cost = cost_to_remake(remaker, op->operands[index], bb, REMADE_OP_LIMIT);
-                value->is_refused =
-                    cost > REMADE_OP_LIMIT || cost * value->using_bb_count > ADDED_OP_LIMIT;
+                uint32_t cost =
+                    cost_to_remake(remaker, op->operands[index], bb, REMADE_USE_OP_LIMIT);
+                value->is_refused = cost > REMADE_USE_OP_LIMIT ||
+                                    cost * value->using_bb_count > REMADE_TOTAL_OP_LIMIT;
             }
     }
 }
@@ -252,7 +249,7 @@ static bool rematerialize(Compilation *compilation, ValueKind kind) {
     if (remaker.only_bargains && kind != KIND_ARITHMETIC)
         return false;
     if (remaker.only_bargains)
-        remaker.goal = cg->pressure - NEAR_PEAK;
+        remaker.goal = cg->pressure - REMADE_NEAR_PEAK;
     need_loop_tree(cg, scratch);
     number_clock_windows(cg);
     remaker.values = NEW_ARRAY(scratch, Value, cg->tns.count);

@@ -5,14 +5,10 @@
 #include "be/vho/vho.h"
 
 #include "common/support/trace.h"
+#include "targ_info/architectures.h"
+#include "targ_info/costs.h"
 
-enum {
-    LARGEST_STRAIGHT_COPY = 256,
-    // A local variable may yet live in registers, of which a thread has a kilobyte.
-    LARGEST_STRAIGHT_LOCAL_COPY = 1024,
-    LOOP_STEP = 16, // One widest vector.
-    LARGEST_PASSED = 1 << 20,
-};
+enum { LOOP_STEP = VECTOR_BYTE_LIMIT, LARGEST_PASSED = 1 << 20 };
 
 // One side of a copy: `offset` bytes into a variable or past an address, or a byte to fill with.
 typedef struct {
@@ -164,8 +160,9 @@ void lower_aggregate_store(Lowering *lowering, Node *store) {
     }
     if (is_raw && alignment < 4)
         alignment = size % 8 ? 4 : 8;
+    // A local variable may yet live in registers.
     bool is_local = to.variable.level == LEVEL_LOCAL || from.variable.level == LEVEL_LOCAL;
-    bool loops = size > (is_local ? LARGEST_STRAIGHT_LOCAL_COPY : LARGEST_STRAIGHT_COPY);
+    bool loops = size > (is_local ? THREAD_REGISTER_BYTES : LARGEST_STRAIGHT_COPY);
     TRACE("line %u: %s of %llu bytes %s", lowering->position.line, from.fills ? "a fill" : "a copy",
           (unsigned long long)size, loops ? "is a loop" : "is cut into pieces");
     if (loops) {

@@ -1,19 +1,28 @@
-// Each value's life is traced from its uses back to its definition, which gives the registers that
-// are live out of each block. A backward scan of the block then finds its peak.
+// Register pressure (MaxLive). Each value's life is traced from its uses back to its definition,
+// which gives what is live out of each block. A backward scan of the block then finds its peak.
+//
+// ptxas takes more than that, since it starts loads early. Near 64 or 128 registers, where a launch
+// is at stake, that is estimated too, and added to each block's peak:
+//
+//     s0 += x * b[0]          b[0] to b[3] are all loaded first,
+//     s1 += x * b[1]    =>    so three more values are live than
+//     ...                     this order shows
 
 #include "be/wopt/analysis/pressure.h"
+
+#include "targ_info/architectures.h"
 
 enum { TRACE_LIMIT = 256 }; // How far one value is followed.
 
 typedef struct {
     SsaFunction *function;
-    int *live_out;          // By block id.
+    LiveCount *live_out;    // By block id.
     uint32_t *live_in_mark; // By block id: one more than the id of the value being traced.
     uint32_t *live_out_mark;
     Values *dying;     // By block id: values from other blocks that it uses last.
     bool *is_live_out; // By value id: of its own block.
     Blocks waiting;
-    int registers; // Of the value being traced.
+    LiveCount weight; // Of the value being traced.
 } Liveness;
 
 int registers_of(const Value *value) {
@@ -21,6 +30,14 @@ int registers_of(const Value *value) {
                    (is_pure(value) && (is_access(value) || value->opcode == SSA_INTRINSIC) &&
                     value_cost(value) == 0);
     return is_free ? 0 : (int)type_bits(value->type) / 32;
+}
+
+static inline LiveCount weight_of(const Liveness *liveness, const Value *value) {
+    // A device function's parameters arrive in registers.
+    if (value->opcode == SSA_LOAD &&
+        !is_in_constant_bank(value->access.space, liveness->function->is_kernel))
+        return (LiveCount){.registers = (int)type_bits(value->type) / 32};
+    return (LiveCount){registers_of(value), value->type == BOOL && value->block};
 }
 
 static inline void mark_live_in(Liveness *liveness, const Value *value, Block *block) {
@@ -34,7 +51,7 @@ static inline void mark_live_out(Liveness *liveness, const Value *value, Block *
     if (liveness->live_out_mark[block->id] == value->id + 1)
         return;
     liveness->live_out_mark[block->id] = value->id + 1;
-    liveness->live_out[block->id] += liveness->registers;
+    add_live(&liveness->live_out[block->id], liveness->weight);
     liveness->is_live_out[value->id] |= block == value->block;
     mark_live_in(liveness, value, block);
 }
@@ -52,48 +69,115 @@ static void trace_life(Liveness *liveness, Value *value) {
             PUSH(liveness->function->scratch, liveness->dying[block->id], value);
 }
 
-static int block_peak(const Liveness *liveness, const Block *block, const Block **awaits_use_in,
-                      int *by_value) {
+// Returns the peak with the predicates that spill, which the records leave out.
+static int scan_block(const Liveness *liveness, const Block *block, const Block **awaits_use_in,
+                      Pressure *pressure) {
     FOR_EACH(value, liveness->dying[block->id])
         awaits_use_in[(*value)->id] = block;
     FOR_EACH_INSTRUCTION(value, block)
         awaits_use_in[value->id] = liveness->is_live_out[value->id] ? NULL : block;
-    int live = liveness->live_out[block->id], peak = live;
+    LiveCount live = liveness->live_out[block->id];
+    LiveCount most = live;
+    int most_taken = registers_taken(live);
     for (Value *value = block->last; value && value->opcode != SSA_PHI; value = value->previous) {
-        by_value[value->id] = live;
-        live -= awaits_use_in[value->id] == block ? 0 : registers_of(value);
+        pressure->by_value[value->id] = live.registers;
+        if (awaits_use_in[value->id] != block)
+            remove_live(&live, weight_of(liveness, value));
         for (uint32_t index = 0; index < value->operand_count; index++)
             if (awaits_use_in[operand(value, index)->id] == block) {
                 awaits_use_in[operand(value, index)->id] = NULL;
-                live += registers_of(operand(value, index));
+                add_live(&live, weight_of(liveness, operand(value, index)));
             }
-        peak = MAX(peak, live);
+        most.registers = MAX(most.registers, live.registers);
+        most.predicates = MAX(most.predicates, live.predicates);
+        most_taken = MAX(most_taken, registers_taken(live));
     }
-    return peak;
+    pressure->by_block[block->id] = most.registers;
+    pressure->predicates[block->id] = most.predicates;
+    pressure->peak = MAX(pressure->peak, most.registers);
+    return most_taken;
+}
+
+// What ptxas could start early in a block.
+typedef struct {
+    int ahead; // What the block's peak would grow by, if all these loads started at once.
+    int width; // The most registers that one of them fills, once CG has merged what is aligned.
+} EarlyLoads;
+
+static EarlyLoads find_early_loads(const Pressure *pressure, const Block *block, bool of_shared) {
+    EarlyLoads loads = {.width = of_shared ? VECTOR_REGISTERS : 1}; // We align shared arrays.
+    int later = 0;
+    for (Value *value = block->last; value && value->opcode != SSA_PHI; value = value->previous) {
+        int live = pressure->by_value[value->id] + later;
+        loads.ahead = MAX(loads.ahead, live - pressure->by_block[block->id]);
+        if (value->effects & EFFECT_ORDERS_MEMORY)
+            later = 0;
+        if (value->opcode != SSA_LOAD || !registers_of(value) ||
+            (value->access.space == SPACE_SHARED) != of_shared)
+            continue;
+        later += registers_of(value);
+        int aligned = MIN((int)value->access.alignment / 4, VECTOR_REGISTERS);
+        loads.width = MAX(loads.width, MAX(registers_of(value), aligned));
+    }
+    return loads;
+}
+
+static int workspace_of(const Block *block) {
+    FOR_EACH_INSTRUCTION(value, block)
+        if (value->opcode == SSA_MULTIPLY && value->type == INT64 &&
+            !is_constant(operand(value, 1)))
+            return WIDE_PRODUCT_WORKSPACE;
+    return 0;
+}
+
+// Adds what ptxas needs in a block, beyond what the ceiling allows for. Loads of shared memory take
+// none of the launch's room: they are quick, so ptxas starts fewer of them early when registers run
+// short.
+static void add_scheduling(Pressure *pressure, const Block *block) {
+    EarlyLoads global = find_early_loads(pressure, block, false);
+    EarlyLoads shared = find_early_loads(pressure, block, true);
+    int workspace = workspace_of(block);
+    int for_global = workspace + registers_in_flight(global.ahead, global.width);
+    int for_shared = workspace + registers_in_flight(shared.ahead, shared.width);
+    int *peak = &pressure->by_block[block->id];
+    pressure->launch_room = MIN(pressure->launch_room, pressure->ceiling - *peak - for_global);
+    pressure->loads_ahead[block->id] = global.ahead;
+    *peak += MAX(MAX(for_global, for_shared) - REGISTERS_IN_FLIGHT_ALLOWED, 0);
 }
 
 Pressure estimate_pressure(SsaFunction *function) {
     Liveness liveness = {function,
-                         BLOCK_ARRAY(function, int),
+                         BLOCK_ARRAY(function, LiveCount),
                          BLOCK_ARRAY(function, uint32_t),
                          BLOCK_ARRAY(function, uint32_t),
                          BLOCK_ARRAY(function, Values),
                          .is_live_out = VALUE_ARRAY(function, bool)};
     FOR_EACH_BLOCK(block, function->blocks)
-        FOR_EACH_INSTRUCTION(value, block)
-            if ((liveness.registers = registers_of(value)))
+        FOR_EACH_INSTRUCTION(value, block) {
+            liveness.weight = weight_of(&liveness, value);
+            if (liveness.weight.registers || liveness.weight.predicates)
                 trace_life(&liveness, value);
+        }
     Pressure pressure = {.by_block = BLOCK_ARRAY(function, int),
-                         .by_value = VALUE_ARRAY(function, int)};
+                         .by_value = VALUE_ARRAY(function, int),
+                         .predicates = BLOCK_ARRAY(function, int)};
     const Block **awaits_use_in = VALUE_ARRAY(function, const Block *);
+    int most_taken = 0;
     FOR_EACH_BLOCK(block, function->blocks) {
-        pressure.by_block[block->id] =
-            block_peak(&liveness, block, awaits_use_in, pressure.by_value);
-        pressure.peak = MAX(pressure.peak, pressure.by_block[block->id]);
+        int taken = scan_block(&liveness, block, awaits_use_in, &pressure);
+        most_taken = MAX(most_taken, taken);
     }
+    // ptxas can often make a predicate again to keep occupancy, so those that spill lower only the
+    // ceiling.
     RegisterBudget budget = budget_at(function, pressure.peak);
-    pressure.limit = budget.step;
-    pressure.ceiling = budget.ceiling;
+    pressure.ceiling = budget.ceiling - (most_taken - pressure.peak);
+    pressure.limit = MIN(budget.step, pressure.ceiling);
+    pressure.launch_room = INT16_MAX;
+    if (budget.guards_launch && pressure.peak + REGISTERS_IN_FLIGHT_UNROLLED > budget.ceiling) {
+        pressure.loads_ahead = BLOCK_ARRAY(function, int);
+        FOR_EACH_BLOCK(block, function->blocks)
+            add_scheduling(&pressure, block);
+    }
     return pressure;
 }
 
@@ -110,4 +194,11 @@ int room_in_loop(const Pressure *pressure, const Loop *loop) {
 
 void leave_room_in_loop(Pressure *pressure, const Loop *loop, int room) {
     pressure->by_block[loop->header->id] = pressure->limit - room;
+}
+
+int predicates_in_loop(const Pressure *pressure, const Loop *loop) {
+    int most = 0;
+    FOR_EACH_BLOCK(block, loop->blocks)
+        most = MAX(most, pressure->predicates[block->id]);
+    return most;
 }

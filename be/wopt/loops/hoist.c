@@ -20,7 +20,9 @@ typedef struct {
     ClockWindows windows;
     const Loop *loop;
     Values writers;
-    int room; // Registers that the loop can still take.
+    int room;               // Registers that the loop can still take.
+    int predicates;         // The most that are live in it.
+    int counted_predicates; // Those that the room already allows for.
 } Hoister;
 
 static bool operands_are_invariant(const Loop *loop, const Value *value) {
@@ -52,6 +54,20 @@ static int added_registers(const Value *value) {
     return added;
 }
 
+static int added_predicates(const Value *value) {
+    int added = value->type == BOOL;
+    for (uint32_t index = 0; index < value->operand_count; index++)
+        added -= operand(value, index)->type == BOOL && has_one_use(operand(value, index));
+    return added;
+}
+
+// Those that spill count only against the ceiling, as in the estimate.
+static bool has_room_for_predicates(const Hoister *hoister, int added) {
+    int spilled =
+        hoister->predicates + added - MAX(hoister->counted_predicates, PREDICATE_REGISTERS);
+    return added <= 0 || spilled <= MAX(hoister->room + reserve_of(&hoister->pressure), 0);
+}
+
 // A constant step to an atomic's or an asm's address ends up inside that instruction.
 static bool is_free_in_place(const Value *value) {
     return has_constant(value, SSA_STEP) && has_one_use(value) &&
@@ -66,9 +82,9 @@ static bool hoist(Hoister *hoister, Value *value) {
         return false;
     bool runs_every_trip = dominates(value->block, loop->latch);
     bool is_dear = value->opcode == SSA_LOAD || value_cost(value) >= WORTH_A_REGISTER;
-    int added = added_registers(value);
+    int added = added_registers(value), predicates = added_predicates(value);
     int reserve = is_dear && runs_every_trip ? reserve_of(&hoister->pressure) : 0;
-    if (added > MAX(hoister->room + reserve, 0)) {
+    if (added > MAX(hoister->room + reserve, 0) || !has_room_for_predicates(hoister, predicates)) {
         TRACE("v%u stays in the loop at b%u: no register is free", value->id, loop->header->id);
         return false;
     }
@@ -76,6 +92,7 @@ static bool hoist(Hoister *hoister, Value *value) {
         return false;
     TRACE("v%u leaves the loop at b%u", value->id, loop->header->id);
     hoister->room -= added;
+    hoister->predicates += predicates;
     move_value(value, loop->preheader, loop->preheader->last);
     return true;
 }
@@ -88,12 +105,15 @@ static bool hoist_from(Hoister *hoister, const Loop *loop) {
             if (value->effects & (EFFECT_WRITES | EFFECT_ORDERS_MEMORY))
                 PUSH(hoister->function->scratch, hoister->writers, value);
     hoister->room = room_in_loop(&hoister->pressure, loop);
+    hoister->predicates = predicates_in_loop(&hoister->pressure, loop);
+    hoister->counted_predicates = hoister->predicates;
     bool changed = false;
     FOR_EACH_BLOCK(block, loop->blocks)
         if (block->loop == loop)
             FOR_EACH_INSTRUCTION(value, block)
                 changed |= hoist(hoister, value);
     leave_room_in_loop(&hoister->pressure, loop, hoister->room);
+    hoister->pressure.predicates[loop->header->id] = hoister->predicates;
     return changed;
 }
 

@@ -33,8 +33,9 @@ static void describe_unrolled(Block *header, const Loop *original) {
     header->is_unrolled_by_choice = !original->header->unroll;
 }
 
-static void unroll_in_place(SsaFunction *function, const Loop *loop, unsigned times,
-                            bool keeps_tests) {
+// Returns the unrolled loop's header.
+static Block *unroll_in_place(SsaFunction *function, const Loop *loop, unsigned times,
+                              bool keeps_tests) {
     Copier copier = {.function = function};
     Block *onward;
     Block *header = copy_trips(&copier, loop, times, keeps_tests,
@@ -42,6 +43,7 @@ static void unroll_in_place(SsaFunction *function, const Loop *loop, unsigned ti
     end_with_jump(function, onward, header);
     redirect_edge(function, loop->preheader, loop->header, header);
     describe_unrolled(header, loop);
+    return header;
 }
 
 static bool counts_up(const Counter *counter) {
@@ -120,18 +122,37 @@ static bool is_asked_for(const Loop *loop) {
     return loop->header->unroll && loop->header->unroll != UNROLL_FULLY;
 }
 
-// Each further trip puts its global loads in flight, `width` registers at a time.
-static unsigned times_within_budget(const Pressure *pressure, const Loop *loop, unsigned times,
-                                    int width) {
+// By one trip, from global memory.
+static int registers_loaded(const Loop *loop) {
     int loaded = 0;
     FOR_EACH_BLOCK(block, loop->blocks)
         FOR_EACH_INSTRUCTION(value, block)
             if (value->opcode == SSA_LOAD && may_be_global(value->access.space))
                 loaded += registers_of(value);
+    return loaded;
+}
+
+// Each further trip puts its global loads in flight, `width` registers at a time.
+static unsigned times_within_budget(const Pressure *pressure, const Loop *loop, unsigned times,
+                                    int width) {
+    int loaded = registers_loaded(loop);
     int room = MAX(room_in_loop(pressure, loop) + reserve_of(pressure), 0);
     while (times > 1 && registers_in_flight((int)(times - 1) * loaded, width) > room)
         times /= 2;
     return times;
+}
+
+// Whether the loop must be kept from ptxas's unroller, which knows nothing of 64 and 128.
+static bool is_crowded(const Pressure *pressure, const Loop *loop) {
+    if (!is_launch_at_stake(pressure) || loop->has_inner_loop || loop->header->unroll)
+        return false;
+    int added = PTXAS_UNROLL_TIMES * registers_loaded(loop);
+    if (!added)
+        return false;
+    FOR_EACH_PHI(phi, loop->header) // The trips overlap, so each has its own copy of a variable.
+        added += registers_of(phi);
+    return MIN(added, REGISTERS_IN_FLIGHT_UNROLLED) >
+           MAX(room_in_loop(pressure, loop) + reserve_of(pressure), 0);
 }
 
 static unsigned wanted_times(const Loop *loop) {
@@ -166,8 +187,9 @@ static bool find_counter_to_unroll(const Loop *loop, Counter *counter) {
            gains_from_any_step(loop);
 }
 
-// Returns why not, or null.
-static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsigned times) {
+// Returns why not; or null, with the unrolled loop's header in `*header`.
+static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsigned times,
+                                 Block **header) {
     if (times < 2)
         return loop->header->unroll == 1 ? "#pragma unroll 1 forbids it"
                : loop->has_inner_loop    ? "it holds another loop"
@@ -184,9 +206,9 @@ static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsign
     if (!transformation_allowed("unrolling a loop partly"))
         return "bisection stopped it";
     if (divides || !is_counted || is_convergent)
-        unroll_in_place(function, loop, times, !divides);
+        *header = unroll_in_place(function, loop, times, !divides);
     else
-        unroll_before_remainder(function, loop, &counter, times);
+        *header = unroll_before_remainder(function, loop, &counter, times);
     mark_outer_loops_stale(loop);
     return NULL;
 }
@@ -203,14 +225,21 @@ bool unroll_loops_partly(Compilation *compilation) {
         unsigned wanted = wanted_times(*loop), times = wanted;
         if (wanted > 1 && !is_asked_for(*loop) && !(*loop)->is_stale)
             times = times_within_budget(&pressure, *loop, wanted, 1);
-        const char *obstacle = (*loop)->is_stale        ? "a loop inside it was"
-                               : times < MIN(wanted, 2) ? "no register is free"
-                                                        : try_unrolling(function, *loop, times);
+        bool limits_ptxas = is_crowded(&pressure, *loop);
+        Block *header = (*loop)->header;
+        const char *obstacle = (*loop)->is_stale ? "a loop inside it was"
+                               : times < MIN(wanted, 2)
+                                   ? "no register is free"
+                                   : try_unrolling(function, *loop, times, &header);
         if (obstacle)
             REMARK(REMARK_MISSED, place, "loop not unrolled: %s", obstacle);
         else
             REMARK(REMARK_PASSED, place, "loop unrolled %u times", times);
         changed |= !obstacle;
+        if (limits_ptxas && transformation_allowed("keeping ptxas from unrolling a loop")) {
+            header->unroll = 1;
+            changed = true;
+        }
     }
     resolve_variables(function);
     need_dominators(function);

@@ -181,13 +181,27 @@ static bool has_room_for_loads(const StretchPlan *plan, const Step *leader, unsi
     return true;
 }
 
+// Near 64 or 128 registers, wide accesses must also leave room for all that ptxas starts early.
+// Their values need aligned runs of registers for as long as they live, so every block counts.
+static bool may_break_launch(const StretchPlan *plan, const Step *leader, unsigned width) {
+    const Pressure *pressure = plan->pressure;
+    if (!is_launch_at_stake(pressure) || width <= 4)
+        return false;
+    if (pressure->launch_room + REGISTERS_IN_FLIGHT_ALLOWED < ALIGNED_RUN_REGISTERS)
+        return true;
+    uint32_t block = leader->access->block->id;
+    int in_flight = registers_in_flight(pressure->loads_ahead[block], (int)width / 4);
+    return is_load_step(leader) && pressure->by_block[block] + in_flight > pressure->ceiling;
+}
+
 static void plan_stream(StretchPlan *plan, const Step *leader) {
     Alignment known = known_alignment(plan, leader), best = known;
     unsigned already = saved_in_stream(plan, leader, known), most = already;
     uint32_t multiples = plan->multiples.count;
     for (Alignment tried = {.width = 2 * known.width}; tried.width <= VECTOR_BYTE_LIMIT;
          tried.width *= 2) {
-        if (!has_room_for_loads(plan, leader, tried.width))
+        if (!has_room_for_loads(plan, leader, tried.width) ||
+            may_break_launch(plan, leader, tried.width))
             break;
         unsigned saved =
             find_alignment(plan, leader, &tried) ? saved_in_stream(plan, leader, tried) : 0;

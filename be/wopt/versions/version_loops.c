@@ -39,7 +39,7 @@ bool version_loops(Compilation *compilation) {
                          origins,
                          loop,
                          guard_before(function, loop->preheader->last),
-                         room_in_loop(&pressure, loop),
+                         MIN(room_in_loop(&pressure, loop), pressure.launch_room),
                          .accesses = accesses_in_loop(function, loop)};
         plan.guard.builder.position = loop->latch->last->position;
         make_plan(&plan);
