@@ -69,7 +69,7 @@ RegisterBudget register_budget(const Symbol *function, int peak);
 // adds at a load, if the loads after it fill `later` registers, `width` at a time.
 int registers_in_flight(int later, int width);
 
-// More of what ptxas adds, all counted.
+// More of what ptxas adds. All are counted, on small kernels, and vary by a few registers.
 enum {
     REGISTERS_IN_FLIGHT_UNROLLED = 24, // At most, in a loop that it is left free to unroll.
     PTXAS_UNROLL_TIMES = 4,

@@ -7,8 +7,7 @@
 #include "be/cg/passes.h"
 
 #include "common/support/trace.h"
-
-enum { ARM_OP_LIMIT = 4, UNGUARDED_OP_LIMIT = 2 };
+#include "targ_info/costs.h"
 
 static bool is_cheap(const OP *op) {
     switch (op->opcode) {
@@ -28,7 +27,8 @@ static bool can_be_guarded(const BB *arm) {
         bool is_store = op->opcode == TOP_STORE && op_effects(op) == EFFECT_WRITES && !op->guard &&
                         !(op->flags & OP_PINNED);
         unguarded += !is_store;
-        if (++count > ARM_OP_LIMIT || unguarded > UNGUARDED_OP_LIMIT || !(is_store || is_cheap(op)))
+        if (++count > GUARDED_ARM_OP_LIMIT || unguarded > GUARDED_ARM_ALWAYS_RUN ||
+            !(is_store || is_cheap(op)))
             return false;
     }
     return true;

@@ -1,5 +1,5 @@
 // A block of 1,024 threads leaves each 64 registers, and one of 512 leaves 128. No optional
-// transformation takes a kernel past either, or makes it spill under its launch bounds.
+// transformation takes these kernels past either, or makes them spill under their launch bounds.
 // REQUIRES: nvcc
 // RUN: mkdir -p %t && cd %t && %python %S/Inputs/compare_resources.py %s
 
@@ -29,6 +29,37 @@ PROJECT(doubles_16, double, 16)
 PROJECT(floats_40, float, 40)
 PROJECT(bounded, float, 24, __launch_bounds__(1024, 2))
 PROJECT(limited, float, 24, __maxnreg__(40))
+
+// ptxas fills the registers with loads and partial products, so the results cannot be in aligned
+// runs as well, for wide stores.
+PROJECT(longs_14, long long, 14)
+PROJECT(longs_16, long long, 16)
+
+// ptxas would unroll this loop.
+__global__ void polynomial(double *out, const double *a, const double *b, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    double coefficients[24];
+    for (int j = 0; j < 24; j++)
+        coefficients[j] = b[i * 24 + j];
+    for (int k = 0; k < n; k++) {
+        double x = a[k * n + i], y = 0;
+        for (int j = 0; j < 24; j++)
+            y = y * x + coefficients[j];
+        out[k * n + i] = y;
+    }
+}
+
+// Wide loads of `b` would be in flight while all of `row` is live.
+__global__ void reverse(float *out, const float *a, const float *b) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    float row[40], dot = 0;
+    for (int j = 0; j < 40; j++) {
+        row[j] = a[i * 40 + j];
+        dot += row[j] * b[j];
+    }
+    for (int j = 0; j < 40; j++)
+        out[i * 40 + j] = row[39 - j] * dot;
+}
 
 // These loads need no test to be merged.
 __device__ double doubles[1 << 16];

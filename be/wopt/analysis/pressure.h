@@ -1,4 +1,4 @@
-// An estimate of register pressure. Whatever lengthens a value's life asks it first.
+// An estimate of register pressure. A pass asks it before it lengthens a value's life.
 #pragma once
 
 #include "be/wopt/analysis/loops.h"

@@ -187,7 +187,8 @@ static bool may_break_launch(const StretchPlan *plan, const Step *leader, unsign
     const Pressure *pressure = plan->pressure;
     if (!is_launch_at_stake(pressure) || width <= 4)
         return false;
-    if (pressure->launch_room + REGISTERS_IN_FLIGHT_ALLOWED < ALIGNED_RUN_REGISTERS)
+    int margin = pressure->launch_room + REGISTERS_IN_FLIGHT_ALLOWED;
+    if (pressure->peak > pressure->ceiling || margin < ALIGNED_RUN_REGISTERS)
         return true;
     uint32_t block = leader->access->block->id;
     int in_flight = registers_in_flight(pressure->loads_ahead[block], (int)width / 4);
