@@ -1,5 +1,10 @@
-// Finds instructions that do the work of two: mad, fma, mul.wide, and a comparison or branch that
-// absorbs a negation. One walk in the order of the text sees each operand already combined.
+// Peephole combining: finds instructions that do the work of two. These are mad, fma, mul.wide, and
+// a comparison or branch that absorbs a negation.
+//
+//     TN3 :- mul.f32 TN1 TN2
+//     TN5 :- add.f32 TN3 TN4      =>      TN5 :- fma.rn.f32 TN1 TN2 TN4
+//
+// One walk in the order of the text sees each operand already combined.
 #include "be/cg/passes.h"
 
 #include "be/cg/analysis/loops.h"

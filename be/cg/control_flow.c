@@ -1,5 +1,8 @@
-// Tidies control flow once there are no PHIs: jumps go straight past BBs that only jump on, and
-// BBs that nothing reaches are removed.
+// Branch chaining, once there are no PHIs: jumps go straight past BBs that only jump on, and BBs
+// that nothing reaches are removed. Most such BBs were there to give a PHI an edge.
+//
+//          bra TN1 BB1 BB2      =>      bra TN1 BB3 BB2
+//     BB1: bra.uni BB3
 #include "be/cg/passes.h"
 
 #include "common/support/bitset.h"

@@ -1,5 +1,9 @@
 // Keeps values in 16-bit registers where only their low half matters.
 //
+//     TN2:b32 :- ld.u16 TN1              TN2 :- ld.u16 TN1
+//     TN3 :- add.s32 TN2 (1)      =>     TN3 :- add.s16 TN2 (1)
+//     st.u16 TN1 TN3                     st.u16 TN1 TN3
+//
 // A word is a candidate if its OP has a 16-bit form. One with a use that needs all of it stops
 // being one, and so, backward, do its operands. The candidates left fall into connected webs. A
 // web is narrowed if it starts or ends at a 16-bit load, store or conversion, and the conversions

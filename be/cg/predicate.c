@@ -1,6 +1,10 @@
 // If-conversion to guarded instructions. WOPT has already made selects of the branches that only
 // compute; this takes those that skip a store or two.
 //
+//          bra TN1 BB1 BB2
+//     BB1: st.u32 TN2 TN3      =>      @TN1 st.u32 TN2 TN3
+//          bra.uni BB2
+//
 // The arm's stores get the branch's condition as their guard. The rest of it must be cheap and
 // without effects, and runs always: a guarded result would be live before its OP as well. The BBs
 // before and after the arm become one, so that their accesses can be merged and scheduled together.

@@ -1,5 +1,9 @@
 // Takes both halves of a loaded word with one `mov`, in place of a shift and two conversions. Only
 // then does ptxas see that they are neighbours, and pair their half-precision operations in place.
+//
+//     TN2 :- cvt.u16.u32 TN1
+//     TN3 :- shr.u32 TN1 (16)      =>      TN2 TN4 :- mov.b32 TN1
+//     TN4 :- cvt.u16.u32 TN3
 #include "be/cg/passes.h"
 
 #include "common/support/trace.h"
