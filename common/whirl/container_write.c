@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { NAMES_PER_BUCKET = 4, LONGEST_NUMBER = 10, SCOPE_RECORD_SIZE = 16 << 10 };
+enum { NUMBERS_IN_POSITION = 5, NUMBERS_IN_NODE = 12 + NUMBERS_IN_POSITION }; // At most.
 
 typedef struct {
     const Module *module;
@@ -17,19 +18,36 @@ typedef struct {
     ScopeList scopes;  // Only those that some position leads to are written.
 } Writer;
 
-// Seven bits to a byte, lowest first.
-static inline void put(Writer *writer, uint64_t number) {
-    RESERVE(&writer->arena, writer->record, writer->record.count + LONGEST_NUMBER);
-    uint8_t *next = writer->record.items + writer->record.count;
-    for (; number >= 0x80; number >>= 7)
-        *next++ = number | 0x80;
-    *next++ = number;
+// Makes room for so many numbers. The encoders below fill it, and `finish` is told where they
+// stopped.
+static inline uint8_t *start(Writer *writer, unsigned count) {
+    RESERVE(&writer->arena, writer->record, writer->record.count + count * LONGEST_NUMBER);
+    return writer->record.items + writer->record.count;
+}
+
+static inline void finish(Writer *writer, const uint8_t *next) {
     writer->record.count = next - writer->record.items;
 }
 
+// Seven bits to a byte, lowest first.
+static inline uint8_t *encode(uint8_t *next, uint64_t number) {
+    for (; number >= 0x80; number >>= 7)
+        *next++ = number | 0x80;
+    *next++ = number;
+    return next;
+}
+
 // The sign goes to the lowest bit, so that small negative numbers are short.
+static inline uint8_t *encode_signed(uint8_t *next, int64_t number) {
+    return encode(next, (uint64_t)number << 1 ^ (uint64_t)(number >> 63));
+}
+
+static inline void put(Writer *writer, uint64_t number) {
+    finish(writer, encode(start(writer, 1), number));
+}
+
 static void put_signed(Writer *writer, int64_t number) {
-    put(writer, (uint64_t)number << 1 ^ (uint64_t)(number >> 63));
+    finish(writer, encode_signed(start(writer, 1), number));
 }
 
 static void put_raw(Writer *writer, const void *bytes, size_t size) {
@@ -45,32 +63,40 @@ static void put_name(Writer *writer, Name name) {
         put_raw(writer, name, name_length(name));
 }
 
-static void put_symbol_reference(Writer *writer, SymbolRef symbol) {
-    put(writer, (uint64_t)symbol.index << 1 | (symbol.level == LEVEL_LOCAL));
+static uint64_t symbol_number(SymbolRef symbol) {
+    return (uint64_t)symbol.index << 1 | (symbol.level == LEVEL_LOCAL);
 }
 
 static uint32_t scope_in_file(Writer *writer, uint32_t scope) {
     return list_scope(writer->module, &writer->arena, &writer->scopes, scope);
 }
 
-static void put_position(Writer *writer, Position position) {
+static inline uint8_t *encode_position(Writer *writer, uint8_t *next, Position position) {
     Position last = writer->position;
-    unsigned present = (position.file != last.file ? HAS_FILE : 0) |
-                       (position.line != last.line ? HAS_LINE : 0) |
-                       (position.column != last.column ? HAS_COLUMN : 0) |
-                       (position.scope != last.scope ? HAS_SCOPE : 0);
-    put(writer, present);
-    if (!present)
-        return;
-    if (present & HAS_FILE)
-        put(writer, position.file);
-    if (present & HAS_LINE)
-        put_signed(writer, (int64_t)position.line - last.line);
-    if (present & HAS_COLUMN)
-        put(writer, position.column);
-    if (present & HAS_SCOPE)
-        put(writer, scope_in_file(writer, position.scope));
+    uint8_t *mask = next++, present = 0;
+    if (position.file != last.file) {
+        present |= HAS_FILE;
+        next = encode(next, position.file);
+    }
+    if (position.line != last.line) {
+        present |= HAS_LINE;
+        next = encode_signed(next, (int64_t)position.line - last.line);
+    }
+    if (position.column != last.column) {
+        present |= HAS_COLUMN;
+        next = encode(next, position.column);
+    }
+    if (position.scope != last.scope) {
+        present |= HAS_SCOPE;
+        next = encode(next, scope_in_file(writer, position.scope));
+    }
+    *mask = present;
     writer->position = position;
+    return next;
+}
+
+static void put_position(Writer *writer, Position position) {
+    finish(writer, encode_position(writer, start(writer, NUMBERS_IN_POSITION), position));
 }
 
 static void end_record(Writer *writer, TableId table) {
@@ -92,28 +118,32 @@ static unsigned present_fields(const Node *node) {
 
 static void put_node(Writer *writer, const Node *node) {
     unsigned present = present_fields(node);
-    put_raw(writer, (uint8_t[]){node->opr, node->result, present}, 3);
+    uint8_t *next = start(writer, NUMBERS_IN_NODE);
+    *next++ = node->opr;
+    *next++ = node->result;
+    *next++ = present;
     if (present & HAS_DESCRIPTOR)
-        put(writer, node->descriptor);
+        next = encode(next, node->descriptor);
     if (present & HAS_FLAGS)
-        put(writer, node->flags);
+        next = encode(next, node->flags);
     if (present & HAS_VALUE)
-        put_signed(writer, node->value);
+        next = encode_signed(next, node->value);
     if (present & HAS_FIELD)
-        put(writer, node->field);
+        next = encode(next, node->field);
     if (present & HAS_SYMBOL)
-        put_symbol_reference(writer, node->symbol);
+        next = encode(next, symbol_number(node->symbol));
     if (present & HAS_TYPE)
-        put(writer, type_key(node->type));
+        next = encode(next, type_key(node->type));
     if (present & HAS_POSITION)
-        put_position(writer, node->position);
-    if (operator_has_text(node->opr)) {
-        put_name(writer, node->text);
-    } else if (present & HAS_ACCESS) {
-        put(writer, node->access.flags << 4 | node->access.space);
-        put(writer, node->access.alignment | node->access.remainder);
-        put(writer, node->access.object);
+        next = encode_position(writer, next, node->position);
+    if (present & HAS_ACCESS && !operator_has_text(node->opr)) {
+        next = encode(next, node->access.flags << 4 | node->access.space);
+        next = encode(next, node->access.alignment | node->access.remainder);
+        next = encode(next, node->access.object);
     }
+    finish(writer, next);
+    if (operator_has_text(node->opr))
+        put_name(writer, node->text);
     if (operator_traits[node->opr].kid_count == KIDS_ANY)
         put(writer, node->kids.count);
     else
@@ -129,7 +159,7 @@ static void put_initializer(Writer *writer, Initializer *initializer) {
     put(writer, initializer->relocations.count);
     FOR_EACH(relocation, initializer->relocations) {
         put(writer, relocation->offset);
-        put_symbol_reference(writer, relocation->target);
+        put(writer, symbol_number(relocation->target));
         put_signed(writer, relocation->addend);
     }
 }
