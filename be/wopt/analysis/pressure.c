@@ -22,7 +22,7 @@ typedef struct {
     Values *dying;     // By block id: values from other blocks that it uses last.
     bool *is_live_out; // By value id: of its own block.
     Blocks waiting;
-    LiveCount weight; // Of the value being traced.
+    LiveCount *weights; // By value id.
 } Liveness;
 
 int registers_of(const Value *value) {
@@ -37,7 +37,7 @@ static inline LiveCount weight_of(const Liveness *liveness, const Value *value) 
     if (value->opcode == SSA_LOAD &&
         !is_in_constant_bank(value->access.space, liveness->function->is_kernel))
         return (LiveCount){.registers = (int)type_bits(value->type) / 32};
-    return (LiveCount){registers_of(value), value->type == BOOL && value->block};
+    return (LiveCount){registers_of(value), value->type == BOOL};
 }
 
 static inline void mark_live_in(Liveness *liveness, const Value *value, Block *block) {
@@ -51,7 +51,7 @@ static inline void mark_live_out(Liveness *liveness, const Value *value, Block *
     if (liveness->live_out_mark[block->id] == value->id + 1)
         return;
     liveness->live_out_mark[block->id] = value->id + 1;
-    add_live(&liveness->live_out[block->id], liveness->weight);
+    add_live(&liveness->live_out[block->id], liveness->weights[value->id]);
     liveness->is_live_out[value->id] |= block == value->block;
     mark_live_in(liveness, value, block);
 }
@@ -82,11 +82,11 @@ static int scan_block(const Liveness *liveness, const Block *block, const Block 
     for (Value *value = block->last; value && value->opcode != SSA_PHI; value = value->previous) {
         pressure->by_value[value->id] = live.registers;
         if (awaits_use_in[value->id] != block)
-            remove_live(&live, weight_of(liveness, value));
+            remove_live(&live, liveness->weights[value->id]);
         for (uint32_t index = 0; index < value->operand_count; index++)
             if (awaits_use_in[operand(value, index)->id] == block) {
                 awaits_use_in[operand(value, index)->id] = NULL;
-                add_live(&live, weight_of(liveness, operand(value, index)));
+                add_live(&live, liveness->weights[operand(value, index)->id]);
             }
         most.registers = MAX(most.registers, live.registers);
         most.predicates = MAX(most.predicates, live.predicates);
@@ -151,11 +151,12 @@ Pressure estimate_pressure(SsaFunction *function) {
                          BLOCK_ARRAY(function, uint32_t),
                          BLOCK_ARRAY(function, uint32_t),
                          BLOCK_ARRAY(function, Values),
-                         .is_live_out = VALUE_ARRAY(function, bool)};
+                         .is_live_out = VALUE_ARRAY(function, bool),
+                         .weights = VALUE_ARRAY(function, LiveCount)};
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
-            liveness.weight = weight_of(&liveness, value);
-            if (liveness.weight.registers || liveness.weight.predicates)
+            LiveCount weight = liveness.weights[value->id] = weight_of(&liveness, value);
+            if (weight.registers || weight.predicates)
                 trace_life(&liveness, value);
         }
     Pressure pressure = {.by_block = BLOCK_ARRAY(function, int),
