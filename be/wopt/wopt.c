@@ -7,16 +7,18 @@
 #define PASS(name, run, flags, summary)                                                            \
     { name, run, "opt", flags, summary }
 
+#define SIMPLIFY(flags) PASS("simplify", simplify, flags, "propagate, fold and number values")
+#define DEAD_CODE(flags) PASS("dead_code", remove_dead_code, flags, "remove unused instructions")
 #define CLEAN_UP(flags)                                                                            \
-    PASS("simplify", simplify, flags, "propagate, fold and number values"),                        \
-        PASS("dead_code", remove_dead_code, flags, "remove unused instructions"),                  \
+    SIMPLIFY(flags), DEAD_CODE(flags),                                                             \
         PASS("control_flow", clean_control_flow, flags, "join blocks and bypass empty ones")
 
+// A comment gives the reason for a row's place, where that matters.
 static const Pass passes[] = {
     PASS("read_whirl", read_whirl, PASS_REQUIRED, "WHIRL to SSA"),
 
-    // These feed each other: unrolling makes offsets constant, which lets variables be promoted,
-    // which makes more counts and addresses known.
+    // 1. Values into registers. These feed each other, so they repeat: unrolling makes offsets
+    // constant, which lets variables be promoted, which makes more counts and addresses known.
     PASS("promote", promote_variables, PASS_REPEATS, "split local variables into registers"),
     CLEAN_UP(PASS_REPEATS),
     PASS("inline_calls", inline_resolved_calls, PASS_REPEATS,
@@ -26,6 +28,7 @@ static const Pass passes[] = {
          "index a kernel's parameters in place, not their copies"),
     PASS("loads", remove_redundant_loads, PASS_REPEATS, "remove redundant loads"),
     PASS("rotate", rotate_loops, PASS_REPEATS, "move loops' tests to the bottom"),
+    // Rotation copies a test to where it often folds. The next rows judge arms by their size.
     CLEAN_UP(PASS_REPEATS),
     PASS("if_convert", convert_ifs, PASS_REPEATS, "turn short branches into selects"),
     PASS("thread_jumps", thread_jumps, PASS_REPEATS, "skip branches that an edge decides"),
@@ -34,57 +37,80 @@ static const Pass passes[] = {
     PASS("tail_recursion", eliminate_tail_recursion, PASS_REPEATS,
          "turn tail and accumulator recursion into loops"),
     PASS("dead_loops", remove_dead_loops, PASS_REPEATS, "remove loops that have no effect"),
+    // Last, so that it copies a body that is as small as this round can make it.
     PASS("unroll_fully", unroll_loops_fully, PASS_REPEATS, "replace counted loops by their trips"),
-
     PASS("forget_lifetimes", forget_lifetimes, PASS_REQUIRED,
          "drop the marks that only promotion reads"),
+
+    // 2. What is left in memory, and patterns that show only once loops are unrolled.
     PASS("tables", make_tables_static, 0, "make constant local tables static"),
     PASS("pass_parameters", pass_parameters_in_place, 0,
          "let calls read a kernel's parameters in place"),
     PASS("twin_branches", merge_twin_branches, 0, "share what two branches on one test compute"),
     PASS("powers", cheapen_powers, 0, "under fast math, multiply for small powers"),
     PASS("reductions", make_warp_reductions, 0, "turn integer butterflies into redux"),
-
-    // From here on a local variable may have addresses that promotion does not look for.
+    // After all that moves a variable, since it gives locals addresses that those do not look for.
     PASS("spaces", infer_spaces, 0, "infer memory spaces"),
-    PASS("spaces", infer_spaces, 0, NULL), // For pointers in parameters that are now read in place.
+
+    // 3. Integers, in the widths that addresses now have.
     PASS("congruent_phis", merge_congruent_phis, 0, "merge loop variables that are always equal"),
     PASS("demanded_bits", drop_undemanded_bits, 0, "remove work on bits that nothing uses"),
-    CLEAN_UP(0),
+    SIMPLIFY(0),
     PASS("ranges", use_ranges, 0, "use what tests say about ranges"),
+    // A constant comes out through a widening only if the sum cannot wrap, which `ranges` shows.
     PASS("offsets", extract_offsets, 0, "move constants from addresses into accesses"),
+    // Addresses that differed in a constant become one value, which the next part compares.
     CLEAN_UP(0),
 
+    // 4. Loops.
+    // Before alias analysis is asked about them, which then tells the parts of a struct apart.
     PASS("alignments", share_alignments, 0, "tell accesses what their neighbours know"),
-    PASS("bounds", share_bounds, 0, "share one subtraction among bounds tests"),
+    // Before the rows that look for invariant addresses and divisors, and that measure a body.
     PASS("hoist", hoist_invariants, 0, "move invariant code out of loops"),
     PASS("keep_in_register", keep_locations_in_registers, 0, "move stores out of loops"),
+    // After that, since a location that needs no test should get none.
     PASS("version_loops", version_loops, 0, "give loops a faster version behind a run-time test"),
+    // After versions, which want divisions whole, and before a body's cost is counted.
     PASS("division", cheapen_divisions, 0, "divide by constants with multiplications"),
+    // After versions, so that it repeats the fast one.
     PASS("unroll_partly", unroll_loops_partly, 0, "do several trips of a loop at once"),
-    CLEAN_UP(0),
-
+    // The copies' counters fold to `i + 1`, `i + 2`, and those constants go into the accesses.
+    SIMPLIFY(0),
     PASS("offsets", extract_offsets, 0, NULL),
     CLEAN_UP(0),
+
+    // 5. Addresses, and then the places of instructions.
     PASS("neighbours", reduce_to_neighbours, 0, "compute addresses from nearby ones"),
-    PASS("dead_code", remove_dead_code, 0, NULL),
+    // After those, so that a group of neighbours steps one pointer, and with their old arithmetic
+    // gone, which would count as other uses.
+    DEAD_CODE(0),
     PASS("induction", reduce_inductions, 0, "step pointers through loops"),
-    PASS("dead_code", remove_dead_code, 0, NULL),
-    PASS("bounds", share_bounds, 0, NULL),
+    // After unrolling, which makes the runs of tests, and while sums are known not to wrap.
+    PASS("bounds", share_bounds, 0, "share one subtraction among bounds tests"),
+    // After the last reader of no-wrap flags, and before the numbering that they would hinder.
     PASS("forget_promises", forget_promises, 0, "let sums that differ only in sign be merged"),
-    CLEAN_UP(0),
+    SIMPLIFY(0),
+    // It takes accesses for neighbours by their one address operand, which they now have.
     PASS("version_stretches", version_stretches, 0,
          "batch and align accesses behind a run-time test"),
+    // Takes just the loops that the row above has marked.
     PASS("unroll_widened", unroll_widened_loops, 0, "put more merged loads in flight"),
+    // Again, for the accesses that unrolling put side by side, and the invariants of new addresses.
     PASS("loads", remove_redundant_loads, 0, NULL),
     PASS("dead_stores", remove_dead_stores, 0, NULL),
     PASS("hoist", hoist_invariants, 0, NULL),
+    // After versions and hoisting, which leave equal values in sibling arms and preheaders.
     PASS("common", hoist_common_values, 0, "compute once what several arms compute"),
+    // Late, since it makes a diamond of a division, which nothing could then move or merge.
     PASS("division_bypass", bypass_wide_divisions, 0, "divide in 32 bits when the operands fit"),
     CLEAN_UP(0),
+    // After all that moves code up or merges it, and once the last arms exist.
     PASS("sink", sink_instructions, 0, "move instructions down to their uses"),
+    // Once no access will be added or moved.
     PASS("annotate", annotate_accesses, 0, "record alignment, objects and read-only loads"),
+    // After sinking, since it groups divisions by the block that they end up in.
     PASS("reciprocals", share_reciprocals, 0, "share a reciprocal among IEEE divisions"),
+    // Callers are optimized first, so each callee hears of the calls that are really left.
     PASS("call_spaces", summarize_calls, 0, "tell callees the spaces of their arguments"),
     PASS("explain", explain_costs, PASS_REQUIRED, "remark on local memory and generic accesses"),
 
