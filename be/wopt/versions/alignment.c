@@ -17,16 +17,13 @@ typedef struct {
     uint64_t remainder;
 } Alignment;
 
-static bool is_uniform(const Value *value, unsigned depth) {
-    if (!value->block)
-        return true;
-    if (value->opcode == SSA_INTRINSIC)
-        return value->immediate >= INTRINSIC_NTID_X && value->immediate <= INTRINSIC_NTID_Z;
-    bool is_derived = depth && (has_trait(value, PURE) || value->opcode == SSA_LOAD) &&
-                      value->opcode != SSA_RESULT;
-    for (uint32_t index = 0; index < value->operand_count && is_derived; index++)
-        is_derived = is_uniform(operand(value, index), depth - 1);
-    return is_derived;
+// A guard that some blocks or trips pass and others fail would seldom pay. One that lanes disagree
+// on is still right, so it is enough that they are likely to agree.
+static bool is_same_everywhere(const StretchPlan *plan, const Value *value) {
+    if (!*plan->uniformity)
+        *plan->uniformity = find_uniformity(plan->function);
+    const Block *block = plan->steps.items[0].access->block;
+    return !(variation_at(*plan->uniformity, value, block) & ~VARIES_AT_WORST);
 }
 
 static bool require_multiple(StretchPlan *plan, Term term, unsigned width) {
@@ -61,7 +58,7 @@ static bool add_term_remainder(StretchPlan *plan, Term term, Alignment *alignmen
         uint64_t divisor = (uint64_t)1
                            << trailing_zeros(~factor->value->facts.zeros | VECTOR_BYTE_LIMIT);
         known *= divisor;
-        if (is_uniform(factor->value, DEPTH_LIMIT))
+        if (is_same_everywhere(plan, factor->value))
             tested.factors[tested.degree++] = *factor;
         else
             tested.coefficient *= divisor;

@@ -12,6 +12,7 @@ typedef struct {
     SsaFunction *function;
     Origins *origins;
     Pressure pressure;
+    Uniformity *uniformity;
     const Order *order;
     StretchPlans plans;
 } Planner;
@@ -122,8 +123,13 @@ static StretchPlan make_plan(Planner *planner, Values accesses, bool is_whole_lo
     const Pressure *pressure = &planner->pressure;
     int room =
         pressure->limit - pressure->by_block[LAST(accesses)->block->id] - ALIGNED_RUN_REGISTERS;
-    StretchPlan plan = {planner->function, planner->origins,     planner->order,
-                        .room = room,      .pressure = pressure, .is_whole_loop = is_whole_loop};
+    StretchPlan plan = {planner->function,
+                        planner->origins,
+                        planner->order,
+                        .room = room,
+                        .pressure = pressure,
+                        .uniformity = &planner->uniformity,
+                        .is_whole_loop = is_whole_loop};
     find_streams(&plan, accesses);
     if (batches)
         plan_batches(&plan);

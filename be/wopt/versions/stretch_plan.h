@@ -4,6 +4,7 @@
 #include "be/wopt/analysis/origins.h"
 #include "be/wopt/analysis/pressure.h"
 #include "be/wopt/analysis/strides.h"
+#include "be/wopt/analysis/uniformity.h"
 #include "be/wopt/versions/guard.h"
 #include "be/wopt/versions/rise.h"
 #include "targ_info/architectures.h"
@@ -33,7 +34,8 @@ typedef struct {
     VECTOR(Step) steps;
     int room; // Registers that loads may take by rising.
     const Pressure *pressure;
-    Value *first, *last; // What is copied.
+    Uniformity **uniformity; // Found by the first plan that asks.
+    Value *first, *last;     // What is copied.
     bool is_whole_loop;
     Loop *loop; // To be versioned in its place.
 
