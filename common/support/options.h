@@ -33,6 +33,7 @@ typedef struct {
     // What WOPT may test at run time, and how many instructions of a function it may copy for that.
     bool version_overlap, version_alignment, version_wrap, invariant_division;
     int version_size;
+    bool uniform_everywhere;
 
     bool inlining;    // If false, only what must be inlined is.
     bool inline_list; // Report each inlined call on standard error.

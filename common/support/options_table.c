@@ -230,6 +230,7 @@ const Setting fixed_settings[] = {
     {"WOPT", "version_alignment", "test at run time that neighbouring accesses can be merged", BOOLEAN(version_alignment)},
     {"WOPT", "version_wrap", "test at run time that a loop's index does not wrap", BOOLEAN(version_wrap)},
     {"WOPT", "invariant_division", "divide by a loop's invariant through its reciprocal", BOOLEAN(invariant_division)},
+    {"WOPT", "uniform_everywhere", "for checks on ptxsim only: mark every uniform branch, as if diverged lanes always met again", BOOLEAN(uniform_everywhere)},
     {"WOPT", "version_size", "the most instructions of a function that are copied behind such tests", NUMBER(version_size, 1 << 20)},
 
     {"CG", "ftz", "flush single-precision denormals to zero", BOOLEAN(flush_to_zero)},

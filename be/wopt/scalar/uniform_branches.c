@@ -90,24 +90,15 @@ static bool ptxas_may_unroll_by(const Block *block) {
     return block->loop && block->loop->header->unroll != 1 && exit_from(block->loop, block);
 }
 
-// Returns whether the branch can be marked, and says why.
-static bool judge_branch(const Uniformity *uniformity, const Value *branch, bool is_scattered) {
-    Divergence test = uniformity->by_value[branch->id];
-    const SsaFunction *function = uniformity->function;
-    if (test.variation & VARIES_IN_WARP) {
+static void remark_on(const SsaFunction *function, const Value *branch, Divergence test,
+                      bool may_be_out_of_step) {
+    if (test.variation & VARIES_IN_WARP)
         REMARK(REMARK_ANALYSIS, place_of(function, branch),
                "this branch may diverge: it depends on %s", describe_cause(test.cause));
-        return false;
-    }
-    if (test.variation & VARIES_IN_TIME && is_scattered) {
-        REMARK(REMARK_ANALYSIS, place_of(function, branch),
-               "this branch is %s, if lanes that diverged have met again",
-               describe_variation(test.variation));
-        return false;
-    }
-    REMARK(REMARK_ANALYSIS, place_of(function, branch), "this branch is %s",
-           describe_variation(test.variation));
-    return true;
+    else
+        REMARK(REMARK_ANALYSIS, place_of(function, branch), "this branch is %s%s",
+               describe_variation(test.variation),
+               may_be_out_of_step ? ", once lanes that diverged have met again" : "");
 }
 
 bool mark_uniform_branches(Compilation *compilation) {
@@ -116,10 +107,15 @@ bool mark_uniform_branches(Compilation *compilation) {
     bool *is_scattered = find_scattered_blocks(uniformity);
     FOR_EACH_BLOCK(block, function->blocks) {
         Value *branch = block->last;
-        if (branch->opcode == SSA_BRANCH)
-            branch->immediate = judge_branch(uniformity, branch, is_scattered[block->id]) &&
-                                !ptxas_may_unroll_by(block) &&
-                                transformation_allowed("marking a uniform branch");
+        if (branch->opcode != SSA_BRANCH)
+            continue;
+        Divergence test = uniformity->by_value[branch->id];
+        bool may_be_out_of_step = test.variation & VARIES_IN_TIME && is_scattered[block->id];
+        remark_on(function, branch, test, may_be_out_of_step);
+        bool is_held_back = may_be_out_of_step || ptxas_may_unroll_by(block);
+        branch->immediate = !(test.variation & VARIES_IN_WARP) &&
+                            (!is_held_back || options.uniform_everywhere) &&
+                            transformation_allowed("marking a uniform branch");
     }
     return true;
 }

@@ -1,7 +1,8 @@
 """Hunts for wrong code in random race-free kernels, with the host's C compiler as the reference.
 
 Each kernel is built at -O0, at -O2, and at -O2 with random passes off, for a random target, with
-the verifier on. The builds run under ptxsim's race check and a random schedule of warps.
+the verifier on. The builds run under ptxsim's race check and a random schedule of warps. The
+last marks every branch that the uniformity analysis finds uniform, which ptxsim then checks.
 """
 
 import argparse
@@ -55,7 +56,7 @@ def run(*command):
 def optional_passes():
     return [f"-{group}:{name}=off" for group in ("WOPT", "CG")
             for name in re.findall(r"^  (\w+)=on ", run("nvopencc", f"--help={group}")[1], re.M)
-            if not name.startswith("prec_") and name != "fmad"]
+            if not name.startswith("prec_") and name not in ("fmad", "uniformity")]
 
 
 def choose_builds(seed, passes):
@@ -65,6 +66,7 @@ def choose_builds(seed, passes):
     some_off = [flag for flag in passes if dice.random() < share]
     some_off += [flag for flag in ("-INLINE:none", "-CG:maxreg=24") if dice.random() < 0.15]
     some_off += ["-WOPT:version_size=100000"] * dice.randrange(2)
+    some_off += ["-WOPT:uniform_everywhere"]
     return [[target, "-O0"], [target, "-O2"], [target, "-O2", *some_off]]
 
 

@@ -8,6 +8,7 @@ import sys
 
 import expressions as make
 import statements
+from agreement import branch_on_agreement
 from scope import BITS, BLOCK, INTEGERS, REALS, ROW_WORDS, THREAD, WARP
 from scope import Dice, Function, Record, Scope, Variable
 
@@ -141,6 +142,20 @@ VIEWS = {
 }
 
 
+def top_level(scope):
+    dice, lines = scope.dice, []
+    # One cycle with two entries makes the uniformity analysis give up, and long kernels have one.
+    if dice.chance(0.2):
+        for _ in range(24):
+            lines += statements.indented(branch_on_agreement(scope))
+        return lines
+    # Patterns stand here too, where they are sure to run.
+    for _ in range(dice.randint(1, 3)):
+        lines += statements.body(scope, dice.randint(1, 6))
+        lines += statements.indented(statements.pattern(scope))
+    return lines
+
+
 def kernel(dice, records, functions):
     scope = function_scope(dice, records, functions, in_kernel=True,
                            exchanges=["first", "second", "dynamic_shared", "in_global"])
@@ -172,10 +187,7 @@ def kernel(dice, records, functions):
         "Settings settings) { u32 hash = 0; int t = threadIdx.x, id = blockIdx.x * blockDim.x + t; "
         "if (t < 16) block_tally[t] = 0; __syncthreads(); {"]
     lines += statements.indented(VIEWS[name] for name in views)
-    # Patterns stand at the top level too, where they are sure to run.
-    for _ in range(dice.randint(1, 3)):
-        lines += statements.body(scope, dice.randint(1, 6))
-        lines += statements.indented(statements.pattern(scope))
+    lines += top_level(scope)
     lines += [f"    for (int at = 0; at < 16; at++) hash = hash * 3 + {name}[at];"
               for name in views[1:]]
     lines += ["    __syncthreads(); hash += block_tally[t & 15];"]

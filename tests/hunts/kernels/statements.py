@@ -6,6 +6,7 @@ its `}`, can be deleted without breaking either rule, which is how failures are 
 """
 
 import expressions as make
+from agreement import branch_on_agreement
 from patterns import PATTERNS
 from scope import BITS, BLOCK, INPUT_WORDS, INTEGERS, MOST_REPEATS, REALS, THREAD, VIEW_WORDS, WARP
 from scope import Record, Variable
@@ -490,6 +491,6 @@ def pattern(scope):
 SIMPLE = {declare: 6, assign: 9, store: 5, neighbours: 1.5, overlap: 2, wide_copy: 1, copy_bytes: 1,
           store_real: 1, store_strided: 1.5, repoint: 2, declare_array: 1, declare_record: 1.5,
           assign_record: 1.5, snapshot: 0.7, call: 4, recurse: 0.2, side_effects: 1, atomic: 1.5,
-          across_warp: 2.5, barrier: 1.5, leave: 3, pattern: 3}
+          across_warp: 2.5, barrier: 1.5, leave: 3, pattern: 3, branch_on_agreement: 5}
 COMPOUND = {branch: 7, switch: 1.5, loop: 6, open_loop: 1.5, walk: 0.7, skip_forward: 1,
             exchange: 3}
