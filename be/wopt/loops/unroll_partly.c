@@ -14,7 +14,8 @@
 
 #include <stdlib.h>
 
-enum { PRAGMA_COST_LIMIT = 1 << 14, PRAGMA_TIMES_LIMIT = 128 };
+enum { PRAGMA_COST_LIMIT = 1 << 14 };
+enum { TIMES_LIMIT = 128 }; // So many of a counter's steps, which have 24 bits, cannot wrap.
 
 // ptxas unrolls a loop again unless it is told not to. That pays where it puts more loads in flight
 // for little code.
@@ -158,8 +159,12 @@ static bool is_crowded(const Pressure *pressure, const Loop *loop) {
 static unsigned wanted_times(const Loop *loop) {
     unsigned cost = loop_cost(loop), pragma = loop->header->unroll;
     if (pragma && pragma != UNROLL_FULLY)
-        return MIN(MIN(pragma, PRAGMA_TIMES_LIMIT), PRAGMA_COST_LIMIT / cost);
-    unsigned times = loop->has_inner_loop ? 1 : MIN(USUAL_UNROLL_TIMES, options.unroll_times_max);
+        return MIN(MIN(pragma, TIMES_LIMIT), PRAGMA_COST_LIMIT / cost);
+    if (loop->has_inner_loop)
+        return 1;
+    unsigned times = options.unroll_times_max == NOT_GIVEN
+                         ? USUAL_UNROLL_TIMES
+                         : MIN(options.unroll_times_max, TIMES_LIMIT);
     while (times > 1 && times * cost > (unsigned)options.unroll_size)
         times /= 2;
     return times;
@@ -263,6 +268,8 @@ static unsigned times_when_widened(const Loop *loop) {
 }
 
 bool unroll_widened_loops(Compilation *compilation) {
+    if (options.unroll_times_max != NOT_GIVEN) // The first unrolling made those copies.
+        return false;
     SsaFunction *function = compilation->ssa;
     need_loops(function);
     Pressure pressure = {0};
