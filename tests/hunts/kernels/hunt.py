@@ -2,7 +2,8 @@
 
 Each kernel is built at -O0, at -O2, and at -O2 with random passes off, for a random target, with
 the verifier on. The builds run under ptxsim's race check and a random schedule of warps. The
-last marks every branch that the uniformity analysis finds uniform, which ptxsim then checks.
+third marks every branch that the uniformity analysis finds uniform, which ptxsim then checks.
+Every fourth kernel is also built at -O1, where CG's passes meet code that WOPT has not tidied.
 """
 
 import argparse
@@ -67,7 +68,8 @@ def choose_builds(seed, passes):
     some_off += [flag for flag in ("-INLINE:none", "-CG:maxreg=24") if dice.random() < 0.15]
     some_off += ["-WOPT:version_size=100000"] * dice.randrange(2)
     some_off += ["-WOPT:uniform_everywhere"]
-    return [[target, "-O0"], [target, "-O2"], [target, "-O2", *some_off]]
+    builds = [[target, "-O0"], [target, "-O2"], [target, "-O2", *some_off]]
+    return builds + [[target, "-O1"]] * (seed % 4 == 0)
 
 
 def check(lines, builds, seed, folder, settings):
