@@ -34,7 +34,7 @@ SUPPORT := $(BUILD)/libsupport.a
 COMMON := $(BUILD)/libcommon.a
 COMMON_LIBRARIES := -lelf -lzstd -lz -lm # Newer static builds of libelf need zstd.
 $(SUPPORT): $(call objects_in,common/support)
-$(COMMON): $(call objects_in,common/support common/whirl targ_info)
+$(COMMON): $(call objects_in,common/support common/whirl targ_info targ_info/ptx)
 $(SUPPORT) $(COMMON):
 	@rm -f $@
 	@$(AR) rcs $@ $^

@@ -3,6 +3,7 @@
 #include "be/pass_traces.h"
 #include "be/runner.h"
 #include "be/vho/conventions.h"
+#include "be/vho/inline_ptx.h"
 #include "be/vho/shared_layout.h"
 #include "be/view.h"
 #include "common/support/files.h"
@@ -67,6 +68,7 @@ static void read_module(Runner *runner) {
         fatal("%s has 64-bit pointers: give -m32 to gfec too", options.source_path);
     options.pointers_are_32_bits = module->pointer_type == MTYPE_U4;
     trace_module(module, "irr", "IR_READ");
+    convert_lowered_inline_ptx(module);
     choose_conventions(module);
     lay_out_shared_memory(module);
     runner_begin(runner, module);

@@ -60,7 +60,7 @@ static void visit(Survey *survey, Node *node, uint32_t depth) {
     case OPR_CALL: PUSH(survey->arena, usage->calls, node); break;
     case OPR_INTRINSIC_CALL:
         usage->allocates_stack |=
-            intrinsic_id(intrinsic_of(survey->module, node->symbol)) == INTRINSIC_ALLOCA;
+            intrinsic_of(survey->module, node->symbol)->id == INTRINSIC_ALLOCA;
         break;
     default: break;
     }

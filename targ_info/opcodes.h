@@ -9,9 +9,8 @@ enum {
     OPCODE_NAMES_SPACE = 1 << 2,
     OPCODE_READS = 1 << 3,
     OPCODE_WRITES = 1 << 4,
-    OPCODE_IS_TEMPLATE = 1 << 5,
-    OPCODE_IS_BARRIER = 1 << 6, // No access moves across it.
-    OPCODE_ENDS_BB = 1 << 7,
+    OPCODE_IS_BARRIER = 1 << 5, // No access moves across it.
+    OPCODE_ENDS_BB = 1 << 6,
 };
 
 typedef enum __attribute__((packed)) {

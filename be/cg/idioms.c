@@ -8,6 +8,7 @@
 #include "common/support/bitset.h"
 #include "common/support/trace.h"
 #include "targ_info/architectures.h"
+#include "targ_info/families.h"
 
 #include <string.h>
 
@@ -212,18 +213,13 @@ static bool find_dot_products(CgFunction *cg, OP *sum, BitSet opened) {
     return true;
 }
 
-// `red` has no exchange, no compare-and-swap and no acquiring form.
-static bool find_reduction(CgFunction *cg, OP *op) {
-    const char *text = op->template->text, *result = strstr(text, " %0,");
-    if (strncmp(text, "atom", 4) != 0 || !result || op->result_count != 1 ||
-        op->results[0]->use_count || strstr(text, ".exch") || strstr(text, ".cas") ||
-        strstr(text, ".acq") || strchr(text, ';') || !target_has(HAS_CALLS) ||
-        !transformation_allowed("red"))
+static bool find_reduction(OP *op) {
+    bool is_unused = op->result_count == 1 && !op->results[0]->use_count;
+    const Intrinsic *reduction =
+        is_unused && target_has(HAS_CALLS) ? reduction_for(op->intrinsic) : NULL;
+    if (!reduction || !transformation_allowed("red"))
         return false;
-    Template *reduction = arena_copy(cg->arena, op->template, sizeof(Template));
-    reduction->text =
-        arena_format(cg->arena, "red%.*s%s", (int)(result - text - 4), text + 4, result + 4);
-    op->template = reduction;
+    op->intrinsic = reduction;
     op->result_count = 0;
     return true;
 }
@@ -259,7 +255,7 @@ static bool *find_later_fences(const CgFunction *cg, Arena *scratch) {
 
 static bool find_idiom(CgFunction *cg, OP *op, bool may_meet_fence, BitSet opened) {
     if (op->opcode == TOP_INTRINSIC)
-        return !may_meet_fence && find_reduction(cg, op);
+        return !may_meet_fence && find_reduction(op);
     if (!ptx_is_integer(op->type) || ptx_size(op->type) != 4 || !target_has(HAS_BIT_FIELDS) ||
         op->result_count != 1 || !op->results[0]->use_count)
         return false;

@@ -226,7 +226,7 @@ OP *emit_clone(Cursor *at, const OP *op) {
     clone->flags = op->flags;
     clone->access = op->access;
     clone->offset = op->offset;
-    clone->template = op->template;
+    clone->intrinsic = op->intrinsic;
     set_guard(clone, op->guard, op->flags & OP_GUARD_NEGATED);
     for (uint32_t index = 0; index < op->result_count; index++)
         set_result(clone, index, new_register(at->cg, op->results[index]->class));
@@ -236,8 +236,8 @@ OP *emit_clone(Cursor *at, const OP *op) {
 }
 
 unsigned op_effects(const OP *op) {
-    if (op_has(op, OPCODE_IS_TEMPLATE))
-        return op->template->effects;
+    if (op->opcode == TOP_INTRINSIC)
+        return op->intrinsic->effects;
     if (op_has(op, OPCODE_IS_BARRIER | OPCODE_ENDS_BB))
         return EFFECTS_BARRIER;
     if (!op_has(op, OPCODE_READS | OPCODE_WRITES))
@@ -247,8 +247,8 @@ unsigned op_effects(const OP *op) {
 }
 
 int address_operand(const OP *op) {
-    if (op_has(op, OPCODE_IS_TEMPLATE))
-        return op->template->address;
+    if (op->opcode == TOP_INTRINSIC)
+        return takes_address(op->intrinsic) ? 0 : NO_ADDRESS;
     return op_has(op, OPCODE_READS | OPCODE_WRITES) ? 0 : NO_ADDRESS;
 }
 

@@ -43,16 +43,6 @@ enum {
 
 enum { NOT_TIED = -1, NO_ADDRESS = -1 };
 
-// What an intrinsic or inline asm prints, and what it may do.
-typedef struct {
-    const char *text;
-    const Intrinsic *intrinsic; // Null for asm.
-    unsigned effects;           // EFFECT_ flags.
-    int first_operand;          // The %N of operand 0.
-    int address;                // The operand that is one, or NO_ADDRESS.
-    int *ties;                  // For each operand, the result whose register it shares. Or null.
-} Template;
-
 struct OP {
     Opcode opcode;
     PtxType type, source_type; // Conversions have both.
@@ -65,7 +55,7 @@ struct OP {
     Access access;  // With an address operand; only `space` for conversions of addresses.
     int64_t offset; // Added to the address operand, or to a symbol.
     union {
-        const Template *template;
+        const Intrinsic *intrinsic;
         TypeRef called; // The function type, in the three OPs of a call.
     };
     Position position;
@@ -223,8 +213,8 @@ static inline bool op_has(const OP *op, unsigned property) {
 
 // Whether the OP reads the shape of the block or grid, which lies in constant memory.
 static inline bool is_launch_constant(const OP *op) {
-    return op->opcode == TOP_INTRINSIC && !op->operand_count && !op->template->effects &&
-           !op->template->intrinsic->cost;
+    return op->opcode == TOP_INTRINSIC && !op->intrinsic->is_inline &&
+           op->intrinsic->behaviour.traits & PTX_LAUNCH_CONSTANT;
 }
 
 // EFFECT_ flags. One with none is a function of its operands.
@@ -233,7 +223,7 @@ unsigned op_effects(const OP *op);
 // The index of the operand that is an address, or NO_ADDRESS.
 int address_operand(const OP *op);
 
-// Whether two accesses, neither of them a template, could touch the same byte.
+// Whether two accesses, neither of them an intrinsic, could touch the same byte.
 bool may_overlap(const OP *a, const OP *b);
 
 static inline uint32_t lane_count(const OP *access) {

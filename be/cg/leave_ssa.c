@@ -50,7 +50,11 @@ typedef struct {
 } Leaver;
 
 static int tie_of(const OP *op, uint32_t operand) {
-    return op->opcode == TOP_ASM ? op->template->ties[operand] : NOT_TIED;
+    if (op->opcode != TOP_INTRINSIC)
+        return NOT_TIED;
+    uint32_t first_tied = op->operand_count - op->intrinsic->tied_results.count;
+    return operand < first_tied ? NOT_TIED
+                                : (int)op->intrinsic->tied_results.items[operand - first_tied];
 }
 
 static Web *web_of(const Leaver *leaver, const TN *tn) {
@@ -105,16 +109,11 @@ static void extend(Leaver *leaver, const TN *tn, uint32_t end) {
         LAST(web->ranges).end = MAX(LAST(web->ranges).end, end);
 }
 
-// A template of several instructions may write a result before it has read every operand. A tied
-// result is written even before the template starts.
+// Several instructions may write a result before they have read every operand. A tied result is
+// written even before they start.
 static bool writes_early(const OP *op) {
-    if (!op_has(op, OPCODE_IS_TEMPLATE))
-        return false;
-    for (uint32_t index = 0; index < op->operand_count; index++)
-        if (tie_of(op, index) != NOT_TIED)
-            return true;
-    const char *end = strchr(op->template->text, ';');
-    return end && (op->opcode == TOP_INTRINSIC || strchr(end + 1, ';'));
+    return op->opcode == TOP_INTRINSIC &&
+           (op->intrinsic->tied_results.count || op->intrinsic->behaviour.instruction_count > 1);
 }
 
 static void find_ranges(Leaver *leaver, BB *bb) {
@@ -338,7 +337,7 @@ bool leave_ssa(Compilation *compilation) {
         FOR_EACH_OP(op, bb) {
             if (op->opcode == TOP_PHI)
                 remove_op(op);
-            else if (op->opcode == TOP_ASM)
+            else if (op->opcode == TOP_INTRINSIC)
                 copy_tied_operands(&leaver, op);
         }
     return true;

@@ -84,7 +84,7 @@ static bool has_right_types(const OP *op) {
 }
 
 static bool has_right_counts(const OP *op) {
-    if (op_has(op, OPCODE_IS_TEMPLATE))
+    if (op->opcode == TOP_INTRINSIC)
         return address_operand(op) < (int)op->operand_count;
     if (op_has(op, OPCODE_READS | OPCODE_WRITES)) {
         bool has_rest = op->opcode == TOP_LOAD ? op->operand_count == 1 : !op->result_count;
@@ -99,7 +99,7 @@ static bool has_right_counts(const OP *op) {
 
 // PTX lets these three use the low part of a wider register.
 static bool has_right_width(const OP *op, const TN *tn, RegisterClass usual, PtxType type) {
-    if (op_has(op, OPCODE_IS_TEMPLATE))
+    if (op->opcode == TOP_INTRINSIC)
         return true;
     if (is_constant(tn) || usual == REGISTER_PREDICATE)
         return (tn->class == REGISTER_PREDICATE) == (usual == REGISTER_PREDICATE);
@@ -116,7 +116,7 @@ static const char *find_operand_fault(const OP *op, uint32_t index) {
         return op->opcode == TOP_PHI ? NULL : "only a PHI's operand can be undefined";
     if (tn->kind == TN_SYMBOL) {
         bool takes_address = op->opcode == TOP_MOV && ptx_is_integer(op->type);
-        bool is_allowed = takes_address || is_address(op, index) || op_has(op, OPCODE_IS_TEMPLATE);
+        bool is_allowed = takes_address || is_address(op, index) || op->opcode == TOP_INTRINSIC;
         return is_allowed ? NULL : "this operand cannot be a symbol";
     }
     if (is_address(op, index))

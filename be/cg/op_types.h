@@ -4,7 +4,7 @@
 #include "be/cg/ir.h"
 
 // The classes that follow from the OP's types. A TN may have another of the same width, and an
-// address, a template's operand, or what is loaded, stored or converted may differ in width too.
+// address, an intrinsic's operand, or what is loaded, stored or converted may differ in width too.
 RegisterClass usual_result_class(const OP *op);
 RegisterClass usual_operand_class(const OP *op, uint32_t index);
 

@@ -107,7 +107,7 @@ static int compare_origins(const void *first, const void *second) {
 
 static const char *origin_name(const OP *op) {
     if (op->opcode == TOP_INTRINSIC)
-        return op->template->intrinsic->name;
+        return op->intrinsic->name;
     return op->opcode == TOP_PHI ? "variables" : opcodes[op->opcode].mnemonic;
 }
 

@@ -50,7 +50,10 @@ static ValueKind kind_of(const OP *op) {
                    ? KIND_LOAD
                    : KIND_OTHER;
     case TOP_INTRINSIC:
-        return !op->operand_count && !op_effects(op) ? KIND_SPECIAL_REGISTER : KIND_OTHER;
+        return !op->operand_count && op->intrinsic->behaviour.instruction_count == 1 &&
+                       is_expression_row(op->intrinsic)
+                   ? KIND_SPECIAL_REGISTER
+                   : KIND_OTHER;
     case TOP_CVT: return ptx_is_integer(op->type) && !op->rounding ? KIND_ARITHMETIC : KIND_OTHER;
     case TOP_MOV:
     case TOP_TO_GENERIC:

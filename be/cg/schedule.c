@@ -84,17 +84,16 @@ static void add_value_dependences(Scheduler *scheduler, Region region) {
     }
 }
 
-// Writes keep their order, and reads stay between the same two. Asm keeps its order too, since
-// users pass the carry flag from one to the next without saying so.
+// Writes keep their order, and reads stay between the same two. What is volatile keeps its order
+// too: the carry flag passes from one asm to the next.
 static void add_memory_dependences(Scheduler *scheduler, Region region) {
-    OP *last_write = NULL, *last_asm = NULL;
+    OP *last_write = NULL, *last_volatile = NULL;
     OpList reads = {0};
     for (OP *op = region.first; op != region.end; op = op->next) {
         unsigned effects = op_effects(op);
-        if (op->opcode == TOP_ASM) {
-            must_follow(scheduler, op, last_asm);
-            last_asm = op;
-            effects |= EFFECT_READS;
+        if (op->opcode == TOP_INTRINSIC && effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT)) {
+            must_follow(scheduler, op, last_volatile);
+            last_volatile = op;
         }
         if (!effects || op->access.flags & ACCESS_READ_ONLY)
             continue;

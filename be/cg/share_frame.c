@@ -61,7 +61,7 @@ static bool find_owners(Survey *survey) {
         bool changed = false;
         FOR_EACH_BB(bb, survey->cg)
             FOR_EACH_OP(op, bb)
-                if (!op_effects(op) && !op_has(op, OPCODE_IS_TEMPLATE))
+                if (!op_effects(op) && op->opcode != TOP_INTRINSIC)
                     changed |= pass_on_owner(survey, op);
         if (!changed)
             return true;
@@ -94,7 +94,7 @@ static const OP *reading_call(const OP *store) {
 }
 
 static void note_uses(const Survey *survey, const OP *op) {
-    if (!op_effects(op) && !op_has(op, OPCODE_IS_TEMPLATE))
+    if (!op_effects(op) && op->opcode != TOP_INTRINSIC)
         return;
     for (uint32_t index = 0; index < op->operand_count; index++) {
         Tenant *tenant = owner_of(survey, op->operands[index]);

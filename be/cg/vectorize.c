@@ -295,7 +295,7 @@ static void merge_within(Vectorizer *vectorizer, const Group *all, int64_t start
 static bool conflicts(const OP *access, const OP *other) {
     if (!other || other == access || (is_load(access) && !(op_effects(other) & EFFECT_WRITES)))
         return false;
-    return op_has(other, OPCODE_IS_TEMPLATE) || may_overlap(access, other);
+    return other->opcode == TOP_INTRINSIC || may_overlap(access, other);
 }
 
 // What in slots `first` to `last` the access cannot pass, or null.
@@ -441,7 +441,9 @@ static unsigned find_ragged_spaces(const CgFunction *cg) {
 // An access may pass asm that only needs the carry flag, or its warp to be together.
 static unsigned memory_effects(const OP *op) {
     unsigned effects = op_effects(op) & ~EFFECT_CONVERGENT;
-    return op->opcode == TOP_ASM && effects == EFFECT_VOLATILE ? 0 : effects;
+    return op->opcode == TOP_INTRINSIC && op->intrinsic->is_inline && effects == EFFECT_VOLATILE
+               ? 0
+               : effects;
 }
 
 bool vectorize_accesses(Compilation *compilation) {

@@ -14,6 +14,7 @@
 #include "be/pass.h"
 #include "common/whirl/scan.h"
 #include "common/whirl/scopes.h"
+#include "targ_info/intrinsics.h"
 
 typedef VECTOR(SymbolRef) SymbolList;
 
@@ -69,6 +70,7 @@ void end_attributes(Attributes *list);
 bool at_code(DumpReader *reader); // Passes over LOC lines, and is false where the code ends.
 SymbolRef scan_symbol(DumpReader *reader);
 Name scan_word(Parser *parser);
+const Intrinsic *scan_intrinsic(Parser *parser);
 TypeRef scan_signature(DumpReader *reader);
 Space scan_space(Parser *parser);
 

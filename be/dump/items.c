@@ -20,6 +20,14 @@ void write_word(FILE *stream, const char *text) {
         print_quoted(stream, intern(text));
 }
 
+const Intrinsic *scan_intrinsic(Parser *parser) {
+    Name name = scan_word(parser);
+    const Intrinsic *row = intrinsic_named(name);
+    if (!row || !row->ptx || row->is_family)
+        syntax_error(parser, "there is no intrinsic %s", name);
+    return row;
+}
+
 Name scan_word(Parser *parser) {
     if (!at_end_of_line(parser) && *parser->next == '"')
         return scan_quoted(parser);

@@ -36,22 +36,6 @@ Node *keep_value(Lowering *lowering, Node *value) {
     return place;
 }
 
-// The verifier does not know the table of intrinsics, and a file may come from another release.
-static void check_signature(const Lowering *lowering, const Node *node) {
-    const Intrinsic *intrinsic = intrinsic_of(lowering->module, node->symbol);
-    const char *signature = intrinsic->signature;
-    MachineType pointer_type = lowering->module->pointer_type;
-    bool matches = node->kids.count == strlen(signature + 2) &&
-                   mtypes_agree(node->result, signature_type(signature[0], pointer_type)) &&
-                   (node->opr == OPR_INTRINSIC_CALL || !intrinsic->effects);
-    for (uint32_t index = 0; matches && index < node->kids.count; index++)
-        matches = mtypes_agree(kid(node, index)->result,
-                               signature_type(signature[index + 2], pointer_type));
-    if (!matches)
-        fatal_at(module_place(lowering->module, lowering->position),
-                 "this use of the intrinsic %s does not match its prototype", intrinsic->name);
-}
-
 void lower_kids(Lowering *lowering, Node *node) {
     if (node->opr == OPR_INTRINSIC_OP || node->opr == OPR_INTRINSIC_CALL)
         check_signature(lowering, node);
@@ -211,7 +195,7 @@ static Node *lower_choice(Lowering *lowering, Node *node) {
 
 static Node *lower_intrinsic(Lowering *lowering, Node *node) {
     lower_kids(lowering, node);
-    switch (intrinsic_id(intrinsic_of(lowering->module, node->symbol))) {
+    switch (intrinsic_of(lowering->module, node->symbol)->id) {
     case INTRINSIC_ARCHITECTURE:
         return node_integer(lowering->arena, MTYPE_I4, options.architecture);
     case INTRINSIC_FLUSHES_TO_ZERO:

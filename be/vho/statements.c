@@ -166,6 +166,19 @@ static uint32_t lower_results(Lowering *lowering, Node *block, uint32_t index) {
     return index;
 }
 
+// Returns the index after the stores of its results.
+static uint32_t lower_intrinsic_or_asm(Lowering *lowering, Node *block, uint32_t index) {
+    Node *statement = kid(block, index);
+    uint32_t end = index + 1;
+    while (end < block->kids.count && stores_return_value(kid(block, end)))
+        end++;
+    lower_kids(lowering, statement);
+    if (statement->opr == OPR_ASM_STMT)
+        statement = convert_inline_ptx(lowering, statement);
+    lower_intrinsic_call(lowering, statement, block->kids.items + index + 1, end - index - 1);
+    return end;
+}
+
 void lower_statements(Lowering *lowering, Node *block) {
     Position outer = lowering->position;
     for (uint32_t index = 0; index < block->kids.count;) {
@@ -173,6 +186,10 @@ void lower_statements(Lowering *lowering, Node *block) {
         if (statement->position.line)
             lowering->position = statement->position;
         statement->flags &= ~MARKS;
+        if (statement->opr == OPR_INTRINSIC_CALL || statement->opr == OPR_ASM_STMT) {
+            index = lower_intrinsic_or_asm(lowering, block, index);
+            continue;
+        }
         lower_statement(lowering, statement);
         index = lower_results(lowering, block, index + 1);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "be/pass.h"
+#include "targ_info/intrinsics.h"
 
 // The state of taking one function from very high to high WHIRL.
 typedef struct {
@@ -34,6 +35,17 @@ void lower_branch(Lowering *lowering, bool when, Node *test, uint32_t label);
 bool needs_branches(const Node *test);
 // Evaluates a lowered expression now. The result holds for good, and may be copied.
 Node *keep_value(Lowering *lowering, Node *value);
+
+// intrinsics.c
+void check_signature(const Lowering *lowering, const Node *node);
+void add_intrinsic_operand(Lowering *lowering, Node *call, Node *value);
+Node *name_intrinsic(Lowering *lowering, Node *call, const Intrinsic *row); // Returns the call.
+// Emits the call, whose kids are already lowered, and the stores of its results.
+void lower_intrinsic_call(Lowering *lowering, Node *call, Node *const *stores,
+                          uint32_t store_count);
+
+// inline_ptx.c. Returns an INTRINSIC_CALL with the same results.
+Node *convert_inline_ptx(Lowering *lowering, Node *statement);
 
 // switches.c
 void lower_switch(Lowering *lowering, Node *node);

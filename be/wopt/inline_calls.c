@@ -17,7 +17,7 @@ enum { CALLEE_NODE_LIMIT = 20000, FUNCTION_VALUE_LIMIT = 100000, CALL_LIMIT = 25
 // Memory from alloca, like any other pointer that an intrinsic makes, lasts until the return.
 static bool is_small_and_plain(const Module *module, const Node *node, unsigned *budget) {
     if (!(*budget)-- || (node->opr == OPR_INTRINSIC_CALL &&
-                         intrinsic_of(module, node->symbol)->signature[0] == 'p'))
+                         intrinsic_of(module, node->symbol)->id == INTRINSIC_ALLOCA))
         return false;
     FOR_EACH(part, node->kids)
         if (!is_small_and_plain(module, *part, budget))

@@ -3,7 +3,6 @@
 
 #include "be/wopt/analysis/summaries.h"
 #include "be/wopt/passes.h"
-#include "targ_info/asm_effects.h"
 
 typedef struct {
     Value *value; // What it holds in `block`, if that is the current one.
@@ -99,7 +98,7 @@ static void write_preg(Reader *reader, const Node *node, Value *value) {
 
 static Value *read_result(Reader *reader, const Node *node) {
     Builder *builder = &reader->builder;
-    if (reader->call->opcode != SSA_CALL && reader->call->opcode != SSA_ASM)
+    if (!gives_results_apart(reader->call))
         return as_type(builder, node->result, reader->call);
     Value *result = new_value(builder->function, SSA_RESULT, value_type_of(node->result), 1);
     result->immediate = node->field;
@@ -130,11 +129,11 @@ static Value *read_intrinsic(Reader *reader, const Node *node) {
     Value **operands = NEW_ARRAY(builder->function->scratch, Value *, node->kids.count);
     for (uint32_t index = 0; index < node->kids.count; index++) {
         const Node *argument = kid(kid(node, index), 0);
-        operands[index] = row->signature[index + 2] == 'b' ? read_test(reader, argument)
-                                                           : read_expression(reader, argument);
+        operands[index] = row->operands[index] == 'b' ? read_test(reader, argument)
+                                                      : read_expression(reader, argument);
     }
-    ValueType type = row->signature[0] == 'b' ? BOOL : value_type_of(node->result);
-    return build_intrinsic(builder, intrinsic_id(row), type, node->kids.count, operands);
+    ValueType type = strcmp(row->results, "b") == 0 ? BOOL : value_type_of(node->result);
+    return build_intrinsic(builder, row->id, type, node->kids.count, operands);
 }
 
 static Value *read_conversion(Builder *builder, const Node *node, Value *input) {
@@ -230,8 +229,7 @@ static Value *read_operator(Reader *reader, const Node *node) {
         Value *test = read_test(reader, kid(node, 0)), *yes = read_expression(reader, kid(node, 1));
         return build_select(builder, test, yes, read_expression(reader, kid(node, 2)));
     }
-    case OPR_PARM:
-    case OPR_ASM_INPUT: return read_expression(reader, kid(node, 0));
+    case OPR_PARM: return read_expression(reader, kid(node, 0));
     default: break;
     }
     Value *first = read_expression(reader, kid(node, 0));
@@ -249,13 +247,12 @@ static Value *read_expression(Reader *reader, const Node *node) {
     return value;
 }
 
-// A call, asm or return: its operands are its kids' values, and the rest stays in the tree.
+// A call or return: its operands are its kids' values, and the rest stays in the tree.
 static Value *read_with_node(Reader *reader, const Node *node, SsaOpcode opcode, unsigned effects) {
     SsaFunction *function = reader->builder.function;
     Value *value = new_value(function, opcode, NO_VALUE, node->kids.count);
     FOR_EACH(part, node->kids)
-        if ((*part)->opr != OPR_ASM_OUTPUT)
-            add_operand(function, value, read_expression(reader, *part));
+        add_operand(function, value, read_expression(reader, *part));
     value->node = node;
     value->symbol = node->symbol;
     value->effects = effects;
@@ -342,9 +339,6 @@ static void read_statement(Reader *reader, const Node *node) {
                  reader->source_order > 1) // The entry is in no loop.
             build_unary(builder, SSA_FRESH, NO_VALUE, read_address(reader, node, 0), 0);
         break;
-    case OPR_ASM_STMT:
-        reader->call = read_with_node(reader, node, SSA_ASM, asm_effects(node));
-        break;
     case OPR_STID:
     case OPR_ISTORE: {
         Value *stored = read_expression(reader, kid(node, 0));
@@ -389,14 +383,12 @@ Block *read_body(SsaFunction *function, const Function *source, uint32_t shift) 
     return first;
 }
 
-// The tree is as large as the SSA. Only the calls, asm and returns go on using their part of it.
+// The tree is as large as the SSA. Only the calls and returns go on using their part of it.
 static void release_tree(SsaFunction *function) {
     Arena old = function_forget_code(function->whirl);
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block)
-            if ((value->opcode == SSA_CALL || value->opcode == SSA_ASM ||
-                 value->opcode == SSA_RETURN) &&
-                value->node)
+            if ((value->opcode == SSA_CALL || value->opcode == SSA_RETURN) && value->node)
                 value->node = node_copy(&function->whirl->arena, value->node);
     arena_release(&old);
 }

@@ -162,15 +162,22 @@ static Node *access_tree(Writer *writer, const Value *value) {
     return tree;
 }
 
+static void write_results(Writer *writer, const Value *producer) {
+    FOR_EACH_USE(use, producer)
+        emit_definition(
+            writer, use->user,
+            node_load_return_value(writer->arena, use->user->memory_type, use->user->immediate));
+}
+
 static void write_intrinsic(Writer *writer, const Value *value) {
-    const Intrinsic *row = &intrinsics[value->immediate];
+    const Intrinsic *row = row_of(value);
     Module *module = writer->function->module;
-    MachineType type =
-        value->type == BOOL ? MTYPE_B : signature_type(row->signature[0], module->pointer_type);
-    Node *tree = node_new(writer->arena, row->effects ? OPR_INTRINSIC_CALL : OPR_INTRINSIC_OP, type,
-                          MTYPE_V);
+    MachineType type = value->type == BOOL ? MTYPE_B : result_type_of(row, module->pointer_type);
+    bool is_expression = is_expression_row(row);
+    Node *tree = node_new(writer->arena, is_expression ? OPR_INTRINSIC_OP : OPR_INTRINSIC_CALL,
+                          type, MTYPE_V);
     tree->symbol = module_intrinsic(module, intern(row->name));
-    if (row->effects)
+    if (!is_expression)
         tree->access = value->access;
     for (uint32_t index = 0; index < value->operand_count; index++) {
         Node *argument = leaf(writer, operand(value, index));
@@ -179,25 +186,26 @@ static void write_intrinsic(Writer *writer, const Value *value) {
         parameter->type = scalar_type(argument->result == MTYPE_B ? MTYPE_I4 : argument->result);
         node_add_kid(writer->arena, tree, parameter);
     }
-    if (row->effects)
+    if (!is_expression)
         emit(writer, tree);
-    if (value->uses)
+    if (gives_results_apart(value))
+        write_results(writer, value);
+    else if (value->uses)
         emit_definition(writer, value,
-                        row->effects ? node_load_return_value(writer->arena, type, 0) : tree);
+                        is_expression ? tree : node_load_return_value(writer->arena, type, 0));
 }
 
-// A call, asm or return is its old tree with new operands.
+// A call or return is its old tree with new operands.
 static void write_with_node(Writer *writer, const Value *value) {
     const Node *old = value->node;
     Node *tree = node_like(writer->arena, old, old->kids.count);
     uint32_t next = 0;
     FOR_EACH(part, old->kids) {
-        Operator opr = (*part)->opr;
-        bool wraps = opr == OPR_PARM || opr == OPR_ASM_INPUT || opr == OPR_ASM_OUTPUT;
+        bool wraps = (*part)->opr == OPR_PARM;
         Node *copy = wraps ? node_like(writer->arena, *part, 1) : NULL;
-        if (wraps && opr != OPR_ASM_OUTPUT)
+        if (wraps)
             node_add_kid(writer->arena, copy, leaf(writer, operand(value, next++)));
-        else if (!wraps && next < value->operand_count) // A call made direct has lost its target.
+        else if (next < value->operand_count) // A call made direct has lost its target.
             copy = leaf(writer, operand(value, next++));
         if (copy)
             node_add_kid(writer->arena, tree, copy);
@@ -207,10 +215,7 @@ static void write_with_node(Writer *writer, const Value *value) {
         tree->symbol = value->symbol;
     }
     emit(writer, tree);
-    FOR_EACH_USE(use, value)
-        emit_definition(
-            writer, use->user,
-            node_load_return_value(writer->arena, use->user->memory_type, use->user->immediate));
+    write_results(writer, value);
 }
 
 static Node *phi_tree(Writer *writer, const Value *phi) {
@@ -249,8 +254,7 @@ static void write_instruction(Writer *writer, const Value *value) {
     case SSA_LOAD: emit_definition(writer, value, access_tree(writer, value)); break;
     case SSA_STORE: emit(writer, access_tree(writer, value)); break;
     case SSA_INTRINSIC: write_intrinsic(writer, value); break;
-    case SSA_CALL:
-    case SSA_ASM: write_with_node(writer, value); break;
+    case SSA_CALL: write_with_node(writer, value); break;
     case SSA_RETURN:
         if (value->node)
             write_with_node(writer, value);

@@ -55,7 +55,7 @@ void print_symbol_entry(FILE *stream, const Module *module, const Function *func
     const Symbol *symbol = symbol_of(module, function, reference);
     const Type *type = type_of(module, symbol->type);
     fprintf(stream, "[%u]: ", (unsigned)reference.index);
-    print_padding(stream, print_name(stream, symbol->name));
+    print_padding(stream, print_symbol_name(stream, symbol));
     fprintf(stream, "\t<%u,%u> %s", (unsigned)reference.level, (unsigned)reference.index,
             word_for(class_words, symbol->class));
     if (symbol->class == CLASS_INTRINSIC) {
@@ -72,7 +72,7 @@ void print_symbol_entry(FILE *stream, const Module *module, const Function *func
         fputc('\n', stream);
     }
     fputs("\t\tAddress: 0(", stream);
-    print_name(stream, symbol->name);
+    print_symbol_name(stream, symbol);
     fprintf(stream, "<%u,%u>)\n", (unsigned)reference.level, (unsigned)reference.index);
     fprintf(stream, "\t\tAlignment: %" PRIu64 " bytes", type_alignment(symbol->type));
     print_flag_words(stream, qualifier_words, symbol->type.qualifiers);

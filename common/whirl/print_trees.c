@@ -99,7 +99,7 @@ static void print_item(Printer *printer, const Node *node, char letter, uint32_t
     case 'i':
         fprintf(stream, " <%u,", (unsigned)node->symbol.index);
         if (node->symbol.index < module->symbols.count)
-            print_name(stream, module->symbols.items[node->symbol.index].name);
+            print_symbol_name(stream, &module->symbols.items[node->symbol.index]);
         fputc('>', stream);
         break;
     case 't': print_type_item(printer, node->type); break;

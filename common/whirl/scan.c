@@ -134,7 +134,7 @@ static Name scan_until(Parser *parser, const char *stops) {
 Name scan_name(Parser *parser) {
     if (take(parser, NO_NAME))
         return NULL;
-    Name name = scan_until(parser, " \t,<>{}");
+    Name name = *parser->next == '"' ? scan_quoted(parser) : scan_until(parser, " \t,<>{}");
     if (!name_length(name))
         syntax_error(parser, "expected a name");
     return name;

@@ -153,7 +153,7 @@ int print_name(FILE *stream, Name name) {
     int written = 0;
     for (uint32_t index = 0; index < name_length(name); index++) {
         unsigned char byte = name[index];
-        if (byte <= ' ' || strchr(",<>\\{}(\x7f", byte)) {
+        if (byte <= ' ' || strchr(",<>\\{}(\x7f", byte) || (!index && byte == '"')) {
             written += fprintf(stream, "\\x%02x", byte);
         } else {
             putc_unlocked(byte, stream);
@@ -161,6 +161,13 @@ int print_name(FILE *stream, Name name) {
         }
     }
     return written;
+}
+
+int print_symbol_name(FILE *stream, const Symbol *symbol) {
+    if (!symbol || symbol->class != CLASS_INTRINSIC || !symbol->name || !strchr(symbol->name, ' '))
+        return print_name(stream, symbol ? symbol->name : NULL);
+    print_quoted(stream, symbol->name);
+    return (int)name_length(symbol->name) + 2;
 }
 
 void print_quoted(FILE *stream, Name text) {
@@ -200,6 +207,6 @@ void print_symbol_reference(FILE *stream, const Module *module, const Function *
     }
     const Symbol *entry = find_symbol(module, function, symbol);
     fprintf(stream, "<%u,%u,", (unsigned)symbol.level, (unsigned)symbol.index);
-    print_name(stream, entry ? entry->name : NULL);
+    print_symbol_name(stream, entry);
     fputc('>', stream);
 }

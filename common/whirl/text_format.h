@@ -60,6 +60,7 @@ static inline uint32_t *launch_field(LaunchAttributes *launch, unsigned index) {
 // A name has \xNN for each byte that would end it; a string has C's escapes and quotes.
 // print_name returns how many bytes it wrote.
 int print_name(FILE *stream, Name name);
+int print_symbol_name(FILE *stream, const Symbol *symbol); // PTX in a name is quoted.
 void print_quoted(FILE *stream, Name text);
 int print_type_name(FILE *stream, const Module *module, uint32_t index);
 void print_type_reference(FILE *stream, const Module *module, TypeRef type);

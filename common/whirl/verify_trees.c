@@ -116,6 +116,9 @@ static void check_result_read(Verifier *verifier, const Node *node) {
                     kid(producer, node->field)->opr == OPR_ASM_OUTPUT &&
                     mtypes_agree(kid(producer, node->field)->result, node->result),
                 "does not match an output of the asm");
+    } else if (producer->opr == OPR_INTRINSIC_CALL && producer->result == MTYPE_V) {
+        REQUIRE(node->result != MTYPE_M,
+                "reads an aggregate from an intrinsic"); // VHO has its row.
     } else if (producer->result == MTYPE_M && producer->opr != OPR_INTRINSIC_CALL) {
         const Module *module = verifier->module;
         uint64_t size = node->result == MTYPE_M ? type_of(module, store->type)->size

@@ -64,6 +64,7 @@ uint32_t trusted_alignment(CType *target);
 // Calls (calls.c).
 Entity *find_library_function(Identifier *name); // In the prelude or targ_info's table; or null.
 Entity *find_table_row(Identifier *name);        // Or null.
+CType *signature_letter_type(char letter);
 Entity *choose_overload(Entity *first, Expressions arguments);
 Expression *build_call(Expression *callee, Expressions arguments, Position position);
 Expression *build_resolved_call(Expression *callee, Expressions arguments, Position position);

@@ -4,6 +4,7 @@
 #include "fe/check/build.h"
 #include "fe/check/scope.h"
 #include "targ_info/intrinsics.h"
+#include "targ_info/signatures.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ Expressions expression_list(Expression *const *items, uint32_t count) {
     return (Expressions){arena_copy(&front.arena, items, count * sizeof *items), count, count};
 }
 
-static CType *signature_letter_type(char letter) {
+CType *signature_letter_type(char letter) {
     switch (letter) {
     case 'v': return types.nothing;
     case 'u': return types.unsigned_int;
@@ -34,10 +35,17 @@ Entity *find_table_row(Identifier *name) {
     if (!intrinsic && !builtin)
         return NULL;
     const char *signature = intrinsic ? intrinsic->signature : builtin->signature;
-    CType *type = function_returning(signature_letter_type(signature[0]));
+    CType *type = function_returning(types.nothing);
     type->has_prototype = true;
-    for (const char *letter = signature + 2; *letter; letter++)
-        APPEND(type->parameters, signature_letter_type(*letter));
+    FOR_EACH_SIGNATURE_ITEM(item, signature) {
+        if (item.is_by_address && !item.is_result)
+            APPEND(type->parameters, pointer_to(qualified(types.nothing, QUALIFIER_CONST)));
+        else if (item.is_by_address || !item.is_result)
+            APPEND(type->parameters,
+                   item.is_by_address ? types.address : signature_letter_type(item.letter));
+        else
+            type->target = signature_letter_type(item.letter);
+    }
     Entity *function = new_entity(ENTITY_FUNCTION, name, type, (Position){0});
     function->linkage = LINKAGE_EXTERNAL;
     function->origin = ORIGIN_PRELUDE;

@@ -39,14 +39,14 @@ static Node *finish(Expression *value, bool wants_value) {
     return NULL;
 }
 
-static void add_argument(Node *call, Node *value, CType *type) {
+void add_argument(Node *call, Node *value, CType *type) {
     Node *parameter = node_unary(lowering.arena, OPR_PARM, value_type(type), value);
     parameter->field = call->kids.count;
     parameter->type = lower_type(type->plain);
     node_add_kid(lowering.arena, call, parameter);
 }
 
-static Node *emit_call(Node *call, CType *result, bool wants_value) {
+Node *emit_call(Node *call, CType *result, bool wants_value) {
     if (!wants_value) {
         emit(call);
         return NULL;
@@ -59,19 +59,6 @@ static Node *emit_call(Node *call, CType *result, bool wants_value) {
         returned->type = lower_type(result);
     store(held, returned);
     return end_comma(outer, load(held));
-}
-
-static Node *lower_intrinsic(const Intrinsic *row, const Expression *call, bool wants_value) {
-    Node *node = node_new(lowering.arena, row->effects ? OPR_INTRINSIC_CALL : OPR_INTRINSIC_OP,
-                          value_type(call->type), MTYPE_V);
-    node->symbol = module_intrinsic(lowering.module, intern(row->name));
-    if (row->effects)
-        node->access = aligned_access(1);
-    FOR_EACH(argument, call->arguments)
-        add_argument(node, lower_value(*argument), (*argument)->type);
-    return row->effects ? emit_call(node, is_void(call->type) ? call->type : promoted(call->type),
-                                    wants_value)
-                        : node;
 }
 
 static Node *lower_operator(const OperatorBuiltin *row, const Expression *call) {
@@ -188,7 +175,7 @@ static Expression *redirect(const Expression *call, Entity *callee) {
 
 static Node *lower_table_row(Expression *call, Entity *row, bool wants_value) {
     const Intrinsic *intrinsic = intrinsic_for_call(row->name->name);
-    if (!wants_value && (!intrinsic || !intrinsic->effects)) {
+    if (!wants_value && (!intrinsic || is_expression_row(intrinsic))) {
         FOR_EACH(argument, call->arguments)
             lower_effect(*argument);
         return NULL;

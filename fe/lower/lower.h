@@ -5,6 +5,7 @@
 #include "common/whirl/module.h"
 #include "fe/check/build.h"
 #include "fe/check/constants.h"
+#include "targ_info/intrinsics.h"
 
 // Where an object is: in a pseudo-register, in a variable, or at an address.
 typedef struct {
@@ -84,6 +85,11 @@ Node *lower_builtin_variable(const Entity *variable, uint64_t offset); // Or nul
 // calls.c
 Node *lower_call(Expression *call, bool wants_value); // Emits, if no value is wanted.
 Entity *wrap_table_row(Entity *row);
+void add_argument(Node *call, Node *value, CType *type);
+Node *emit_call(Node *call, CType *result, bool wants_value);
+
+// intrinsics.c
+Node *lower_intrinsic(const Intrinsic *row, const Expression *call, bool wants_value);
 
 // blocks.c. Returns null unless the call is a copy or fill of constant size.
 Expression *expand_block_operation(const Expression *call, const char *name, bool wants_value);

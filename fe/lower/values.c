@@ -22,7 +22,7 @@ Node *lower_builtin_variable(const Entity *variable, uint64_t offset) {
             return node_integer(lowering.arena, MTYPE_I4, WARP_SIZE);
         Node *read = node_new(lowering.arena, OPR_INTRINSIC_OP, MTYPE_U4, MTYPE_V);
         read->symbol = module_intrinsic(lowering.module,
-                                        intern(intrinsics[first_rows[index] + offset / 4].name));
+                                        intern(intrinsic_at(first_rows[index] + offset / 4)->name));
         return read;
     }
     return NULL;

@@ -15,6 +15,3 @@ double __hiloint2double(int high, int low);
 unsigned short __nv_bswap16_impl(unsigned short x);
 unsigned __nv_bswap32_impl(unsigned x);
 unsigned long long __nv_bswap64_impl(unsigned long long x);
-
-unsigned __match32_all_sync(unsigned mask, unsigned value, int *all_match);
-unsigned __match64_all_sync(unsigned mask, unsigned long long value, int *all_match);

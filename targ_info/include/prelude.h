@@ -17,7 +17,6 @@
 
 #include "targ_info/include/library.h"
 #include "targ_info/include/math.h"
-#include "targ_info/include/matrices.h"
 #include "targ_info/include/ordered_atomics.h"
 #include "targ_info/include/runtime.h"
 #include "targ_info/include/standard.h"

@@ -9,6 +9,3 @@
     void name##read(TEXEL_PARAMETERS, ALL parameters, int);                                        \
     void name##write_v2(TEXEL_PARAMETERS, ALL parameters, int);
 #include "targ_info/include/textures.def"
-
-TEXTURE(__itex2Dgather, (float x, float y, int component))
-SPARSE(__itex2Dgather_sparse, (float x, float y, int component))

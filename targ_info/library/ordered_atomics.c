@@ -1,94 +1,61 @@
-// nvcc's __nv_atomic builtins, whose order and scope are constants. A sequentially consistent
-// operation is a fence.sc and then the acquiring form, as in PTX's mapping of the C++ model.
+// nvcc's __nv_atomic builtins, whose order and scope are constants.
 
 enum { RELAXED, CONSUME, ACQUIRE, RELEASE, ACQUIRE_RELEASE, SEQUENTIAL };
 enum { THREAD, BLOCK, CLUSTER, DEVICE, SYSTEM };
 
 typedef unsigned long long Word;
 
-// A statement whose instruction is `before`, the scope, then the rest.
-#define AT_SCOPE(before, ...)                                                                      \
-    do {                                                                                           \
-        if (scope <= BLOCK)                                                                        \
-            asm volatile(before ".cta" __VA_ARGS__ : "memory");                                    \
-        else if (scope == CLUSTER && __nvopencc_architecture() >= 90)                              \
-            asm volatile(before ".cluster" __VA_ARGS__ : "memory");                                \
-        else if (scope <= DEVICE)                                                                  \
-            asm volatile(before ".gpu" __VA_ARGS__ : "memory");                                    \
-        else                                                                                       \
-            asm volatile(before ".sys" __VA_ARGS__ : "memory");                                    \
-    } while (0)
-
 void __nv_atomic_thread_fence(int order, int scope) {
-    if (order == SEQUENTIAL)
-        AT_SCOPE("fence.sc", ";" ::);
-    else if (order != RELAXED)
-        AT_SCOPE("fence.acq_rel", ";" ::);
+    if (order != RELAXED)
+        __ptx_fence(order, scope);
 }
 
-#define IN_ORDER(strong_form, instruction, ...)                                                    \
-    do {                                                                                           \
-        if (order == SEQUENTIAL)                                                                   \
-            __nv_atomic_thread_fence(order, scope);                                                \
-        if (order == RELAXED)                                                                      \
-            AT_SCOPE(instruction ".relaxed", __VA_ARGS__);                                         \
-        else                                                                                       \
-            strong_form(instruction, __VA_ARGS__);                                                 \
-    } while (0)
-#define ACQUIRING(instruction, ...) AT_SCOPE(instruction ".acquire", __VA_ARGS__)
-#define RELEASING(instruction, ...) AT_SCOPE(instruction ".release", __VA_ARGS__)
-#define EITHER_WAY(instruction, ...)                                                               \
-    if (order == RELEASE)                                                                          \
-        RELEASING(instruction, __VA_ARGS__);                                                       \
-    else if (order == ACQUIRE_RELEASE)                                                             \
-        AT_SCOPE(instruction ".acq_rel", __VA_ARGS__);                                             \
-    else                                                                                           \
-        ACQUIRING(instruction, __VA_ARGS__)
+static void fence_if_sequential(int order, int scope) {
+    if (order == SEQUENTIAL)
+        __ptx_fence(order, scope);
+}
 
-#define UPDATE(T, name, operation, kind)                                                           \
+#define UPDATE(T, name, row)                                                                       \
     T __nv_atomic_##name(void *address, T value, int order, int scope) {                           \
-        T old;                                                                                     \
-        IN_ORDER(EITHER_WAY, "atom", "%s." operation " %0, %1, %2;"                                \
-                 : "=" kind(old)                                                                   \
-                 : "a"(address), kind(value));                                                     \
-        return old;                                                                                \
+        fence_if_sequential(order, scope);                                                         \
+        return __ptx_atom_##row(address, value, order, scope);                                     \
     }
-#define ADD_AND_SUBTRACT(T, Negatable, suffix, type, kind)                                         \
-    UPDATE(T, fetch_add_##suffix, "add." type, kind)                                               \
+#define ADD_AND_SUBTRACT(T, Negatable, suffix, type)                                               \
+    UPDATE(T, fetch_add_##suffix, add_##type)                                                      \
     T __nv_atomic_fetch_sub_##suffix(void *address, T value, int order, int scope) {               \
         return __nv_atomic_fetch_add_##suffix(address, -(Negatable)value, order, scope);           \
     }
-#define INTEGER(T, Unsigned, suffix, sign, width, kind)                                            \
-    ADD_AND_SUBTRACT(T, Unsigned, suffix, "u" width, kind)                                         \
-    UPDATE(T, fetch_min_##suffix, "min." sign width, kind)                                         \
-    UPDATE(T, fetch_max_##suffix, "max." sign width, kind)
+#define INTEGER(T, Unsigned, suffix, sign, width)                                                  \
+    ADD_AND_SUBTRACT(T, Unsigned, suffix, u##width)                                                \
+    UPDATE(T, fetch_min_##suffix, min_##sign##width)                                               \
+    UPDATE(T, fetch_max_##suffix, max_##sign##width)
 #define BITWISE(name, operation)                                                                   \
-    UPDATE(unsigned, name##_4, operation ".b32", "r") UPDATE(Word, name##_8, operation ".b64", "l")
+    UPDATE(unsigned, name##_4, operation##_b32) UPDATE(Word, name##_8, operation##_b64)
 
-INTEGER(int, unsigned, 4_s, "s", "32", "r")
-INTEGER(unsigned, unsigned, 4_u, "u", "32", "r")
-INTEGER(long long, Word, 8_s, "s", "64", "l")
-INTEGER(Word, Word, 8_u, "u", "64", "l")
-ADD_AND_SUBTRACT(float, float, 4_f, "f32", "f")
-ADD_AND_SUBTRACT(double, double, 8_f, "f64", "d")
-BITWISE(fetch_and, "and")
-BITWISE(fetch_or, "or")
-BITWISE(fetch_xor, "xor")
-BITWISE(exchange, "exch")
+INTEGER(int, unsigned, 4_s, s, 32)
+INTEGER(unsigned, unsigned, 4_u, u, 32)
+INTEGER(long long, Word, 8_s, s, 64)
+INTEGER(Word, Word, 8_u, u, 64)
+ADD_AND_SUBTRACT(float, float, 4_f, f32)
+ADD_AND_SUBTRACT(double, double, 8_f, f64)
+BITWISE(fetch_and, and)
+BITWISE(fetch_or, or)
+BITWISE(fetch_xor, xor)
+BITWISE(exchange, exch)
 
-#define LOAD_AND_STORE(T, Register, size, type, kind)                                              \
+#define LOAD_AND_STORE(T, size, type)                                                              \
     T __nv_atomic_load_##size(const void *address, int order, int scope) {                         \
-        Register value;                                                                            \
-        IN_ORDER(ACQUIRING, "ld", "%s." type " %0, %1;" : "=" kind(value) : "a"(address));         \
-        return value;                                                                              \
+        fence_if_sequential(order, scope);                                                         \
+        return __ptx_ld_##type((void *)address, order, scope);                                     \
     }                                                                                              \
     void __nv_atomic_store_##size(void *address, T value, int order, int scope) {                  \
-        IN_ORDER(RELEASING, "st", "%s." type " %0, %1;" ::"a"(address), kind((Register)value));    \
+        fence_if_sequential(order, scope);                                                         \
+        __ptx_st_##type(address, value, order, scope);                                             \
     }
-LOAD_AND_STORE(unsigned char, unsigned, 1, "u8", "r")
-LOAD_AND_STORE(unsigned short, unsigned, 2, "u16", "r")
-LOAD_AND_STORE(unsigned, unsigned, 4, "b32", "r")
-LOAD_AND_STORE(Word, Word, 8, "b64", "l")
+LOAD_AND_STORE(unsigned char, 1, u8)
+LOAD_AND_STORE(unsigned short, 2, u16)
+LOAD_AND_STORE(unsigned, 4, b32)
+LOAD_AND_STORE(Word, 8, b64)
 
 // One instruction serves both outcomes, so it needs what either asks for.
 static int stronger_order(int success, int failure) {
@@ -98,54 +65,40 @@ static int stronger_order(int success, int failure) {
                                                        : ACQUIRE;
 }
 
-#define COMPARE_AND_EXCHANGE(T, size, type, kind)                                                  \
-    static T swap_##size(void *address, T expected, T value, int order, int scope) {               \
-        T old;                                                                                     \
-        IN_ORDER(EITHER_WAY, "atom", "%s.cas." type " %0, %1, %2, %3;"                             \
-                 : "=" kind(old)                                                                   \
-                 : "a"(address), kind(expected), kind(value));                                     \
-        return old;                                                                                \
-    }                                                                                              \
+#define COMPARE_AND_EXCHANGE(T, size, type)                                                        \
     char __nv_atomic_compare_exchange_##size(void *address, void *expected, T value, char weak,    \
-                                             int order, int failure_order, int scope) {            \
+                                             int success_order, int failure_order, int scope) {    \
+        const int order = stronger_order(success_order, failure_order);                            \
         T wanted = *(T *)expected;                                                                 \
-        T old = swap_##size(address, wanted, value, stronger_order(order, failure_order), scope);  \
+        fence_if_sequential(order, scope);                                                         \
+        T old = __ptx_atom_cas_##type(address, wanted, value, order, scope);                       \
         if (old != wanted)                                                                         \
             *(T *)expected = old;                                                                  \
         return old == wanted;                                                                      \
     }
-COMPARE_AND_EXCHANGE(unsigned short, 2, "b16", "h")
-COMPARE_AND_EXCHANGE(unsigned, 4, "b32", "r")
-COMPARE_AND_EXCHANGE(Word, 8, "b64", "l")
-
-// Sixteen bytes pass through a .b128 register that lives only inside the statement.
-#define PAIR(kind, words) kind(words[0]), kind(words[1])
+COMPARE_AND_EXCHANGE(unsigned short, 2, b16)
+COMPARE_AND_EXCHANGE(unsigned, 4, b32)
+COMPARE_AND_EXCHANGE(Word, 8, b64)
 
 static void load_16(const void *address, Word *result, int order, int scope) {
-    IN_ORDER(ACQUIRING, "{ .reg .b128 old; ld", "%s.b128 old, %2; mov.b128 {%0, %1}, old; }"
-             : PAIR("=l", result)
-             : "a"(address));
+    fence_if_sequential(order, scope);
+    __ptx_ld_b128(result, (void *)address, order, scope);
 }
 
 static void store_16(void *address, const Word *value, int order, int scope) {
-    IN_ORDER(RELEASING, "{ .reg .b128 new; mov.b128 new, {%1, %2}; st",
-             "%s.b128 %0, new; }" ::"a"(address), PAIR("l", value));
+    fence_if_sequential(order, scope);
+    __ptx_st_b128(address, value, order, scope);
 }
 
 static void exchange_16(void *address, const Word *value, Word *result, int order, int scope) {
-    IN_ORDER(EITHER_WAY, "{ .reg .b128 old, new; mov.b128 new, {%3, %4}; atom",
-             "%s.exch.b128 old, %2, new; mov.b128 {%0, %1}, old; }"
-             : PAIR("=l", result)
-             : "a"(address), PAIR("l", value));
+    fence_if_sequential(order, scope);
+    __ptx_atom_exch_b128(result, address, value, order, scope);
 }
 
 static void swap_16(void *address, const Word *expected, const Word *value, Word *result, int order,
                     int scope) {
-    IN_ORDER(EITHER_WAY,
-             "{ .reg .b128 old, new, test; mov.b128 test, {%3, %4}; mov.b128 new, {%5, %6}; atom",
-             "%s.cas.b128 old, %2, test, new; mov.b128 {%0, %1}, old; }"
-             : PAIR("=l", result)
-             : "a"(address), PAIR("l", expected), PAIR("l", value));
+    fence_if_sequential(order, scope);
+    __ptx_atom_cas_b128(result, address, expected, value, order, scope);
 }
 
 // The generic forms take their values by address.
@@ -214,7 +167,7 @@ char __nv_atomic_compare_exchange(size_t size, void *address, void *expected, co
 }
 
 // What atomicExch, atomicCAS and atomicAdd become for types that fill several registers.
-#define WIDE_ATOMICS(suffix, scope, ptx_scope)                                                     \
+#define WIDE_ATOMICS(suffix, scope)                                                                \
     void __u128AtomicExch##suffix(void *address, void *value, void *old) {                         \
         exchange_16(address, value, old, RELAXED, scope);                                          \
     }                                                                                              \
@@ -222,21 +175,13 @@ char __nv_atomic_compare_exchange(size_t size, void *address, void *expected, co
         swap_16(address, expected, value, old, RELAXED, scope);                                    \
     }                                                                                              \
     float2 __f2AtomicAdd##suffix(float2 *address, float2 value) {                                  \
-        float2 old;                                                                                \
-        asm volatile("atom" ptx_scope "%s.add.v2.f32 {%0, %1}, %2, {%3, %4};"                      \
-                     : "=f"(old.x), "=f"(old.y)                                                    \
-                     : "a"(address), "f"(value.x), "f"(value.y)                                    \
-                     : "memory");                                                                  \
-        return old;                                                                                \
+        __ptx_atom_add_2_f32##suffix(&value, address, &value);                                     \
+        return value;                                                                              \
     }                                                                                              \
     float4 __f4AtomicAdd##suffix(float4 *address, float4 value) {                                  \
-        float4 old;                                                                                \
-        asm volatile("atom" ptx_scope "%s.add.v4.f32 {%0, %1, %2, %3}, %4, {%5, %6, %7, %8};"      \
-                     : "=f"(old.x), "=f"(old.y), "=f"(old.z), "=f"(old.w)                          \
-                     : "a"(address), "f"(value.x), "f"(value.y), "f"(value.z), "f"(value.w)        \
-                     : "memory");                                                                  \
-        return old;                                                                                \
+        __ptx_atom_add_4_f32##suffix(&value, address, &value);                                     \
+        return value;                                                                              \
     }
-WIDE_ATOMICS(, DEVICE, "")
-WIDE_ATOMICS(_block, BLOCK, ".cta")
-WIDE_ATOMICS(_system, SYSTEM, ".sys")
+WIDE_ATOMICS(, DEVICE)
+WIDE_ATOMICS(_block, BLOCK)
+WIDE_ATOMICS(_system, SYSTEM)

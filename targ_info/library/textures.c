@@ -28,65 +28,28 @@ static void store_texel(int format, void *texel, const Components *components) {
     store_component(format, texel, 3, components->bits[3]);
 }
 
-#define DENSE_RESULT ""
-#define DENSE_OUTPUT
-#define SPARSE_RESULT "|%4"
-#define SPARSE_OUTPUT , "=b"(is_resident)
-
-// clang-format off
-#define FETCH_AS(type, constraint, out, KIND, instruction, coordinates, operands, ...)             \
-    asm(instruction ".v4." type "." coordinates " {%0, %1, %2, %3}" KIND##_RESULT ", " operands ";" \
-        : constraint(out[0]), constraint(out[1]), constraint(out[2]), constraint(out[3])           \
-          KIND##_OUTPUT                                                                            \
-        : [t] "l"(texture), __VA_ARGS__)
-// clang-format on
-
-#define FETCH(KIND, ...)                                                                           \
+// The table has a row for floats and one for integers. `residency` is 0 for a dense fetch.
+#define FETCH(row, residency, ...)                                                                 \
     do {                                                                                           \
         Components components;                                                                     \
+        int is_signed = COMPONENT_KIND(format) == SIGNED_TEXEL;                                    \
         if (COMPONENT_KIND(format) == FLOAT_TEXEL)                                                 \
-            FETCH_AS("f32", "=f", components.values, KIND, __VA_ARGS__);                           \
-        else if (COMPONENT_KIND(format) == SIGNED_TEXEL)                                           \
-            FETCH_AS("s32", "=r", components.bits, KIND, __VA_ARGS__);                             \
+            __ptx_##row##_f32(components.values, residency, 0, texture, __VA_ARGS__);              \
         else                                                                                       \
-            FETCH_AS("u32", "=r", components.bits, KIND, __VA_ARGS__);                             \
+            __ptx_##row##_b32(components.bits, residency, is_signed, texture, __VA_ARGS__);        \
         store_texel(format, texel, &components);                                                   \
     } while (0)
 
-#define TEXTURE(name, parameters, ...)                                                             \
+#define TEXTURE(name, parameters, row, ...)                                                        \
     void name(int format, void *texel, unsigned long long texture, ALL parameters) {               \
-        FETCH(DENSE, __VA_ARGS__);                                                                 \
+        FETCH(row, 0, __VA_ARGS__);                                                                \
     }
-#define SPARSE(name, parameters, ...)                                                              \
+#define SPARSE(name, parameters, row, ...)                                                         \
     void name(int format, void *texel, unsigned long long texture, ALL parameters,                 \
               unsigned char *residency) {                                                          \
         int is_resident;                                                                           \
-        FETCH(SPARSE, __VA_ARGS__);                                                                \
+        FETCH(row##_sparse, &is_resident, __VA_ARGS__);                                            \
         *residency = is_resident;                                                                  \
     }
 #define SURFACE(...)
 #include "targ_info/include/textures.def"
-
-#define GATHER_ONE(KIND, letter)                                                                   \
-    FETCH(KIND, "tld4." letter ".2d", "f32", "[%[t], {%[x], %[y]}]", XY)
-#define GATHER(KIND)                                                                               \
-    if (component == 0)                                                                            \
-        GATHER_ONE(KIND, "r");                                                                     \
-    else if (component == 1)                                                                       \
-        GATHER_ONE(KIND, "g");                                                                     \
-    else if (component == 2)                                                                       \
-        GATHER_ONE(KIND, "b");                                                                     \
-    else                                                                                           \
-        GATHER_ONE(KIND, "a")
-
-void __itex2Dgather(int format, void *texel, unsigned long long texture, float x, float y,
-                    int component) {
-    GATHER(DENSE);
-}
-
-void __itex2Dgather_sparse(int format, void *texel, unsigned long long texture, float x, float y,
-                           int component, unsigned char *residency) {
-    int is_resident;
-    GATHER(SPARSE);
-    *residency = is_resident;
-}

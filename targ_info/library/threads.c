@@ -11,28 +11,15 @@ void __prof_trigger(int counter) {
 }
 
 // From compute_70 on, a vote must name the lanes that take part.
-#define VOTE(T, name, mode, type, kind)                                                            \
+#define VOTE(T, name, mode)                                                                        \
     T name(int test) {                                                                             \
         if (__nvopencc_architecture() >= 70)                                                       \
             return __nvvm_vote_##mode##_sync(__activemask(), test);                                \
-        T result;                                                                                  \
-        asm volatile("vote." #mode type " %0, %1;" : kind(result) : "b"(test));                    \
-        return result;                                                                             \
+        return __ptx_vote_##mode(test);                                                            \
     }
-VOTE(int, __all, all, ".pred", "=b")
-VOTE(int, __any, any, ".pred", "=b")
-VOTE(unsigned, __ballot, ballot, ".b32", "=r")
-
-#define MATCH_ALL(width, T, kind)                                                                  \
-    unsigned __match##width##_all_sync(unsigned mask, T value, int *all_match) {                   \
-        unsigned lanes;                                                                            \
-        asm volatile("match.all.sync.b" #width " %0|%1, %2, %3;"                                   \
-                     : "=r"(lanes), "=b"(*all_match)                                               \
-                     : kind(value), "r"(mask));                                                    \
-        return lanes;                                                                              \
-    }
-MATCH_ALL(32, unsigned, "r")
-MATCH_ALL(64, unsigned long long, "l")
+VOTE(int, __all, all)
+VOTE(int, __any, any)
+VOTE(unsigned, __ballot, ballot)
 
 #define CLUSTER_COORDINATES(name, row)                                                             \
     void __nv_##name##_impl(unsigned *x, unsigned *y, unsigned *z) {                               \

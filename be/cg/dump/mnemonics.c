@@ -7,7 +7,7 @@
 #include <string.h>
 
 static bool names_space(const OP *op) {
-    return op_has(op, OPCODE_NAMES_SPACE | OPCODE_IS_TEMPLATE);
+    return op_has(op, OPCODE_NAMES_SPACE) || op->opcode == TOP_INTRINSIC;
 }
 
 void write_mnemonic(FILE *stream, const OP *op) {

@@ -3,7 +3,7 @@
 //
 //     code: [next TNn BBn]  [out_of_ssa]  [TNn = <symbol>]...  bb...
 //     bb:   BBn: [from BBn...] [{nounroll}]  op...
-//     op:   [[line]] [results :-] [@[!]guard] mnemonic [template] operands BBs [{attributes}] [;]
+//     op:   [[line]] [results :-] [@[!]guard] mnemonic [intrinsic] operands BBs [{attributes}] [;]
 #include "be/cg/dump/parts.h"
 
 #include "be/cg/op_types.h"
@@ -86,10 +86,8 @@ static void parse_successors(CodeReader *code, const OP *op) {
         bb->successors[bb->successor_count++] = scan_bb(code)->bb;
 }
 
-static void parse_attribute(OpReader *reader, OP *op, Template *template) {
+static void parse_attribute(OpReader *reader, OP *op) {
     Parser *parser = reader->parser;
-    if (template && take_template_attribute(reader, op, template))
-        return;
     if (address_operand(op) != NO_ADDRESS && take_access(parser, &op->access))
         return;
     if (is_part_of_call(op) && take(parser, "type"))
@@ -100,12 +98,10 @@ static void parse_attribute(OpReader *reader, OP *op, Template *template) {
         syntax_error(parser, "expected an attribute of this instruction");
 }
 
-static void parse_attributes(OpReader *reader, OP *op, Template *template) {
+static void parse_attributes(OpReader *reader, OP *op) {
     Parser *parser = reader->parser;
     for (bool more = take(parser, "{"); more; more = more_attributes(parser))
-        parse_attribute(reader, op, template);
-    if (template)
-        complete_template(reader, op, template);
+        parse_attribute(reader, op);
     if (is_part_of_call(op) && !op->called.index)
         syntax_error(parser, "expected the callee's type, as in {type (I4) -> F4}");
     if (address_operand(op) != NO_ADDRESS && !op->access.alignment)
@@ -167,18 +163,19 @@ static void parse_op(CodeReader *code) {
     TN *guard = is_negated || take(parser, "@") ? scan_guard(reader) : NULL;
     OP head = {0};
     uint32_t lanes = scan_mnemonic(parser, &head);
-    Template *template =
-        op_has(&head, OPCODE_IS_TEMPLATE) ? scan_template(reader, head.opcode) : NULL;
+    const Intrinsic *row = head.opcode == TOP_INTRINSIC ? scan_intrinsic(parser) : NULL;
     scan_tns(reader, &code->operands);
 
     OP *op = add_parsed_op(code, &head, position);
-    op->template = template;
+    op->intrinsic = row;
+    if (row && (op->operand_count != row->operand_count || op->result_count != row->result_count))
+        syntax_error(parser, "this intrinsic has the signature %s", row->signature);
     set_guard(op, guard, is_negated);
     if (op_has(op, OPCODE_READS | OPCODE_WRITES) && lane_count(op) != lanes)
         syntax_error(parser, "expected an address and %u %s", lanes,
                      lanes > 1 ? "values" : "value");
     parse_successors(code, op);
-    parse_attributes(reader, op, template);
+    parse_attributes(reader, op);
     fill_tns(code, op);
     take(parser, ";");
     if (take(parser, "# live")) // It is measured anew.

@@ -40,17 +40,9 @@ void number_tns(OpReader *reader); // Puts `tns` in order of id.
 void write_mnemonic(FILE *stream, const OP *op);
 uint32_t scan_mnemonic(Parser *parser, OP *op);
 
-// templates.c
-void write_template(FILE *stream, const Template *template);
-void write_template_attributes(Attributes *list, const OP *op);
-Template *scan_template(OpReader *reader, Opcode opcode);
-// These two need the OP's counts of results and operands.
-bool take_template_attribute(OpReader *reader, const OP *op, Template *template);
-void complete_template(OpReader *reader, const OP *op, Template *template);
-
 // What a line need not say of an OP that has an address.
 static inline unsigned usual_alignment(const OP *op) {
-    return op_has(op, OPCODE_IS_TEMPLATE) ? 1 : access_size(op);
+    return op->opcode == TOP_INTRINSIC ? 1 : access_size(op);
 }
 
 static inline bool is_part_of_call(const OP *op) {

@@ -27,8 +27,6 @@ static void write_operands(DumpWriter *writer, const OP *op) {
 
 static void write_op_attributes(DumpWriter *writer, const OP *op) {
     Attributes list = {.stream = writer->stream};
-    if (op_has(op, OPCODE_IS_TEMPLATE))
-        write_template_attributes(&list, op);
     if (address_operand(op) != NO_ADDRESS)
         write_access(&list, op->access, usual_alignment(op));
     if (op->flags & OP_UNIFORM)
@@ -54,9 +52,9 @@ static void write_op(DumpWriter *writer, const OP *op) {
         fputc(' ', stream);
     }
     write_mnemonic(stream, op);
-    if (op_has(op, OPCODE_IS_TEMPLATE)) {
+    if (op->opcode == TOP_INTRINSIC) {
         fputc(' ', stream);
-        write_template(stream, op->template);
+        write_word(stream, op->intrinsic->name);
     }
     write_operands(writer, op);
     write_op_attributes(writer, op);

@@ -114,11 +114,7 @@ static void expand_statement(Expander *expander, const Node *statement) {
         break;
     case OPR_CALL:
     case OPR_ICALL: expand_call(expander, statement); break;
-    case OPR_INTRINSIC_CALL:
-        expander->outputs = NEW(expander->scratch, TN *);
-        expander->outputs[0] = expand_intrinsic(expander, statement);
-        break;
-    case OPR_ASM_STMT: expand_asm(expander, statement); break;
+    case OPR_INTRINSIC_CALL: expander->outputs = expand_intrinsic(expander, statement); break;
     default: internal_error("cannot expand %s", operator_name(statement->opr));
     }
 }

@@ -94,6 +94,5 @@ void expand_call(Expander *expander, const Node *call);
 TN *expand_call_result(Expander *expander, const Node *load);
 void expand_returned_value(Expander *expander, const Node *statement);
 
-// expand_template.c
-TN *expand_intrinsic(Expander *expander, const Node *node); // Returns any result.
-void expand_asm(Expander *expander, const Node *statement);
+// intrinsics.c
+TN **expand_intrinsic(Expander *expander, const Node *node); // Returns its results.

@@ -248,7 +248,7 @@ static TN *expand_loosely(Expander *expander, const Node *node) {
     case OPR_EXTRACT_BITS: return expand_extraction(expander, node, node->value, node->field);
     case OPR_COMPOSE_BITS: return expand_insertion(expander, node);
     case OPR_SELECT: return expand_select(expander, node);
-    case OPR_INTRINSIC_OP: return expand_intrinsic(expander, node);
+    case OPR_INTRINSIC_OP: return expand_intrinsic(expander, node)[0];
     case OPR_LNOT:
         return EMIT(&expander->at, TOP_NOT, PTX_PRED,
                     expand_as(expander, kid(node, 0), REGISTER_PREDICATE));

@@ -92,51 +92,19 @@ static void print_vector(FILE *stream, TN *const *tns, uint32_t count) {
         putc_unlocked('}', stream);
 }
 
-static void print_template_operand(FILE *stream, const OP *op, int number) {
-    int operand = number - op->template->first_operand;
-    if (operand < 0)
+static void print_argument(FILE *stream, const void *context, uint32_t number) {
+    const OP *op = context;
+    uint32_t first = first_operand_number(op->intrinsic);
+    if (number < first)
         print_operand(stream, op->results[number]);
-    else if (operand == op->template->address)
-        print_address(stream, op);
     else
-        print_operand(stream, op->operands[operand]);
-}
-
-// Prints what the text after a percent sign stands for, and returns the rest. Users write special
-// registers such as %smid with one percent sign or two, so %s counts only as a whole word.
-static const char *print_escape(FILE *stream, const OP *op, const char *text) {
-    if (isdigit((unsigned char)*text)) {
-        char *end;
-        print_template_operand(stream, op, (int)strtol(text, &end, 10));
-        return end;
-    }
-    text += *text == '%';
-    if (text[0] == 's' && !isalnum((unsigned char)text[1]) && op->template->address != NO_ADDRESS) {
-        print_space(stream, op->access.space);
-        return text + 1;
-    }
-    if (text[0] == 'z' && text[1] == '.' && op->opcode == TOP_INTRINSIC) {
-        put_text(stream, options.flush_to_zero ? ".ftz" : "");
-        return text + 1;
-    }
-    putc_unlocked('%', stream);
-    return text;
-}
-
-static void print_template(FILE *stream, const OP *op) {
-    const char *text = op->template->text;
-    for (const char *percent; (percent = strchr(text, '%'));) {
-        fwrite_unlocked(text, 1, percent - text, stream);
-        text = print_escape(stream, op, percent + 1);
-    }
-    put_text(stream, text);
-    if (op->opcode == TOP_INTRINSIC && op->template->text[0] != '{')
-        putc_unlocked(';', stream);
+        print_with_offset(stream, op->operands[number - first], number == first ? op->offset : 0);
 }
 
 void print_instruction(FILE *stream, const OP *op) {
-    if (op_has(op, OPCODE_IS_TEMPLATE)) {
-        print_template(stream, op);
+    if (op->opcode == TOP_INTRINSIC) {
+        ptx_print(stream, &op->intrinsic->code,
+                  &(PtxBinding){print_argument, op, op->access.space});
         return;
     }
     print_mnemonic(stream, op);

@@ -60,7 +60,7 @@ static Value *without_constant(Builder *builder, ValueType type, Value *value, W
 // An asm cannot take the offset, but ptxas folds a last addition into the instruction that follows.
 static bool extract_offset(Builder *builder, Value *user, uint32_t index) {
     Value *address = operand(user, index);
-    bool is_asm = user->opcode == SSA_ASM;
+    bool is_asm = is_inline_ptx(user) && (index || !has_address(user));
     if (is_asm ? address->opcode != SSA_STEP || is_constant(operand(address, 1))
                : index || !has_address(user))
         return false;

@@ -9,11 +9,12 @@ typedef struct {
     __int128 first, end;
 } Extent;
 
-enum { WIDEST_INTRINSIC_ACCESS = 1 << 20 };
-
 static Extent extent_of(const Value *access) {
-    if (!is_access(access))
-        return (Extent){operand(access, 0), 0, WIDEST_INTRINSIC_ACCESS};
+    if (!is_access(access)) {
+        const PtxBehaviour *behaviour = &row_of(access)->behaviour;
+        bool is_bounded = behaviour->address != NO_ARGUMENT && behaviour->access_size;
+        return (Extent){operand(access, 0), 0, is_bounded ? behaviour->access_size : INT64_MAX};
+    }
     return (Extent){operand(access, 0), access->immediate, access->immediate + access_size(access)};
 }
 
@@ -63,11 +64,11 @@ bool may_alias(Origins *origins, const Value *a, const Value *b) {
            !extents_are_apart(extent_of(a), extent_of(b));
 }
 
-// An atomic whose result is used may be taking a lock.
+// An atomic whose result is used may be taking a lock, unless it says that it is relaxed.
 static bool orders_memory(const Value *instruction) {
-    return instruction->effects & EFFECT_ORDERS_MEMORY ||
-           (instruction->opcode == SSA_INTRINSIC && instruction->effects & EFFECT_WRITES &&
-            instruction->uses);
+    bool may_take_lock = instruction->opcode == SSA_INTRINSIC && instruction->uses &&
+                         (instruction->effects & (EFFECT_WRITES | EFFECT_RELAXED)) == EFFECT_WRITES;
+    return instruction->effects & EFFECT_ORDERS_MEMORY || may_take_lock;
 }
 
 // A shuffle, a vote or a pause, which is given no address and synchronizes nothing.
@@ -92,7 +93,8 @@ static bool may_affect(Origins *origins, const Value *instruction, const Value *
     // Other threads never see local memory; a call or an asm sees what has escaped.
     if (origin.space != SPACE_LOCAL)
         return true;
-    bool may_be_given_it = instruction->opcode != SSA_INTRINSIC || instruction->operand_count > 0;
+    bool may_be_given_it = instruction->opcode != SSA_INTRINSIC || instruction->operand_count > 0 ||
+                           is_inline_ptx(instruction);
     return may_be_given_it && (!is_local_variable(origin.object) || origin.object->escapes);
 }
 

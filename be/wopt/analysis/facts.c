@@ -247,7 +247,7 @@ static Facts intrinsic_facts(const SsaFunction *function, const Value *value) {
     case INTRINSIC_LEADING_ZEROS_64: return range_facts(0, 64);
     default: break;
     }
-    return memory_type_facts(intrinsics[value->immediate].signature[0] == 'h' ? MTYPE_U2 : MTYPE_V);
+    return memory_type_facts(row_of(value)->results[0] == 'h' ? MTYPE_U2 : MTYPE_V);
 }
 
 Value *phi_increment(const Value *phi, uint32_t index) {
@@ -398,7 +398,7 @@ static Facts raw_facts(const SsaFunction *function, const Value *value) {
 static bool derive_exactly(const Value *value, int64_t *result) {
     int64_t operands[3];
     if (!is_pure(value) || value->operand_count - 1 >= COUNT_OF(operands) ||
-        value->opcode == SSA_SELECT || value->opcode == SSA_ASM || has_address(value))
+        value->opcode == SSA_SELECT || is_inline_ptx(value) || has_address(value))
         return false;
     for (uint32_t index = 0; index < value->operand_count; index++) {
         Facts facts = operand(value, index)->facts;

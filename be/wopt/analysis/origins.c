@@ -8,7 +8,6 @@
 #include "be/wopt/analysis/facts.h"
 #include "be/wopt/analysis/summaries.h"
 #include "common/support/options.h"
-#include "targ_info/asm_effects.h"
 
 enum { TEST_SIZE_LIMIT = 32 };
 
@@ -214,8 +213,7 @@ static bool may_make_pointer(const SsaFunction *function, const Value *value) {
     switch (value->opcode) {
     case SSA_TO_GENERIC: return true;
     case SSA_CALL: return !is_system_call(function, value);
-    case SSA_ASM: return asm_may_make_pointer(value->node);
-    case SSA_INTRINSIC: return intrinsics[value->immediate].signature[0] == 'p';
+    case SSA_INTRINSIC: return row_of(value)->behaviour.traits & PTX_MAKES_POINTER;
     default: return false;
     }
 }

@@ -6,7 +6,6 @@
 
 #include "be/wopt/analysis/origins.h"
 #include "be/wopt/passes.h"
-#include "targ_info/asm_effects.h"
 
 enum { NOT_SEEN = 0, FIRST_SPACE = 1 };
 
@@ -30,9 +29,8 @@ static void note_address(CallSummaries *summaries, const Module *module, SymbolR
 }
 
 static bool reads_clock(const Module *module, const Node *node) {
-    if (node->opr == OPR_INTRINSIC_CALL)
-        return intrinsic_of(module, node->symbol)->effects & EFFECT_READS_CLOCK;
-    return node->opr == OPR_ASM_STMT && asm_effects(node) & EFFECT_READS_CLOCK;
+    return node->opr == OPR_INTRINSIC_CALL &&
+           intrinsic_of(module, node->symbol)->effects & EFFECT_READS_CLOCK;
 }
 
 // `is_followed` means that the node's value is only the address of a load.

@@ -52,30 +52,17 @@ static Variation intrinsic_variation(const SsaFunction *function, const Value *v
         return PER_WARP | VARIES_IN_TIME | (may_miss ? VARIES_AT_WORST : 0);
     }
     switch (value->immediate) {
-    case INTRINSIC_NTID_X:
-    case INTRINSIC_NTID_Y:
-    case INTRINSIC_NTID_Z:
-    case INTRINSIC_NCTAID_X:
-    case INTRINSIC_NCTAID_Y:
-    case INTRINSIC_NCTAID_Z: return 0;
-    case INTRINSIC_CTAID_X:
-    case INTRINSIC_CTAID_Y:
-    case INTRINSIC_CTAID_Z:
-    case INTRINSIC_CLUSTERID_X:
-    case INTRINSIC_CLUSTERID_Y:
-    case INTRINSIC_CLUSTERID_Z:
-    case INTRINSIC_CLUSTER_CTAID_X:
-    case INTRINSIC_CLUSTER_CTAID_Y:
-    case INTRINSIC_CLUSTER_CTAID_Z:
-    case INTRINSIC_CLUSTER_RANK:
-    case INTRINSIC_CLUSTER_SIZE: return VARIES_BY_BLOCK;
     case INTRINSIC_LANE_ID:
     case INTRINSIC_TID_X: return PER_THREAD;
     case INTRINSIC_TID_Y: return spans_whole_warps(function, 1) ? PER_WARP : PER_THREAD;
     case INTRINSIC_TID_Z: return spans_whole_warps(function, 2) ? PER_WARP : PER_THREAD;
-    // `activemask` is among the rest: lanes on the same trip need not have met again.
-    default: return VARIES_ANYHOW;
+    default: break;
     }
+    unsigned traits = row_of(value)->behaviour.traits;
+    // `activemask` is among these: lanes on the same trip need not have met again.
+    if (value->effects || traits & PTX_VARIES)
+        return VARIES_ANYHOW;
+    return traits & PTX_VARIES_BY_BLOCK ? VARIES_BY_BLOCK : 0;
 }
 
 // Threads are scheduled independently, so two that load from one address may do so at different

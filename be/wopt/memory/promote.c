@@ -59,14 +59,19 @@ static bool collect_accesses(Promoter *promoter, Value *address) {
 
 enum { WORD_BYTES = 4, FEEDS_ASM = 1, COMES_FROM_ASM = 2 };
 
+// Inline PTX, or a member of a family such as wmma.
+static bool works_on_registers(const Value *value) {
+    return value->opcode == SSA_INTRINSIC && value->immediate >= INTRINSIC_COUNT;
+}
+
 static unsigned ties_to_asm(Value *access) {
     if (access->opcode == SSA_STORE) {
         const Value *stored = operand(access, 1);
-        bool is_output = stored->opcode == SSA_RESULT && operand(stored, 0)->opcode == SSA_ASM;
-        return is_output ? COMES_FROM_ASM : 0;
+        const Value *producer = stored->opcode == SSA_RESULT ? operand(stored, 0) : stored;
+        return works_on_registers(producer) ? COMES_FROM_ASM : 0;
     }
     FOR_EACH_USE(use, access)
-        if (use->user->opcode == SSA_ASM)
+        if (works_on_registers(use->user))
             return FEEDS_ASM;
     return 0;
 }

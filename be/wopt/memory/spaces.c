@@ -102,6 +102,8 @@ static Value *specific(Rewriter *rewriter, Value *pointer, Space space) {
 
 // PTX has no atomics on local memory, and no stores to constant memory or kernel parameters.
 static bool can_access(const Value *access, Space space) {
+    if (!is_access(access) && !row_of(access)->behaviour.takes_any_space)
+        return false;
     if (space == SPACE_GLOBAL || space == SPACE_SHARED)
         return true;
     return access->opcode == SSA_LOAD || (access->opcode == SSA_STORE && space == SPACE_LOCAL);
@@ -119,27 +121,6 @@ static bool rewrite_access(Rewriter *rewriter, Value *value) {
     if (is_access(value))
         set_access(value, access);
     return true;
-}
-
-// The library's wmma statements and their like mark an address with the constraint "a".
-static bool rewrite_asm(Rewriter *rewriter, Value *statement) {
-    Arena *arena = &rewriter->function->whirl->arena;
-    const Node *old = statement->node;
-    uint32_t outputs = old->kids.count - statement->operand_count;
-    for (uint32_t index = 0; index < statement->operand_count; index++) {
-        const Node *input = kid(old, outputs + index);
-        Space space = input->text == intern("a") && !input->field
-                          ? space_of(rewriter, operand(statement, index))
-                          : SPACE_GENERIC;
-        if (space != SPACE_GLOBAL && space != SPACE_SHARED)
-            continue;
-        if (space == SPACE_SHARED)
-            change_operand(statement, index, specific(rewriter, operand(statement, index), space));
-        Node *own = node_copy(arena, statement->node); // Unrolled copies share their tree.
-        kid(own, outputs + index)->field = space;
-        statement->node = own;
-    }
-    return statement->node != old;
 }
 
 // The space of a pointer that is certainly not null, if the space has addresses of its own.
@@ -212,7 +193,7 @@ static Value *answer_space_test(Rewriter *rewriter, const Value *test) {
                                                   [INTRINSIC_IS_CLUSTER_SHARED] = SPACE_SHARED,
                                                   [INTRINSIC_IS_CONSTANT] = SPACE_CONSTANT,
                                                   [INTRINSIC_IS_LOCAL] = SPACE_LOCAL};
-    if (!tested[test->immediate])
+    if (test->immediate >= INTRINSIC_COUNT || !tested[test->immediate])
         return NULL;
     Origin origin = origin_of(rewriter->origins, operand(test, 0));
     // A parameter's window lies within the global one.
@@ -252,7 +233,6 @@ bool infer_spaces(Compilation *compilation) {
             if (value->id >= rewriter.origins->value_count)
                 continue;
             changed |= has_address(value) && rewrite_access(&rewriter, value);
-            changed |= value->opcode == SSA_ASM && rewrite_asm(&rewriter, value);
             Value *replacement = replacement_for(&rewriter, value);
             if (replacement)
                 PUSH(function->scratch, replacements, (Replacement){value, replacement});

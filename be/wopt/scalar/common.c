@@ -83,7 +83,7 @@ bool hoist_common_values(Compilation *compilation) {
     bool changed = false;
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
-            if (!can_speculate(value) || value->opcode == SSA_RESULT || value->opcode == SSA_ASM)
+            if (!can_speculate(value) || is_statement_or_result(value))
                 continue;
             Value **place = numbering_place(&builder, value), *earlier = *place;
             if (earlier && (dominates(earlier->block, block) ||

@@ -60,7 +60,7 @@ static bool is_later(const Planner *planner, const Value *value, const Value *le
 static bool can_move_up(Planner *planner, const Value *value) {
     if (value->opcode != SSA_LOAD)
         return can_speculate(value) && !has_trait(value, SLOW) && !is_ieee_division(value) &&
-               value->opcode != SSA_RESULT && value->opcode != SSA_ASM;
+               !is_statement_or_result(value);
     if (planner->writers.count && !planner->origins)
         planner->origins = find_origins(planner->function);
     FOR_EACH(writer, planner->writers)

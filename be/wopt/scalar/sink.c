@@ -73,7 +73,7 @@ bool sink_instructions(Compilation *compilation) {
         FOR_EACH_INSTRUCTION_BACKWARD(value, *block) {
             changed |= sink_to_user(windows, value);
             Block *arm =
-                can_speculate(value) && value->opcode != SSA_RESULT && value->opcode != SSA_ASM
+                can_speculate(value) && (value->opcode != SSA_RESULT || is_pure(operand(value, 0)))
                     ? arm_for(value)
                     : NULL;
             if (!arm || !in_same_window(windows, value, arm->first) ||

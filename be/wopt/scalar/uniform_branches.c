@@ -15,7 +15,8 @@
 // Code that we do not see may hold a divergent branch and its join.
 static bool may_split_warp(const Block *block) {
     FOR_EACH_INSTRUCTION(value, block)
-        if (value->opcode == SSA_CALL || value->opcode == SSA_ASM)
+        if (value->opcode == SSA_CALL ||
+            (is_inline_ptx(value) && row_of(value)->behaviour.traits & PTX_BRANCHES))
             return true;
     return false;
 }
@@ -76,9 +77,8 @@ static const char *describe_intrinsic(const Value *value) {
 static const char *describe_cause(const Value *cause) {
     switch (cause->opcode) {
     case SSA_LOAD: return describe_load(cause);
-    case SSA_INTRINSIC: return describe_intrinsic(cause);
+    case SSA_INTRINSIC: return is_inline_ptx(cause) ? "an asm's result" : describe_intrinsic(cause);
     case SSA_CALL: return "a call's result";
-    case SSA_ASM: return "an asm's result";
     case SSA_UNDEFINED: return "a variable that may not be set";
     case SSA_PHI: return "control flow that is too tangled to follow";
     default: return "the address of a local variable";

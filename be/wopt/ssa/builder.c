@@ -14,16 +14,6 @@ static uint64_t hash_value(const Value *value) {
     return hash;
 }
 
-static bool same_asm(const Node *a, const Node *b) {
-    if (a->text != b->text || a->kids.count != b->kids.count)
-        return false;
-    for (uint32_t index = 0; index < a->kids.count; index++)
-        if (kid(a, index)->text != kid(b, index)->text ||
-            kid(a, index)->field != kid(b, index)->field)
-            return false;
-    return true;
-}
-
 // A promise not to wrap is part of a value's identity, since facts may have been drawn from it.
 bool same_operation(const Value *a, const Value *b) {
     if (a->opcode != b->opcode || a->type != b->type || a->immediate != b->immediate ||
@@ -31,7 +21,6 @@ bool same_operation(const Value *a, const Value *b) {
         a->no_unsigned_wrap != b->no_unsigned_wrap || a->memory_type != b->memory_type)
         return false;
     switch (a->opcode) {
-    case SSA_ASM: return same_asm(a->node, b->node);
     case SSA_CALL: return same_symbol(a->symbol, b->symbol);
     case SSA_PHI: return a->block == b->block;
     default: return a->access.space == b->access.space;
@@ -206,8 +195,9 @@ Value *build_intrinsic(Builder *builder, IntrinsicId id, ValueType type, uint32_
                        Value *const *operands) {
     Value *value = assemble(builder, SSA_INTRINSIC, type, count, operands);
     value->immediate = id;
-    value->effects = intrinsics[id].effects;
+    value->effects = intrinsic_at(id)->effects;
     value->access = aligned_access(1);
+    value->access.space = stated_space(intrinsic_at(id));
     return build(builder, value);
 }
 

@@ -38,7 +38,7 @@ static void print_details(FILE *stream, const SsaFunction *function, const Value
         fprintf(stream, "%s.%s.%s%+" PRId64, value->effects & EFFECT_VOLATILE ? ".volatile" : "",
                 space_name(value->access.space), mtype_name(value->memory_type), immediate);
     else if (value->opcode == SSA_INTRINSIC)
-        fprintf(stream, ".%s", intrinsics[immediate].name);
+        fprintf(stream, ".%s", row_of(value)->name);
     else if (value->opcode == SSA_CALL && value->symbol.index)
         fprintf(stream, ".%s", symbol_at(function, value)->name);
     else if (value->opcode == SSA_TO_GENERIC || value->opcode == SSA_FROM_GENERIC)

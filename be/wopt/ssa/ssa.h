@@ -223,14 +223,22 @@ static inline bool is_intrinsic(const Value *value, IntrinsicId id) {
     return value->opcode == SSA_INTRINSIC && value->immediate == id;
 }
 
+static inline const Intrinsic *row_of(const Value *intrinsic) {
+    return intrinsic_at(intrinsic->immediate);
+}
+
+static inline bool is_inline_ptx(const Value *value) {
+    return value->opcode == SSA_INTRINSIC && value->immediate >= INTRINSIC_COUNT &&
+           row_of(value)->is_inline;
+}
+
 static inline bool is_access(const Value *value) {
     return value->opcode == SSA_LOAD || value->opcode == SSA_STORE;
 }
 
 // Whether operand 0 is an address that `access` describes.
 static inline bool has_address(const Value *value) {
-    return is_access(value) ||
-           (value->opcode == SSA_INTRINSIC && intrinsics[value->immediate].signature[2] == 'a');
+    return is_access(value) || (value->opcode == SSA_INTRINSIC && takes_address(row_of(value)));
 }
 
 // Whether equal operands give an equal result, and nothing else happens.
@@ -238,9 +246,13 @@ static inline bool is_pure(const Value *value) {
     return has_trait(value, PURE) || (has_trait(value, HAS_EFFECTS) && !value->effects);
 }
 
-// Whether it is one of the statements that give their results through SSA_RESULT, or such a result.
+// Whether it has no value of its own, and gives any results through SSA_RESULT.
+static inline bool gives_results_apart(const Value *value) {
+    return value->opcode == SSA_CALL || (value->opcode == SSA_INTRINSIC && value->type == NO_VALUE);
+}
+
 static inline bool is_statement_or_result(const Value *value) {
-    return value->opcode == SSA_CALL || value->opcode == SSA_ASM || value->opcode == SSA_RESULT;
+    return gives_results_apart(value) || value->opcode == SSA_RESULT;
 }
 
 // Whether it can run where the program would not have run it.

@@ -50,7 +50,7 @@ unsigned value_cost(const Value *value) {
     case SSA_FLOAT_NEGATE:
     case SSA_FLOAT_ABSOLUTE: return 0;
     case SSA_LOAD: return !reads_inside_variable(value);
-    case SSA_INTRINSIC: return (unsigned)intrinsics[value->immediate].cost;
+    case SSA_INTRINSIC: return (unsigned)row_of(value)->cost;
     case SSA_CALL: return CALL_COST;
     default: break;
     }

@@ -2,6 +2,7 @@
 
 #include "be/wopt/analysis/facts.h"
 #include "be/wopt/ssa/builder.h"
+#include "targ_info/signatures.h"
 
 static bool operands_have_type(const Value *value, uint32_t first, ValueType type) {
     for (uint32_t index = first; index < value->operand_count; index++)
@@ -14,10 +15,8 @@ static bool has_right_operand_count(const Value *value) {
     switch (value->opcode) {
     case SSA_PHI:
     case SSA_CALL:
-    case SSA_ASM:
     case SSA_RETURN: return true;
-    case SSA_INTRINSIC:
-        return value->operand_count == strlen(intrinsics[value->immediate].signature + 2);
+    case SSA_INTRINSIC: return value->operand_count == row_of(value)->operand_count;
     case SSA_JUMP:
     case SSA_UNREACHABLE: return value->operand_count == 0;
     case SSA_ABSOLUTE:
@@ -52,11 +51,13 @@ static ValueType type_of_letter(const SsaFunction *function, char letter) {
 }
 
 static bool fits_signature(const SsaFunction *function, const Value *value) {
-    const char *signature = intrinsics[value->immediate].signature;
+    const Intrinsic *row = row_of(value);
     for (uint32_t index = has_address(value); index < value->operand_count; index++)
-        if (operand(value, index)->type != type_of_letter(function, signature[index + 2]))
+        if (row->operands[index] != 'n' &&
+            operand(value, index)->type != type_of_letter(function, row->operands[index]))
             return false;
-    return value->type == type_of_letter(function, signature[0]);
+    return value->type ==
+           (row->result_count == 1 ? type_of_letter(function, row->results[0]) : NO_VALUE);
 }
 
 static bool is_float_arithmetic(SsaOpcode opcode) {
@@ -187,10 +188,11 @@ static bool result_exists(const SsaFunction *function, const Value *result) {
     if (statement->opcode == SSA_CALL)
         return is_part_of(result_of(function, statement->node->type), result->memory_type,
                           result->immediate);
-    if (statement->opcode != SSA_ASM || (uint64_t)result->immediate >= statement->node->kids.count)
+    if (!gives_results_apart(statement) ||
+        (uint64_t)result->immediate >= row_of(statement)->result_count)
         return false;
-    const Node *output = kid(statement->node, result->immediate);
-    return output->opr == OPR_ASM_OUTPUT && value_type_of(output->result) == result->type;
+    char letter = row_of(statement)->results[result->immediate];
+    return result->type == value_type_of(signature_type(letter, function->module->pointer_type));
 }
 
 static bool has_possible_facts(const Value *value) {

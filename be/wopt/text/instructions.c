@@ -38,10 +38,11 @@ static const Word effect_words[] = {{EFFECT_READS, "reads"},
                                     {EFFECT_ORDERS_RESTRICT, "orders_restrict"},
                                     {EFFECT_ACQUIRES, "acquires"},
                                     {EFFECT_READS_CLOCK, "reads_clock"},
+                                    {EFFECT_RELAXED, "relaxed"},
                                     {0}};
 
 static bool has_node(const Value *value) {
-    return value->opcode == SSA_CALL || value->opcode == SSA_ASM || value->opcode == SSA_RETURN;
+    return value->opcode == SSA_CALL || value->opcode == SSA_RETURN;
 }
 
 static bool has_access(const Value *value) {
@@ -71,7 +72,7 @@ static void print_details(FILE *stream, const Value *value) {
     int64_t immediate = value->immediate;
     if (value->opcode == SSA_INTRINSIC) {
         fputc('.', stream);
-        write_word(stream, intrinsics[immediate].name);
+        write_word(stream, row_of(value)->name);
     } else if (value->opcode == SSA_COMPARE) {
         fprintf(stream, ".%s%s%s", word_for(relation_words, immediate & ANY_ORDER),
                 immediate & UNSIGNED ? ".u" : "", immediate & UNORDERED ? ".nan" : "");
@@ -93,18 +94,10 @@ static void print_details(FILE *stream, const Value *value) {
         fputs(".nocarry", stream);
 }
 
-static IntrinsicId scan_intrinsic(Parser *parser) {
-    Name name = scan_word(parser);
-    const Intrinsic *row = intrinsic_named(name);
-    if (!row)
-        syntax_error(parser, "there is no intrinsic %s", name);
-    return intrinsic_id(row);
-}
-
 static void parse_details(Parser *parser, Value *value) {
     if (value->opcode == SSA_INTRINSIC) {
         expect(parser, ".");
-        value->immediate = scan_intrinsic(parser);
+        value->immediate = scan_intrinsic(parser)->id;
     } else if (value->opcode == SSA_COMPARE) {
         expect(parser, ".");
         value->immediate = expect_word(parser, relation_words, "a relation");
@@ -183,7 +176,7 @@ static unsigned usual_effects(const Value *value) {
         return like.effects;
     }
     if (value->opcode == SSA_INTRINSIC)
-        return intrinsics[value->immediate].effects;
+        return row_of(value)->effects;
     return has_trait(value, HAS_EFFECTS) ? EFFECTS_BARRIER : 0;
 }
 
@@ -269,7 +262,7 @@ static void parse_attributes(SsaReader *reader, Value *value) {
         } else if (value->opcode == SSA_INTRINSIC && take(parser, "in")) {
             value->access.space = scan_space(parser);
         } else if (!(has_access(value) && take_access(parser, &value->access)) &&
-                   !take_statement_attribute(reader, value) && !take_facts(reader, value)) {
+                   !take_facts(reader, value)) {
             syntax_error(parser, "expected an attribute of this instruction");
         }
     }
@@ -290,7 +283,7 @@ void print_ssa_instruction(DumpWriter *writer, const Value *value) {
     fputs(opcode_words[value->opcode].word, stream);
     print_details(stream, value);
     if (has_node(value))
-        print_ssa_statement(writer, value, &list);
+        print_ssa_statement(writer, value);
     else
         print_operands(writer, value);
     print_attributes(writer, &list, value);

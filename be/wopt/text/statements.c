@@ -1,16 +1,12 @@
-// Calls, asm and returns, whose WHIRL nodes are made again from their lines:
+// Calls and returns, whose WHIRL nodes are made again from their lines:
 //
 //     v5 = call f(v1, v2 as 1+0 F4, v3 as 1+4 F4)     the second parameter is passed in pieces
 //     call *v4 as (I4) -> F4 (v1)                     through a pointer, with the type called
-//     v6 = asm "add.u32 %0, %1, 1;" (=r U4, r v1) {volatile}
 //     return v1 as 0+0 F4, v2 as 0+4 F4
 #include "be/wopt/text/text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-
-static const Word asm_flag_words[] = {
-    {NODE_ASM_VOLATILE, "volatile"}, {NODE_ASM_CLOBBERS_MEMORY, "clobbers_memory"}, {0}};
 
 static Node *new_node(const SsaReader *reader, Operator opr, MachineType result) {
     return node_new(&reader->function->whirl->arena, opr, result, MTYPE_V);
@@ -152,52 +148,6 @@ static void parse_call(SsaReader *reader, Value *call) {
     call->node = node;
 }
 
-// Asm.
-
-static void print_asm(DumpWriter *writer, const Value *value, Attributes *list) {
-    FILE *stream = writer->stream;
-    fputc(' ', stream);
-    print_quoted(stream, value->node->text);
-    fputs(" (", stream);
-    uint32_t next = 0;
-    FOR_EACH(part, value->node->kids) {
-        bool is_output = (*part)->opr == OPR_ASM_OUTPUT;
-        fprintf(stream, "%s%s", part == value->node->kids.items ? "" : ", ", is_output ? "=" : "");
-        write_word(stream, (*part)->text);
-        fputc(' ', stream);
-        if (is_output)
-            fputs(mtype_name((*part)->result), stream);
-        else
-            print_ssa_operand(writer, operand(value, next++), NO_VALUE);
-        if (!is_output && (*part)->field)
-            fprintf(stream, " in %s", space_name((*part)->field));
-    }
-    fputc(')', stream);
-    write_flags(list, asm_flag_words, value->node->flags);
-}
-
-static void parse_asm(SsaReader *reader, Value *value) {
-    Parser *parser = reader->parser;
-    Node *node = new_node(reader, OPR_ASM_STMT, MTYPE_V);
-    node->text = scan_quoted(parser);
-    expect(parser, "(");
-    while (!take(parser, ")")) {
-        if (node->kids.count)
-            expect(parser, ",");
-        bool is_output = !value->operand_count && take(parser, "=");
-        Node *part = add_kid(reader, node, is_output ? OPR_ASM_OUTPUT : OPR_ASM_INPUT, MTYPE_V);
-        part->text = scan_word(parser);
-        if (is_output) {
-            part->result = scan_mtype(parser);
-            continue;
-        }
-        add_operand(reader->function, value, scan_ssa_operand(reader, NO_VALUE));
-        if (take(parser, "in"))
-            part->field = scan_space(parser);
-    }
-    value->node = node;
-}
-
 // Returns.
 
 static MachineType own_result_type(const SsaFunction *function) {
@@ -235,11 +185,9 @@ static void parse_return(SsaReader *reader, Value *value) {
     value->node = node;
 }
 
-void print_ssa_statement(DumpWriter *writer, const Value *value, Attributes *list) {
+void print_ssa_statement(DumpWriter *writer, const Value *value) {
     if (value->opcode == SSA_CALL)
         print_call(writer, value);
-    else if (value->opcode == SSA_ASM)
-        print_asm(writer, value, list);
     else
         print_return(writer, value);
 }
@@ -247,15 +195,6 @@ void print_ssa_statement(DumpWriter *writer, const Value *value, Attributes *lis
 void parse_ssa_statement(SsaReader *reader, Value *value) {
     if (value->opcode == SSA_CALL)
         parse_call(reader, value);
-    else if (value->opcode == SSA_ASM)
-        parse_asm(reader, value);
     else
         parse_return(reader, value);
-}
-
-bool take_statement_attribute(SsaReader *reader, Value *value) {
-    const Word *flag = value->opcode == SSA_ASM ? take_word(reader->parser, asm_flag_words) : NULL;
-    if (flag)
-        ((Node *)value->node)->flags |= flag->value; // The parser has just made it.
-    return flag;
 }

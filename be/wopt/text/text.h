@@ -42,10 +42,9 @@ Mention *mention_of(SsaReader *reader, Value *value); // To be called for each v
 void print_ssa_instruction(DumpWriter *writer, const Value *value);
 void parse_ssa_instruction(SsaReader *reader, Value *value);
 
-// statements.c: the operands of a call, asm or return, and the WHIRL node that goes with them.
-void print_ssa_statement(DumpWriter *writer, const Value *value, Attributes *list);
+// statements.c: the operands of a call or return, and the WHIRL node that goes with them.
+void print_ssa_statement(DumpWriter *writer, const Value *value);
 void parse_ssa_statement(SsaReader *reader, Value *value);
-bool take_statement_attribute(SsaReader *reader, Value *value);
 
 // context.c: what passes know from earlier passes and from other functions.
 void print_context(DumpWriter *writer);

@@ -15,5 +15,5 @@ bool is_used_after(const Order *order, const Use *use, const Value *place);
 bool can_be_before(const Order *order, const Value *value, const Value *place);
 bool can_term_be_before(const Order *order, const Term *term, const Value *place);
 void bring_before(Order *order, Value *value, Value *place);
-// Puts a result right behind its asm.
+// Puts a result right behind its intrinsic.
 void bring_result_after(Order *order, Value *result);

@@ -42,7 +42,7 @@ static void share_results(Order *order, Value *first, const Value *last) {
             Value *user = use->user;
             if (!is_used_after(order, use, last))
                 continue;
-            if (user->opcode == SSA_RESULT) // An asm has no value of its own to join.
+            if (user->opcode == SSA_RESULT) // Its producer has no value of its own to join.
                 bring_result_after(order, user);
             else if (can_be_before(order, value, first))
                 bring_before(order, value, first);
