@@ -11,7 +11,7 @@
 #include "be/cg/passes.h"
 
 #include "be/cg/analysis/loops.h"
-#include "be/cg/pressure.h"
+#include "be/cg/analysis/pressure.h"
 #include "common/support/bitset.h"
 #include "common/support/trace.h"
 #include "targ_info/costs.h"

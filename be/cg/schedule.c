@@ -8,7 +8,7 @@
 // is worth more than a register.
 #include "be/cg/passes.h"
 
-#include "be/cg/pressure.h"
+#include "be/cg/analysis/pressure.h"
 #include "common/support/trace.h"
 
 // Only the OPs that became ready last compete, which keeps the choice linear.

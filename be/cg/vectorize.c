@@ -11,8 +11,8 @@
 // budget allows, since ptxas keeps several in flight whatever their width.
 #include "be/cg/passes.h"
 
+#include "be/cg/analysis/pressure.h"
 #include "be/cg/bytes.h"
-#include "be/cg/pressure.h"
 #include "common/support/trace.h"
 #include "targ_info/architectures.h"
 

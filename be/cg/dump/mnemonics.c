@@ -43,7 +43,7 @@ static unsigned take_suffix(Parser *parser, const char *const *suffixes, unsigne
 }
 
 static PtxType take_type(Parser *parser) {
-    for (PtxType type = PTX_NONE; type < PTX_TYPE_COUNT; type++)
+    for (unsigned type = 0; type < PTX_TYPE_COUNT; type++)
         if (take_part(parser, ptx_types[type].suffix))
             return type;
     return PTX_NONE;
@@ -63,7 +63,7 @@ static Space take_space(Parser *parser) {
 static Opcode scan_opcode(Parser *parser) {
     const char *best = "";
     Opcode found = OPCODE_COUNT;
-    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
+    for (unsigned opcode = 0; opcode < OPCODE_COUNT; opcode++) {
         const char *mnemonic = opcodes[opcode].mnemonic;
         if (is_next(parser, mnemonic) && strlen(mnemonic) > strlen(best)) {
             best = mnemonic;

@@ -1,8 +1,8 @@
 // Prints CG's form: `[line] results :- mnemonic operands {attributes} ;` for each OP.
 #include "be/cg/dump/parts.h"
 
+#include "be/cg/analysis/pressure.h"
 #include "be/cg/op_types.h"
-#include "be/cg/pressure.h"
 #include "common/support/trace.h"
 
 #include <inttypes.h>

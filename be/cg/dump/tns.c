@@ -239,7 +239,7 @@ static void scan_in_parentheses(OpReader *reader, TnText *text) {
 }
 
 static RegisterClass scan_class(Parser *parser) {
-    for (RegisterClass class = 0; class < REGISTER_CLASS_COUNT; class ++)
+    for (unsigned class = 0; class < REGISTER_CLASS_COUNT; class ++)
         if (take(parser, class_name(class)))
             return class;
     syntax_error(parser, "expected a class, such as 'b32'");

@@ -1,5 +1,5 @@
 // Register pressure: the cost of the values live at each OP, and a remark on where it peaks.
-#include "be/cg/pressure.h"
+#include "be/cg/analysis/pressure.h"
 
 #include "be/cg/passes.h"
 #include "common/support/trace.h"
