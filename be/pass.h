@@ -14,9 +14,11 @@ typedef struct {
     struct CgFunction *cg;           // CG's form, from its first pass on; else null.
     struct CallSummaries *summaries; // What WOPT keeps from one function to the next.
     struct CgModule *output;         // What CG keeps from one function to the next.
-    Arena arena;                     // Released after the function.
-    Arena instructions;              // Likewise. WOPT replaces it when it packs them.
-    Arena scratch;                   // Released after each pass.
+    // By the id of an SSA value, or null: comments that the last pass left for a dump, in `arena`.
+    const char **notes;
+    Arena arena;        // Released after the function.
+    Arena instructions; // Likewise. WOPT replaces it when it packs them.
+    Arena scratch;      // Released after each pass.
 } Compilation;
 
 static inline bool is_in_whirl(const Compilation *compilation) {
@@ -27,6 +29,7 @@ static inline bool is_in_whirl(const Compilation *compilation) {
 static inline void discard_form(Compilation *compilation) {
     compilation->ssa = NULL;
     compilation->cg = NULL;
+    compilation->notes = NULL;
     arena_release(&compilation->arena);
     arena_release(&compilation->instructions);
 }

@@ -98,6 +98,7 @@ static bool run_row(Runner *runner, const Phase *phase, const Pass *row, bool is
         return false;
 
     state->ran_at = runner->change_count;
+    compilation->notes = NULL;
     trace_before_pass();
     bool changed = row->run(compilation);
     runner->change_count += changed || !is_optional;

@@ -1,4 +1,4 @@
-// WOPT's passes, each in the file of its name. They return whether they changed anything.
+// WOPT's passes, by folder. They return whether they changed anything.
 #pragma once
 
 #include "be/wopt/ssa/builder.h"

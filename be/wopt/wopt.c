@@ -112,6 +112,8 @@ static const Pass passes[] = {
     PASS("reciprocals", share_reciprocals, 0, "share a reciprocal among IEEE divisions"),
     // Callers are optimized first, so each callee hears of the calls that are really left.
     PASS("call_spaces", summarize_calls, 0, "tell callees the spaces of their arguments"),
+    // After `annotate` finds memory that never changes. No branch may be made or merged after it.
+    PASS("uniformity", mark_uniform_branches, 0, "mark the branches that cannot diverge"),
     PASS("explain", explain_costs, PASS_REQUIRED, "remark on local memory and generic accesses"),
 
     PASS("write_whirl", write_whirl, PASS_REQUIRED, "SSA to low WHIRL"),

@@ -11,6 +11,7 @@
 #include "be/wopt/analysis/loops.h"
 #include "be/wopt/analysis/uniformity.h"
 #include "be/wopt/passes.h"
+#include "common/support/trace_flags.h"
 
 // Code that we do not see may hold a divergent branch and its join.
 static bool may_split_warp(const Block *block) {
@@ -101,6 +102,15 @@ static void remark_on(const SsaFunction *function, const Value *branch, Divergen
                may_be_out_of_step ? ", once lanes that diverged have met again" : "");
 }
 
+static const char **describe_values(Arena *arena, const Uniformity *uniformity) {
+    const char **notes = NEW_ARRAY(arena, const char *, uniformity->value_count);
+    FOR_EACH_BLOCK(block, uniformity->function->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (value->type != NO_VALUE || value->opcode == SSA_BRANCH)
+                notes[value->id] = describe_variation(uniformity->by_value[value->id].variation);
+    return notes;
+}
+
 bool mark_uniform_branches(Compilation *compilation) {
     SsaFunction *function = compilation->ssa;
     Uniformity *uniformity = find_uniformity(function);
@@ -117,5 +127,7 @@ bool mark_uniform_branches(Compilation *compilation) {
                             (!is_held_back || options.uniform_everywhere) &&
                             transformation_allowed("marking a uniform branch");
     }
+    if (has_trace_flags() || options.chosen_passes || options.view_path)
+        compilation->notes = describe_values(&compilation->arena, uniformity);
     return true;
 }

@@ -128,6 +128,7 @@ static bool has_possible_details(const Value *value) {
                operand(value, 0)->symbol.level == LEVEL_LOCAL;
     case SSA_INTRINSIC:
     case SSA_RESULT: return true;
+    case SSA_BRANCH: return immediate == 0 || immediate == 1;
     default: return !immediate || has_trait(value, ROUNDS);
     }
 }

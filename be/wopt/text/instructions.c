@@ -85,6 +85,8 @@ static void print_details(FILE *stream, const Value *value) {
         fprintf(stream, ".%s", space_name(immediate));
     } else if (has_trait(value, ROUNDS)) {
         fprintf(stream, ".%s", word_for(rounding_words, immediate));
+    } else if (value->opcode == SSA_BRANCH) {
+        fputs(immediate ? ".uniform" : "", stream);
     } else if (immediate) {
         fprintf(stream, ".%" PRId64, immediate);
     }
@@ -115,6 +117,8 @@ static void parse_details(Parser *parser, Value *value) {
     } else if (has_trait(value, ROUNDS)) {
         expect(parser, ".");
         value->immediate = expect_word(parser, rounding_words, "a rounding");
+    } else if (value->opcode == SSA_BRANCH) {
+        value->immediate = take(parser, ".uniform");
     } else if (parser->next[0] == '.' && isdigit((unsigned char)parser->next[1])) {
         expect(parser, ".");
         value->immediate = scan_integer(parser);
@@ -287,6 +291,9 @@ void print_ssa_instruction(DumpWriter *writer, const Value *value) {
     else
         print_operands(writer, value);
     print_attributes(writer, &list, value);
+    const char **notes = writer->compilation->notes;
+    if (notes && notes[value->id])
+        fprintf(stream, " // %s", notes[value->id]);
     fputc('\n', stream);
 }
 

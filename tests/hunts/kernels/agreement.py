@@ -51,6 +51,14 @@ def trips(scope, name):
     return scope.can_afford(16) and [f"{loop(outer, step(outer), nest, step(outer))} {done}:;"]
 
 
+def carried(scope, name):
+    """Only the back edge brings the loop's test a new value."""
+    counter = scope.dice.name("k")
+    value = scope.dice.choice(["t", "n", "((volatile u32 *)own_global)[1]", "in[t]"])
+    return [f"for (u32 {counter} = 0; {counter} < n % 3 + 2; {counter}++) "
+            f"{{ if ({name} & 1) {mark(scope)} {name} = {value}; }}"]
+
+
 def exits(scope, name):
     """Only the way out of the loop tells the lanes apart."""
     counter, limit = scope.dice.name("k"), scope.dice.choice(["n % 3 + 1", "(t & 3)"])
@@ -61,8 +69,9 @@ def exits(scope, name):
 
 def two_entries(scope, name):
     first, second = scope.dice.name("inside"), scope.dice.name("inside")
+    limit = scope.dice.choice(["n + 2u", "t % 9u"])
     return [f"if ({condition(scope)}) goto {second}; {first}: {mark(scope)} {name} += 3; "
-            f"{second}: {mark(scope)} if (++{name} < n + 2u) goto {first};"]
+            f"{second}: {mark(scope)} if (++{name} < {limit}) goto {first};"]
 
 
 def memory(scope, name):
@@ -88,8 +97,8 @@ def coordinates(scope, name):
     return [f"{name} = {rank} {part};"]
 
 
-ROUTES = {join: 3, trips: 6, exits: 1.5, two_entries: 0.3, memory: 2,
-          across_lanes: 3, coordinates: 1.5}
+ROUTES = {join: 3, trips: 6, carried: 1, exits: 1.5, two_entries: 0.5,
+          memory: 2, across_lanes: 3, coordinates: 1.5}
 
 
 def branch_on_agreement(scope):
