@@ -394,16 +394,8 @@ static void release_tree(SsaFunction *function) {
 }
 
 bool read_whirl(Compilation *compilation) {
-    Function *whirl = compilation->function;
-    SsaFunction *function = compilation->ssa = NEW(&compilation->arena, SsaFunction);
-    function->arena = &compilation->arena;
-    function->instructions = &compilation->instructions;
-    function->scratch = &compilation->scratch;
-    function->module = compilation->module;
-    function->whirl = whirl;
-    function->summaries = compilation->summaries;
-    function->is_kernel = symbol_of(function->module, NULL, whirl->symbol)->flags & SYMBOL_KERNEL;
-    read_body(function, whirl, 0);
+    SsaFunction *function = begin_ssa(compilation);
+    read_body(function, compilation->function, 0);
     release_tree(function);
     resolve_variables(function);
     return true;

@@ -379,8 +379,6 @@ void resolve_variables(SsaFunction *function);
 // The one value that a phi merges, apart from itself and undefined ones, or null.
 Value *only_phi_input(SsaFunction *function, const Value *phi);
 
-void print_ssa(DumpWriter *writer);
-
 // The function as a whole (function.c). It starts with no blocks.
 SsaFunction *begin_ssa(Compilation *compilation);
 // After each pass. The blocks are put in order, and unused addresses and undefined values go.
