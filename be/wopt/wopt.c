@@ -123,6 +123,18 @@ static bool takes(const Function *function, bool is_optimized) {
     return options.run_wopt && is_optimized && function->level < WHIRL_LOW;
 }
 
+// These passes take the uses of a variable's generic address for all its uses.
+static const char *refusal(const Pass *row, const Compilation *compilation) {
+    bool moves_variables = row->run == promote_variables || row->run == make_tables_static ||
+                           row->run == index_parameters_in_place ||
+                           row->run == pass_parameters_in_place ||
+                           row->run == eliminate_tail_recursion;
+    FOR_EACH(address, compilation->ssa->all_addresses)
+        if (moves_variables && (*address)->access.space == SPACE_LOCAL)
+            return "it must come before spaces, which has given variables local addresses";
+    return NULL;
+}
+
 const Phase wopt_phase = {
     .group = "WOPT",
     .passes = passes,
@@ -131,8 +143,9 @@ const Phase wopt_phase = {
     .takes_callers_first = true,
     .begin_module = begin_summaries,
     .form = "SSA",
-    .print = write_ssa,
+    .print = print_ssa,
     .parse = parse_ssa,
     .settle = settle_ssa,
     .verify = verify_ssa,
+    .refusal = refusal,
 };

@@ -40,7 +40,7 @@ static void print_heading(FILE *stream, Block *block) {
     fputc('\n', stream);
 }
 
-void write_ssa(DumpWriter *writer) {
+void print_ssa(DumpWriter *writer) {
     FOR_EACH_BLOCK(block, writer->compilation->ssa->blocks) {
         print_heading(writer->stream, block);
         FOR_EACH_INSTRUCTION(value, block) {

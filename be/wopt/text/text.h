@@ -6,7 +6,7 @@
 #include "be/wopt/ssa/ssa.h"
 
 // The phase's `print` and `parse`, in function.c.
-void write_ssa(DumpWriter *writer);
+void print_ssa(DumpWriter *writer);
 void parse_ssa(DumpReader *dump);
 
 // Side arrays have an entry for each id, so a dump may not ask for just any.
