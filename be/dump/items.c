@@ -159,7 +159,7 @@ bool take_flag(Parser *parser, const Word *words, unsigned *flags) {
 }
 
 Space scan_space(Parser *parser) {
-    for (Space space = 0; space < SPACE_COUNT; space++)
+    for (unsigned space = 0; space < SPACE_COUNT; space++)
         if (take(parser, space_name(space)))
             return space;
     syntax_error(parser, "expected a memory space, such as 'global'");
