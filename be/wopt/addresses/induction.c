@@ -143,6 +143,12 @@ static void replace_test(Reducer *reducer) {
                       pointer->next, build_binary(outside, SSA_STEP, pointer->start, distance)));
 }
 
+// For a matrix, ptxas makes an address for each lane and row, and would step all of those.
+static bool is_worth_a_pointer(const Value *value) {
+    return is_access(value) ||
+           (has_address(value) && !(row_of(value)->behaviour.traits & PTX_STRIDES));
+}
+
 static bool reduce_loop(SsaFunction *function, Pressure *pressure, const Loop *loop) {
     Reducer reducer = {builder_before(function, loop->preheader->last),
                        {.function = function},
@@ -152,7 +158,8 @@ static bool reduce_loop(SsaFunction *function, Pressure *pressure, const Loop *l
     bool changed = false;
     FOR_EACH_BLOCK(block, loop->blocks)
         FOR_EACH_INSTRUCTION(value, block)
-            changed |= block->loop == loop && has_address(value) && reduce_address(&reducer, value);
+            changed |=
+                block->loop == loop && is_worth_a_pointer(value) && reduce_address(&reducer, value);
     replace_test(&reducer);
     leave_room_in_loop(pressure, loop, reducer.room);
     return changed;

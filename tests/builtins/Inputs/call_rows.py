@@ -25,7 +25,6 @@ rows = [(name, signature) for name, signature, first in rows
         if max(map(int, re.findall(r"\d+", first))) <= target and not re.search(gone, name)]
 
 
-
 def argument(item, index, constant):
     """A choice is a number from 0 to 5, of which no two calls in a row have the same."""
     if item[0] in "=123456789":

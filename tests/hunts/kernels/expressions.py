@@ -90,6 +90,9 @@ def repeated(scope, type, depth, agreed):
 
 
 def own_load(scope, type, depth, agreed):
+    if agreed == THREAD and scope.pointers and scope.dice.chance(0.05):
+        pointer = scope.dice.choice(scope.pointers)
+        return f"next_word((u32 *){pointer} + ({index(scope, VIEW_WORDS // 2, depth)}))"
     return agreed == THREAD and own_memory(scope, scope.dice.choice([type, "u32"]), depth)
 
 
@@ -190,7 +193,7 @@ def idiom(scope, type, depth, agreed):
         f"((u64){a} << 32 | {b}) >> ({c} & 31)", f"__popc({a})", f"__popcll((u64){x})",
         f"__clz((int){a})", f"__ffs((int){a})", f"__umulhi({a}, {b})",
         f"__mulhi((int){a}, (int){b})", f"__byte_perm({a}, {b}, {c} & 0x7777)",
-        f"subtract({a}, {b})"])
+        f"subtract({a}, {b})", f"halves({x})", f"at_least({a}, {b})"])
 
 
 def round_trip(scope, type, depth, agreed):

@@ -35,9 +35,17 @@ static __device__ u32 descend(u32 value, int by) { return by ? descend(value * 3
 descend(value + 1, by / 2) + 1 : value; }
 #ifdef REFERENCE
 #define subtract(a, b) ((a) - (b))
+#define halves(x) ({ u64 both = (x); (u32)both * 3 + (u32)(both >> 32); })
+#define at_least(a, b) ({ u32 first = (a), second = (b); first < second ? second : first; })
+#define next_word(p) ((p)[1])
 #else
 #define subtract(a, b) ({ u32 difference; asm("sub.u32 %0, %1, %2;" : "=r"(difference) : "r"(a), \
 "r"(b)); difference; })
+#define halves(x) ({ u32 low, high; asm("mov.b64 {%0, %1}, %2;" : "=r"(low), "=r"(high) : \
+"l"((u64)(x))); low * 3 + high; })
+#define at_least(a, b) ({ u32 most; asm("{ .reg .pred p; setp.lt.u32 p, %0, %2; \
+@p mov.u32 %0, %2; }" : "=r"(most) : "0"((u32)(a)), "r"((u32)(b))); most; })
+#define next_word(p) ({ u32 next; asm("ld.u32 %0, [%1+4];" : "=r"(next) : "l"(p)); next; })
 #endif
 extern __shared__ u32 dynamic_shared[];
 static __shared__ u32 block_tally[16];
