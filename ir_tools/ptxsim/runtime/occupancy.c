@@ -1,31 +1,20 @@
 // Occupancy: how many of a kernel's blocks, or clusters, fit the device at once.
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
-// A multiprocessor has four register files, each of which holds whole warps.
-enum { REGISTER_FILES = 4, REGISTER_GRANULE = 256, SHARED_GRANULE = 128 };
 enum { PORTABLE_CLUSTER_BLOCKS = 8 };
-
-static unsigned warps_by_registers(const Kernel *kernel) {
-    uint64_t for_warp =
-        align_up((uint64_t)kernel->resources.registers * SIM_WARP_SIZE, REGISTER_GRANULE);
-    return MULTIPROCESSOR_REGISTERS / REGISTER_FILES / for_warp * REGISTER_FILES;
-}
 
 unsigned max_block_threads(const Kernel *kernel) {
     unsigned bound = sim_kernel_info(kernel->code)->max_threads;
-    return MIN(bound, warps_by_registers(kernel) * SIM_WARP_SIZE);
+    return MIN(bound, warps_that_fit(kernel->resources.registers) * SIM_WARP_SIZE);
 }
 
 int resident_blocks(const Kernel *kernel, uint64_t threads, size_t dynamic_shared_bytes) {
     if (!threads || threads > max_block_threads(kernel) ||
         dynamic_shared_bytes > (size_t)kernel->max_dynamic_shared_bytes)
         return 0;
-    size_t shared_bytes =
-        kernel->resources.shared_bytes + dynamic_shared_bytes + RESERVED_BLOCK_SHARED_BYTES;
     unsigned warps = align_up(threads, SIM_WARP_SIZE) / SIM_WARP_SIZE;
-    int by_warps = MIN(MULTIPROCESSOR_THREADS / SIM_WARP_SIZE, warps_by_registers(kernel)) / warps;
-    int by_shared = MULTIPROCESSOR_SHARED_BYTES / align_up(shared_bytes, SHARED_GRANULE);
-    return MIN(MIN(by_warps, by_shared), MULTIPROCESSOR_BLOCKS);
+    return (int)blocks_that_fit(kernel->resources.registers, warps,
+                                kernel->resources.shared_bytes + dynamic_shared_bytes);
 }
 
 ENTRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, const void *function, int threads,

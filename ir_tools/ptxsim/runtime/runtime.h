@@ -7,6 +7,7 @@
 
 #include "common/support/arena.h"
 #include "common/support/vector.h"
+#include "ir_tools/ptxsim/device/occupancy.h"
 #include "ir_tools/ptxsim/ptxsim.h"
 #include "ir_tools/ptxsim/runtime/abi.h"
 #include "ir_tools/ptxsim/runtime/cubin.h"
@@ -119,11 +120,6 @@ void clear_context(Context *context);
 enum {
     DEVICE_ARCHITECTURE = 90,
     DEFAULT_BLOCK_SHARED_BYTES = 48 * 1024,
-    RESERVED_BLOCK_SHARED_BYTES = 1024,
-    MULTIPROCESSOR_SHARED_BYTES = SIM_MAX_SHARED_BYTES + RESERVED_BLOCK_SHARED_BYTES,
-    MULTIPROCESSOR_THREADS = 2048,
-    MULTIPROCESSOR_BLOCKS = 32,
-    MULTIPROCESSOR_REGISTERS = 65536,
     PITCH_ALIGNMENT = 512,
     MAX_LINEAR_TEXELS = 1 << 28,
     UUID_BYTES = 16,
