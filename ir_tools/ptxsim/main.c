@@ -18,6 +18,7 @@ static const char usage[] =
     "       ptxsim [options] FILE.ptx... [ARGUMENT...]   link the files and run main\n"
     "       ptxsim [options] --kernel NAME FILE.ptx... [VALUE...]   launch one kernel\n"
     "\n"
+    "  --sass               run the program's machine code, and check it for hazards\n"
     "  --error-exitcode N   exit with N in place of 0 after a fault or error (default 1)\n"
     "  --races              report races in shared memory\n"
     "  --global-races       report races in global memory too\n"
@@ -115,6 +116,7 @@ static Options parse_options(int count, char **words) {
         {"block", required_argument, NULL, 'b'},
         {"cluster", required_argument, NULL, 'c'},
         {"shared", required_argument, NULL, 'd'},
+        {"sass", no_argument, NULL, 'm'},
         {"fuse", no_argument, NULL, 'f'},
         {"help", no_argument, NULL, 'h'},
         {0},
@@ -136,6 +138,7 @@ static Options parse_options(int count, char **words) {
             break;
         case 't': set_number("stack", SIM_STACK_VARIABLE, optarg, 0, SIM_MAX_STACK_BYTES); break;
         case 'j': set_number("jobs", SIM_JOBS_VARIABLE, optarg, 1, SIM_MAX_JOBS); break;
+        case 'm': setenv(SASS_VARIABLE, "1", true); break;
         case 'f': setenv(SIM_FUSE_VARIABLE, "1", true); break;
         case 'w': set_seed("schedule", SIM_SCHEDULE_VARIABLE, optarg); break;
         case 'a': set_seed("approx", SIM_APPROX_VARIABLE, optarg); break;
@@ -181,6 +184,8 @@ int main(int count, char **words) {
         sim_refuse("--kernel takes a .ptx file, not '%s'", words[optind]);
     if (!is_ptx(words[optind]))
         run_program(words + optind);
+    if (settings()->runs_sass)
+        sim_refuse("--sass takes a CUDA program, not '%s'", words[optind]);
 
     VECTOR(SimSource) sources = {0};
     for (; is_ptx(words[optind]); optind++)

@@ -152,6 +152,7 @@ typedef enum {
     SIM_TRAP,
     SIM_ASSERT,
     SIM_UNINITIALIZED,
+    SIM_HAZARD, // Machine code used a register before a stall count or a scoreboard allowed it.
 } SimFault;
 
 typedef struct {

@@ -46,9 +46,9 @@ static void fill_shared_memory(Block *block) {
     // Cooperative groups count on finding the barriers there cleared.
     memset(block->shared + RESERVED_SHARED_START, 0, RESERVED_SHARED_BYTES);
     const SimKernel *kernel = block->launch->kernel;
-    leave_unwritten(block, DYNAMIC_SHARED_START,
-                    DYNAMIC_SHARED_START + (uint32_t)kernel->dynamic_shared.size);
-    leave_unwritten(block, kernel->static_shared_start, SHARED_BYTES);
+    uint32_t dynamic_start = (uint32_t)kernel->dynamic_shared.start;
+    leave_unwritten(block, dynamic_start, dynamic_start + (uint32_t)kernel->dynamic_shared.size);
+    leave_unwritten(block, kernel->static_shared_start, kernel->static_shared_end);
     fence_async_proxy(block);
 }
 

@@ -25,6 +25,14 @@ static inline unsigned first_lane(Lanes lanes) {
     return (unsigned)__builtin_ctz(lanes);
 }
 
+// The x86-64 baseline has only 128-bit vectors and no fused multiply-add, so GCC adds a copy of the
+// function for processors that have more.
+#if defined(__x86_64__) && !defined(__clang__)
+#define ALSO_FOR(extension) __attribute__((target_clones(extension, "default")))
+#else
+#define ALSO_FOR(extension)
+#endif
+
 enum { MAX_WARPS = SIM_MAX_BLOCK_THREADS / SIM_WARP_SIZE, BARRIER_COUNT = 16 };
 
 typedef struct Block Block;
@@ -87,6 +95,9 @@ typedef struct {
 
     // Between turns: makes some live lanes the running ones, for a message. Returns one of them.
     unsigned (*select_lane)(void *warp);
+
+    // What the running lane reads at a generic address, with all the checks.
+    const uint8_t *(*read_memory)(void *warp, unsigned lane, uint64_t address, unsigned size);
 } Engine;
 
 // An engine's own record of a kernel starts with this.
@@ -95,7 +106,7 @@ struct SimKernel {
     SimKernelInfo info;
     Region parameters, dynamic_shared;
     VECTOR(Region *) shared_regions;
-    uint32_t static_shared_start;
+    uint32_t static_shared_start, static_shared_end;
     Map frame_sizes; // By the function's Name.
     bool has_noncoherent_loads, uses_async_proxy;
 

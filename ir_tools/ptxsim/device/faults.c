@@ -80,6 +80,7 @@ void print_report(Thread thread, SimFault kind, const char *format, va_list argu
         [SIM_TRAP] = "trap",
         [SIM_ASSERT] = "assertion",
         [SIM_UNINITIALIZED] = "uninitialized read",
+        [SIM_HAZARD] = "hazard",
     };
     flush_program_output();
     fprintf(stderr, "ptxsim: %s: ", titles[kind]);

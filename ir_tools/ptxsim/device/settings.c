@@ -41,6 +41,7 @@ static Settings read_settings(void) {
     return (Settings){
         .stats_path = read_text(SIM_STATS_VARIABLE),
         .checked_kernels = read_text(SIM_ONLY_VARIABLE),
+        .runs_sass = read_switch(SASS_VARIABLE),
         .fuses = read_switch(SIM_FUSE_VARIABLE),
         .checks_races = read_switch(SIM_RACES_VARIABLE) || checks_global_races,
         .checks_global_races = checks_global_races,

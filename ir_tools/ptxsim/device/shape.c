@@ -60,7 +60,8 @@ SimFault check_shape(SimKernel *kernel, const SimLaunch *shape) {
 }
 
 void check_shared_layout(const SimKernel *kernel, uint64_t dynamic_bytes) {
-    if (DYNAMIC_SHARED_START + dynamic_bytes >= kernel->static_shared_start)
+    uint32_t start = (uint32_t)kernel->dynamic_shared.start;
+    if (start < kernel->static_shared_end && start + dynamic_bytes >= kernel->static_shared_start)
         sim_refuse("the shared memory of %s does not fit with ptxsim's gaps between its variables",
                    kernel->info.name);
 }

@@ -38,7 +38,7 @@ ENTRY(cudaLibraryGetKernel, Kernel **kernel, Module *library, const char *name) 
         return report(INVALID_HANDLE);
     if (!kernel || !name)
         return report(INVALID_VALUE);
-    if (!sim_find_kernel(library->program, name))
+    if (!find_module_kernel(library, name))
         return report(SYMBOL_NOT_FOUND);
     *kernel = kernel_named(library, name);
     return SUCCESS;
@@ -48,7 +48,7 @@ ENTRY(cudaLibraryGetKernelCount, unsigned *count, Module *library) {
     SERIALIZE();
     if (!count || !is_module(library))
         return report(count ? INVALID_HANDLE : INVALID_VALUE);
-    *count = sim_list_kernels(library->program, NULL, 0);
+    *count = list_module_kernels(library, NULL, 0);
     return SUCCESS;
 }
 
@@ -56,9 +56,9 @@ ENTRY(cudaLibraryEnumerateKernels, Kernel **kernels, unsigned capacity, Module *
     SERIALIZE();
     if (!kernels || !is_module(library))
         return report(kernels ? INVALID_HANDLE : INVALID_VALUE);
-    size_t count = MIN(capacity, sim_list_kernels(library->program, NULL, 0));
+    size_t count = MIN(capacity, list_module_kernels(library, NULL, 0));
     const char **names = NEW_ARRAY(&runtime_arena, const char *, count);
-    sim_list_kernels(library->program, names, count);
+    list_module_kernels(library, names, count);
     for (size_t index = 0; index < count; index++)
         cudaLibraryGetKernel(&kernels[index], library, names[index]);
     return SUCCESS;
@@ -69,7 +69,7 @@ ENTRY(cudaLibraryGetGlobal, void **address, size_t *size, Module *library, const
     SimVariable variable;
     if (!is_module(library))
         return report(INVALID_HANDLE);
-    if (!sim_find_variable(library->program, name, &variable))
+    if (!find_module_variable(library, name, &variable))
         return report(SYMBOL_NOT_FOUND);
     if (address)
         *address = (void *)variable.address;

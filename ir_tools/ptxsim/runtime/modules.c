@@ -1,17 +1,21 @@
-// Loading device code, and the handles of its kernels. The PTX is what runs. A cubin beside it says
-// what each kernel needs.
+// Loading device code, and the handles of its kernels. The PTX is what runs, unless --sass
+// chooses the cubin. Either way, the cubin says what each kernel needs.
 #include "common/support/files.h"
 #include "common/support/map.h"
 #include "common/support/names.h"
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/runtime/fatbin.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
+#include "ir_tools/ptxsim/sass/load/program.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #define WRAPPER_MAGIC "\xb1\x43\x62\x46"
 #define PTX_ADVICE "with -arch=sm_NN, or add -gencode arch=compute_NN,code=compute_NN"
+#define SASS_ADVICE "with -arch=sm_80 or -arch=sm_90"
 
 enum { LINKED_WRAPPER_VERSION = 2 };
 
@@ -56,7 +60,34 @@ static void add_wrapped(Code *code, const FatbinWrapper *wrapper, const char *na
     add_cubin_of(code, wrapper->fatbin, name);
 }
 
+// An image comes with no size. A cubin ends with its tables of sections and of segments.
+static size_t size_of_cubin(const void *image) {
+    Elf64_Ehdr header;
+    memcpy(&header, image, sizeof header);
+    return MAX(header.e_shoff + (size_t)header.e_shnum * header.e_shentsize,
+               header.e_phoff + (size_t)header.e_phnum * header.e_phentsize);
+}
+
+static void add_machine_code(Code *code, const void *image, const char *name) {
+    if (starts_with(image, WRAPPER_MAGIC))
+        image = ((const FatbinWrapper *)image)->fatbin;
+    FatbinPart cubin = {0};
+    if (fatbin_size(image))
+        cubin = extract(code, image, FATBIN_CUBIN, name);
+    else if (starts_with(image, ELFMAG))
+        cubin = (FatbinPart){.bytes = image, .size = size_of_cubin(image)};
+    if (!cubin.bytes)
+        sim_refuse("%s holds no machine code. Build it " SASS_ADVICE, name);
+    if (code->machine_code)
+        sim_refuse("cannot link the machine code of %s", name);
+    code->machine_code = sass_load(name, cubin.bytes, cubin.size);
+}
+
 void add_image(Code *code, const void *image, const char *name) {
+    if (settings()->runs_sass) {
+        add_machine_code(code, image, name);
+        return;
+    }
     uint32_t count_before = code->sources.count;
     if (starts_with(image, WRAPPER_MAGIC)) {
         add_wrapped(code, image, name);
@@ -66,7 +97,7 @@ void add_image(Code *code, const void *image, const char *name) {
     } else if (starts_with(image, LINKED_IMAGE_TAG)) {
         for (const char *text = image; *(text += strlen(text) + 1);)
             PUSH(&code->arena, code->sources, (SimSource){name, text, strlen(text)});
-    } else if (!starts_with(image, "\177ELF")) {
+    } else if (!starts_with(image, ELFMAG)) {
         PUSH(&code->arena, code->sources, (SimSource){name, image, strlen(image)});
     }
     if (code->sources.count == count_before)
@@ -75,8 +106,10 @@ void add_image(Code *code, const void *image, const char *name) {
 
 void add_bytes(Code *code, const char *bytes, size_t size, const char *name) {
     // The zeros after the copy end PTX, or a linked image, or a header that was cut.
-    char *copy = memcpy(arena_allocate(&code->arena, size + FATBIN_HEADER_BYTES), bytes, size);
-    if (fatbin_size(copy) > size || starts_with(copy, WRAPPER_MAGIC))
+    char *copy = memcpy(arena_allocate(&code->arena, size + sizeof(Elf64_Ehdr)), bytes, size);
+    bool is_cut_cubin =
+        settings()->runs_sass && starts_with(copy, ELFMAG) && size_of_cubin(copy) > size;
+    if (is_cut_cubin || fatbin_size(copy) > size || starts_with(copy, WRAPPER_MAGIC))
         sim_refuse("cannot read the device code in %s: it is cut short", name);
     add_image(code, copy, name);
 }
@@ -89,16 +122,38 @@ void add_file(Code *code, const char *path) {
 }
 
 void load_module(Module *module, Code *code) {
-    module->program = sim_load(code->sources.items, code->sources.count);
+    module->machine_code = code->machine_code;
+    if (!code->machine_code)
+        module->program = sim_load(code->sources.items, code->sources.count);
     module->cubin = code->cubin;
     PUSH(&runtime_arena, loaded_modules, module);
     arena_release(&code->arena);
 }
 
 void reset_modules(void) {
-    FOR_EACH(module, loaded_modules)
-        if (!(*module)->context)
+    FOR_EACH(module, loaded_modules) {
+        if ((*module)->context)
+            continue;
+        if ((*module)->machine_code)
+            sass_reset_variables((*module)->machine_code);
+        else
             sim_reset_variables((*module)->program);
+    }
+}
+
+SimKernel *find_module_kernel(const Module *module, const char *name) {
+    return module->machine_code ? sass_find_kernel(module->machine_code, name)
+                                : sim_find_kernel(module->program, name);
+}
+
+bool find_module_variable(const Module *module, const char *name, SimVariable *variable) {
+    return module->machine_code ? sass_find_variable(module->machine_code, name, variable)
+                                : sim_find_variable(module->program, name, variable);
+}
+
+size_t list_module_kernels(const Module *module, const char **names, size_t capacity) {
+    return module->machine_code ? sass_list_kernels(module->machine_code, names, capacity)
+                                : sim_list_kernels(module->program, names, capacity);
 }
 
 bool is_module(const Module *module) {
@@ -121,6 +176,10 @@ Kernel *kernel_named(Module *module, const char *text) {
 }
 
 static KernelResources resources_of(const Kernel *kernel) {
+    const SassKernel *machine = sass_kernel(kernel->code);
+    if (machine)
+        return (KernelResources){MAX(machine->registers, 1), machine->base.info.shared_bytes,
+                                 machine->stack_bytes};
     const KernelResources *assembled = cubin_resources(&kernel->module->cubin, kernel->name);
     if (assembled)
         return *assembled;
@@ -148,7 +207,9 @@ static void set_frame_sizes(const Kernel *kernel) {
 
 static void load_kernel(Kernel *kernel) {
     load_registered_module(kernel->module);
-    kernel->code = sim_find_kernel(kernel->module->program, kernel->name);
+    kernel->code = find_module_kernel(kernel->module, kernel->name);
+    if (!kernel->code && kernel->module->machine_code)
+        sim_refuse("the program holds no machine code for its kernel %s", kernel->name);
     if (!kernel->code)
         sim_refuse("the program holds no PTX for its kernel %s. Build every file " PTX_ADVICE,
                    kernel->name);

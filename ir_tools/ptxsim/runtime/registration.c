@@ -1,6 +1,7 @@
 // The device code that is built into a program. Start-up code registers each fatbin with the names
 // of its kernels and variables, and a module is loaded when one of them is first used.
 #include "common/support/map.h"
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
 #include <dlfcn.h>
@@ -8,8 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Names a file of PTX to run in place of what the program holds.
-#define REPLACEMENT_VARIABLE "PTXSIM_PTX"
+// These name a file to run in place of what the program holds.
+#define PTX_VARIABLE "PTXSIM_PTX"
+#define CUBIN_VARIABLE "PTXSIM_CUBIN"
 
 typedef struct Variable {
     Module *module;
@@ -21,8 +23,9 @@ static Map variables; // By the addresses that programs know them by.
 
 static SimVariable locate(const Variable *variable) {
     SimVariable found;
-    if (!sim_find_variable(variable->module->program, variable->name, &found))
-        sim_refuse("the program's PTX does not define its variable %s", variable->name);
+    if (!find_module_variable(variable->module, variable->name, &found))
+        sim_refuse("the program's %s does not define its variable %s",
+                   settings()->runs_sass ? "cubin" : "PTX", variable->name);
     return found;
 }
 
@@ -34,10 +37,10 @@ static const char *owner_of(const Module *module) {
 }
 
 void load_registered_module(Module *module) {
-    if (module->program)
+    if (module->program || module->machine_code)
         return;
     Code code = {0};
-    const char *replacement = getenv(REPLACEMENT_VARIABLE);
+    const char *replacement = getenv(settings()->runs_sass ? CUBIN_VARIABLE : PTX_VARIABLE);
     if (replacement)
         add_file(&code, replacement);
     else

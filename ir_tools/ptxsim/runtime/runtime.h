@@ -141,12 +141,14 @@ typedef struct {
     Arena arena;
     VECTOR(SimSource) sources;
     Cubin cubin;
+    struct SassProgram *machine_code; // Under --sass, in place of the sources.
 } Code;
 
 struct Module {
     const FatbinWrapper *wrapper; // Null for a module that the program loaded itself.
     const Context *context;       // Null unless it goes with one.
     SimProgram *program;
+    struct SassProgram *machine_code; // Under --sass, in place of the program.
     Cubin cubin;
     Map kernels; // By name.
     VECTOR(struct Variable *) managed;
@@ -166,13 +168,18 @@ struct Kernel {
 // word and several modules of PTX, each ended by a NUL, and then one more NUL.
 #define LINKED_IMAGE_TAG "\177ptxsim"
 
-// Each refuses an input that holds no PTX. The name is for messages, and must last.
+// Each refuses an input that holds nothing to run. The name is for messages, and must last.
 void add_image(Code *code, const void *image, const char *name);
 void add_bytes(Code *code, const char *bytes, size_t size, const char *name);
 void add_file(Code *code, const char *path);
 void load_module(Module *module, Code *code); // Releases the code.
 void reset_modules(void);                     // Those that no context owns.
 bool is_module(const Module *module);         // One that was registered, or is loaded now.
+
+// As sim_find_kernel and its companions, for PTX or machine code.
+SimKernel *find_module_kernel(const Module *module, const char *name);
+bool find_module_variable(const Module *module, const char *name, SimVariable *variable);
+size_t list_module_kernels(const Module *module, const char **names, size_t capacity);
 
 Kernel *kernel_named(Module *module, const char *text); // The same handle each time.
 void name_kernel(const void *stub, Kernel *kernel);

@@ -116,7 +116,7 @@ typedef struct {
 
     // Set by `prepare`. The kernel's section comes first, then those that it can call.
     SassInstruction *instructions;
-    uint32_t instruction_count;
+    uint32_t instruction_count, own_count;
 
     uint32_t parameter_offset; // In bank 0.
     SassBank banks[SASS_BANK_COUNT];

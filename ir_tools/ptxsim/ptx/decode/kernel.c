@@ -133,7 +133,7 @@ PtxKernel *make_kernel(Symbol *function, uint32_t row_lanes) {
                                         .constant_bytes = constant_bytes_of(function->module),
                                         .target = function->module->target,
                                         .cluster = function->cluster};
-    kernel->base.static_shared_start = SHARED_BYTES;
+    kernel->base.static_shared_start = kernel->base.static_shared_end = SHARED_BYTES;
     kernel->base.dynamic_shared = (Region){window_of(SPACE_SHARED) + DYNAMIC_SHARED_START,
                                            .space = SPACE_SHARED, .name = "dynamic shared memory"};
     PUSH(&sim_arena, kernel->base.shared_regions, &kernel->base.dynamic_shared);

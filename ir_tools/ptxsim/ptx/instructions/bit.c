@@ -1,6 +1,7 @@
 // Logic, shifts and bit fields.
 
 #include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
+#include "ir_tools/ptxsim/ptx/instructions/permute.h"
 
 static const uint64_t NOT_FOUND = 0xffffffff;
 
@@ -97,21 +98,6 @@ static void run_look_up_and_test(Warp *warp, const Instruction *instruction, Lan
             instruction->form->variants[0] ? value || other : value && other;
     }
 }
-
-static inline uint64_t permute(uint64_t bytes, uint64_t selectors) {
-    uint64_t result = 0;
-    for (unsigned index = 0; index < 4; index++, selectors >>= 4) {
-        uint64_t byte = bytes >> (selectors & 7) * 8 & 0xff;
-        result |= (selectors & 8 ? (byte >> 7) * 0xff : byte) << index * 8;
-    }
-    return result;
-}
-
-static const uint16_t mode_selectors[][4] = {
-    {0x3210, 0x4321, 0x5432, 0x6543}, {0x5670, 0x6701, 0x7012, 0x0123},
-    {0x0000, 0x1111, 0x2222, 0x3333}, {0x3210, 0x3211, 0x3222, 0x3333},
-    {0x0000, 0x1110, 0x2210, 0x3210}, {0x1010, 0x3232, 0x1010, 0x3232},
-};
 
 static LANEWISE(run_permute, permute(joined(A, B), C));
 static LANEWISE(run_permute_by_mode,

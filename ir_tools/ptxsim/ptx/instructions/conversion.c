@@ -1,17 +1,12 @@
 // cvt. An integer result is extended to 64 bits, since its register may be wider than its type.
 
-#include "ir_tools/ptxsim/ptx/instructions/formats.h"
+#include "ir_tools/ptxsim/ptx/instructions/conversion.h"
 #include "ir_tools/ptxsim/ptx/instructions/lanewise.h"
 
 #include <math.h>
 
 static inline __int128 integer_value(const Type *type, uint64_t bits) {
     return type->sign ? (__int128)(int64_t)extend(type, bits) : (__int128)(bits & type->mask);
-}
-
-static inline uint64_t clamp_to(const Type *type, __int128 value) {
-    __int128 least = -(__int128)type->sign, most = type->mask - type->sign;
-    return (uint64_t)MAX(MIN(value, most), least);
 }
 
 static VECTORIZED(run_resize, extend(type, extend(type + 1, A)));
@@ -39,16 +34,7 @@ static uint64_t result_bits(const Form *form, double value) {
     return float_result(&unflushed, form->types, value);
 }
 
-static inline double round_to_integer(Rounding rounding, double value) {
-    switch (rounding) {
-    case ROUND_TO_ZERO: return trunc(value);
-    case ROUND_DOWN: return floor(value);
-    case ROUND_UP: return ceil(value);
-    default: return nearbyint(value);
-    }
-}
-
-static uint64_t float_to_integer(const Form *form, uint64_t source) {
+uint64_t float_to_integer(const Form *form, uint64_t source) {
     const Type *type = form->types;
     double value = round_to_integer(form->rounding, source_value(form, source, 0));
     if (isnan(value))
@@ -61,7 +47,7 @@ static uint64_t float_to_integer(const Form *form, uint64_t source) {
 }
 
 // Cuts the integer to a double's 53 bits. For a narrower format a sticky bit stands for the rest.
-static uint64_t integer_to_float(const Form *form, uint64_t source) {
+uint64_t integer_to_float(const Form *form, uint64_t source) {
     __int128 value = integer_value(&form->types[1], source);
     bool is_negative = value < 0;
     uint64_t magnitude = (uint64_t)(is_negative ? -value : value);
@@ -77,7 +63,7 @@ static uint64_t integer_to_float(const Form *form, uint64_t source) {
     return result_bits(form, is_negative ? -rounded : rounded);
 }
 
-static uint64_t convert_elements(const Form *form, uint64_t source) {
+uint64_t convert_elements(const Form *form, uint64_t source) {
     uint64_t packed = 0;
     for (unsigned element = 0; element < form->types->count; element++)
         packed |= result_bits(form, source_value(form, source, element))

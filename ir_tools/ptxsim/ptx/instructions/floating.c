@@ -38,15 +38,6 @@ static LANEWISE(run_double_magnitude, isnan(as_double(A)) ? A : A & ~sign_bits(t
 // In the order of the opcodes in the patterns below.
 typedef enum { ADD, SUB, MUL, FMA, MAD, DIV, RCP, SQRT, NEG, ABS, MINIMUM, MAXIMUM } Operation;
 
-// The product of two narrow numbers is exact, and Knuth's TwoSum gives the error of the sum.
-static double fuse_to_odd(double a, double b, double c) {
-    double product = a * b, sum = product + c, part = sum - product;
-    double error = (product - (sum - part)) + (c - part);
-    if (!isfinite(sum) || error == 0 || double_bits(sum) & 1)
-        return sum;
-    return nextafter(sum, copysign(INFINITY, error));
-}
-
 static double choose(const Form *form, Operation operation, double a, double b) {
     if (HAS(form, NAN) && (isnan(a) || isnan(b)))
         return NAN;

@@ -107,6 +107,15 @@ double float_maximum(double a, double b) {
     return isnan(b) || a > b || (a == b && !signbit(a)) ? a : b;
 }
 
+// The product of two narrow numbers is exact, and Knuth's TwoSum gives the error of the sum.
+double fuse_to_odd(double a, double b, double c) {
+    double product = a * b, sum = product + c, part = sum - product;
+    double error = (product - (sum - part)) + (c - part);
+    if (!isfinite(sum) || error == 0 || double_bits(sum) & 1)
+        return sum;
+    return nextafter(sum, copysign(INFINITY, error));
+}
+
 void set_host_rounding(Rounding rounding) {
     static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD, FE_TONEAREST};
     fesetround(modes[rounding]);

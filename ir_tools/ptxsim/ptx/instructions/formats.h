@@ -50,5 +50,8 @@ uint64_t float_result(const Form *form, const Type *type, double value);
 double float_minimum(double a, double b);
 double float_maximum(double a, double b);
 
+// a * b + c for narrow numbers, rounded to odd, so that rounding it again is harmless.
+double fuse_to_odd(double a, double b, double c);
+
 // Rounds the host's own arithmetic in that direction. Whoever changes it sets it back to nearest.
 void set_host_rounding(Rounding rounding);

@@ -15,10 +15,6 @@ bool assemble_whole_warp(Warp *warp, Lanes lanes, Team *team) {
     return assemble_team(warp, lanes, NULL, team);
 }
 
-static unsigned elements_per_register(const Type *type) {
-    return MAX(32 / type->bits, 1);
-}
-
 Fragment describe_fragment(Warp *warp, unsigned list, const Type *type, Role role, Layout layout) {
     const Instruction *instruction = warp->instruction;
     Shape shape = shape_of(instruction->form);
@@ -36,17 +32,6 @@ Fragment describe_fragment(Warp *warp, unsigned list, const Type *type, Role rol
         refuse_instruction(warp, "a fragment has %u registers, not %u",
                            instruction->list_sizes[list], fragment.register_count);
     return fragment;
-}
-
-// Four lanes share a row of A or C, or a column of B. Further registers go down, then along k.
-static unsigned tiled_position(const Fragment *fragment, unsigned lane, unsigned element) {
-    unsigned run = fragment->role == MATRIX_C ? 2 : elements_per_register(fragment->type);
-    unsigned tile = element / run, along = lane % 4 * run + element % run;
-    if (fragment->role == MATRIX_B)
-        return (tile * 4 * run + along) * fragment->columns + lane / 4;
-    unsigned tiles_down = fragment->rows / 8;
-    return (tile % tiles_down * 8 + lane / 4) * fragment->columns + tile / tiles_down * 4 * run +
-           along;
 }
 
 static unsigned quarter_position(const Fragment *fragment, unsigned lane, unsigned element) {

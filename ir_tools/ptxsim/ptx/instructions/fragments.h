@@ -2,18 +2,7 @@
 #pragma once
 
 #include "ir_tools/ptxsim/ptx/instructions/team.h"
-
-typedef enum { MATRIX_A, MATRIX_B, MATRIX_C } Role;
-
-typedef enum {
-    LAYOUT_TILED,    // mma's, in all shapes but the next.
-    LAYOUT_QUARTERS, // That of mma.m8n8k4 on halves, where each quarter of the warp has a product.
-    LAYOUT_OPAQUE,   // wmma's, which the manual leaves open.
-} Layout;
-
-typedef struct {
-    unsigned m, n, k;
-} Shape;
+#include "ir_tools/ptxsim/ptx/instructions/tiles.h"
 
 // The choices of a pattern's first variant.
 #define SHAPES                                                                                     \
@@ -23,15 +12,6 @@ typedef struct {
 Shape shape_of(const Form *form);
 
 enum { MAX_ELEMENTS = 16 * 256 };
-
-typedef struct {
-    const Type *type;
-    Role role;
-    Layout layout;
-    bool is_column_major;
-    unsigned rows, columns;
-    unsigned first_operand, register_count;
-} Fragment;
 
 // Describes the operand list at that index, and checks its length.
 Fragment describe_fragment(Warp *warp, unsigned list, const Type *type, Role role, Layout layout);

@@ -3,14 +3,6 @@
 
 #include "ir_tools/ptxsim/ptx/warp/warp.h"
 
-// The x86-64 baseline has only 128-bit vectors and no fused multiply-add, so GCC adds a copy of the
-// function for processors that have more.
-#if defined(__x86_64__) && !defined(__clang__)
-#define ALSO_FOR(extension) __attribute__((target_clones(extension, "default")))
-#else
-#define ALSO_FOR(extension)
-#endif
-
 // A whole warp takes a loop of fixed length, which the host's compiler can vectorize.
 #define IN_EACH_LANE(lane, lanes, statement)                                                       \
     do {                                                                                           \

@@ -207,11 +207,3 @@ void locate_lanes(Warp *warp, Address *address, Lanes lanes, AccessRequest reque
     if (region != remembered)
         __atomic_store_n(&address->region, region, __ATOMIC_RELAXED);
 }
-
-const char *locate_string(Warp *warp, unsigned lane, uint64_t address, size_t limit) {
-    AccessRequest byte = {1, 1, ACCESS_READ};
-    for (size_t length = 0; length < limit; length++)
-        if (!*locate(warp, lane, SPACE_GENERIC, address + length, byte))
-            break;
-    return limit ? (const char *)locate(warp, lane, SPACE_GENERIC, address, byte) : "";
-}

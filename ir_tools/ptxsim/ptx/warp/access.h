@@ -19,9 +19,6 @@ uint8_t *locate(Warp *warp, unsigned lane, Space space, uint64_t address, Access
 // Stores to bytes that were located, and tells the race check.
 void write_bytes(Warp *warp, unsigned lane, uint8_t *bytes, const void *data, unsigned size);
 
-// A string at a generic address, checked up to its NUL or to `limit` bytes.
-const char *locate_string(Warp *warp, unsigned lane, uint64_t address, size_t limit);
-
 // These tell the race check. `bytes` may be in any memory.
 void note_read(Warp *warp, unsigned lane, const uint8_t *bytes, unsigned size);
 

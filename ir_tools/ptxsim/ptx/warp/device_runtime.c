@@ -1,6 +1,7 @@
 // The CUDA runtime that kernels call, to launch other kernels.
 
 #include "ir_tools/ptxsim/device/launch.h"
+#include "ir_tools/ptxsim/device/system_calls.h"
 #include "ir_tools/ptxsim/ptx/warp/access.h"
 #include "ir_tools/ptxsim/ptx/warp/system_calls.h"
 
@@ -118,6 +119,10 @@ static uint64_t allocate_memory(Warp *warp, unsigned lane, const uint64_t *argum
     return address ? SUCCESS : fail(warp, lane, NO_MEMORY);
 }
 
+static uint64_t free_memory(Warp *warp, unsigned lane, const uint64_t *arguments) {
+    return call_free(thread_of(warp, lane), arguments);
+}
+
 static uint64_t succeed(Warp *warp, unsigned lane, const uint64_t *arguments) {
     (void)warp, (void)lane, (void)arguments;
     return SUCCESS;
@@ -133,7 +138,7 @@ const SystemCall device_runtime_calls[] = {
     {"__cudaCDP2GetErrorString", 1, describe_error},
     {"__cudaCDP2GetDevice", 1, get_device},
     {"__cudaCDP2Malloc", 2, allocate_memory},
-    {"__cudaCDP2Free", 1, call_free},
+    {"__cudaCDP2Free", 1, free_memory},
     {"__cudaCDP2StreamCreateWithFlags", 2, create_handle},
     {"__cudaCDP2EventCreateWithFlags", 2, create_handle},
     {"__cudaCDP2StreamDestroy", 1, succeed},

@@ -1,6 +1,6 @@
 // A warp of PTX as the device sees it.
 
-#include "ir_tools/ptxsim/ptx/warp/warp.h"
+#include "ir_tools/ptxsim/ptx/warp/access.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -110,6 +110,10 @@ static unsigned select_lane(void *state) {
     return first_lane(warp->path->lanes);
 }
 
+static const uint8_t *read_memory(void *warp, unsigned lane, uint64_t address, unsigned size) {
+    return locate(warp, lane, SPACE_GENERIC, address, (AccessRequest){size, size, ACCESS_READ});
+}
+
 const Engine ptx_engine = {
     .prepare = prepare,
     .make_warp = make_warp,
@@ -120,4 +124,5 @@ const Engine ptx_engine = {
     .hash_warp = hash_warp,
     .describe_place = describe_place,
     .select_lane = select_lane,
+    .read_memory = read_memory,
 };

@@ -12,13 +12,8 @@ typedef struct {
     uint64_t (*run)(Warp *warp, unsigned lane, const uint64_t *arguments);
 } SystemCall;
 
-uint64_t call_free(Warp *warp, unsigned lane, const uint64_t *arguments);
-
 // A structure of 12 bytes takes two arguments' places.
 enum { MAX_SYSTEM_ARGUMENTS = 12 };
 
 // device_runtime.c: the functions that a kernel launches kernels with. They end with an empty row.
 extern const SystemCall device_runtime_calls[];
-
-// printf.c: returns what vprintf does.
-int device_printf(Warp *warp, unsigned lane, uint64_t format, uint64_t arguments);

@@ -2,9 +2,7 @@
 // buffer, where every argument is at its natural alignment.
 
 #include "ir_tools/ptxsim/device/output.h"
-#include "ir_tools/ptxsim/ptx/instructions/formats.h"
-#include "ir_tools/ptxsim/ptx/warp/access.h"
-#include "ir_tools/ptxsim/ptx/warp/system_calls.h"
+#include "ir_tools/ptxsim/device/system_calls.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -12,20 +10,36 @@
 #include <string.h>
 
 typedef struct {
-    Warp *warp;
-    unsigned lane;
+    Thread thread;
     FILE *stream;
     const char *format;
     uint64_t next_argument;
     int argument_count;
 } Printer;
 
+static const uint8_t *read_memory(Thread thread, uint64_t address, unsigned size) {
+    return engine_of(thread.block)
+        ->read_memory(thread.block->warps[thread.warp], thread.lane, address, size);
+}
+
+const char *locate_string(Thread thread, uint64_t address, size_t limit) {
+    for (size_t length = 0; length < limit; length++)
+        if (!*read_memory(thread, address + length, 1))
+            break;
+    return limit ? (const char *)read_memory(thread, address, 1) : "";
+}
+
 static uint64_t take_argument(Printer *printer, unsigned size) {
     uint64_t address = align_up(printer->next_argument, size), value = 0;
-    AccessRequest request = {size, size, ACCESS_READ};
-    memcpy(&value, locate(printer->warp, printer->lane, SPACE_GENERIC, address, request), size);
+    memcpy(&value, read_memory(printer->thread, address, size), size);
     printer->next_argument = address + size;
     printer->argument_count++;
+    return value;
+}
+
+static double take_double(Printer *printer) {
+    double value;
+    memcpy(&value, &(uint64_t){take_argument(printer, sizeof value)}, sizeof value);
     return value;
 }
 
@@ -69,7 +83,7 @@ static int print_conversion(Printer *printer) {
                        strchr("di", letter) ? (uint64_t)sign_extend(value, bits) : value);
     }
     if (letter && strchr("aAeEfFgG", letter))
-        return fprintf(stream, format, width, precision, as_double(take_argument(printer, 8)));
+        return fprintf(stream, format, width, precision, take_double(printer));
     if (letter == 'c')
         return fprintf(stream, format, width, precision, (int)take_argument(printer, 4));
     if (letter == 'p')
@@ -78,18 +92,17 @@ static int print_conversion(Printer *printer) {
         uint64_t address = take_argument(printer, 8);
         size_t limit = precision < 0 ? SIZE_MAX : (size_t)precision;
         return fprintf(stream, format, width, precision,
-                       address ? locate_string(printer->warp, printer->lane, address, limit)
-                               : "(null)");
+                       address ? locate_string(printer->thread, address, limit) : "(null)");
     }
     return fprintf(stream, "%%%.*s", letter == '%' ? 0 : (int)(printer->format - start), start);
 }
 
-int device_printf(Warp *warp, unsigned lane, uint64_t format, uint64_t arguments) {
+int device_printf(Thread thread, uint64_t format, uint64_t arguments) {
     if (!format)
         return -1;
-    bool is_main = warp->block->launch->is_main;
-    Printer printer = {warp, lane, is_main ? stdout : device_output(),
-                       locate_string(warp, lane, format, SIZE_MAX), .next_argument = arguments};
+    bool is_main = thread.block->launch->is_main;
+    Printer printer = {thread, is_main ? stdout : device_output(),
+                       locate_string(thread, format, SIZE_MAX), .next_argument = arguments};
     int byte_count = 0;
     while (*printer.format) {
         size_t length = strcspn(printer.format, "%");
