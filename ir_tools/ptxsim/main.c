@@ -4,6 +4,7 @@
 #include "common/support/vector.h"
 #include "ir_tools/ptxsim/command.h"
 #include "ir_tools/ptxsim/device/settings.h"
+#include "ir_tools/ptxsim/timing/model.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -19,6 +20,11 @@ static const char usage[] =
     "       ptxsim [options] --kernel NAME FILE.ptx... [VALUE...]   launch one kernel\n"
     "\n"
     "  --sass               run the program's machine code, and check it for hazards\n"
+    "  --cycles FILE        time it on a model of an H100, and write each kernel's cycles\n"
+    "  --profile FILE       likewise, and write stalls and cycles by source line as JSON\n"
+    "  --sms N              with those: model N multiprocessors (default 16)\n"
+    "  --max-launches N     with those: end the program after N launches\n"
+    "  --max-blocks N       with those: end the program after N blocks\n"
     "  --error-exitcode N   exit with N in place of 0 after a fault or error (default 1)\n"
     "  --races              report races in shared memory\n"
     "  --global-races       report races in global memory too\n"
@@ -88,13 +94,14 @@ static void set_path(const char *variable, const char *path) {
     free(folder);
 }
 
-static void set_stats_path(const char *path) {
+// A program that launches nothing leaves the file as it is made here.
+static void start_report(const char *variable, const char *path, const char *empty_text) {
     FILE *file = fopen(path, "w");
     if (!file)
         sim_refuse("cannot write '%s': %s", path, strerror(errno));
-    fputs("kernel\tinstruction\tcount\n", file);
+    fputs(empty_text, file);
     fclose(file);
-    set_path(SIM_STATS_VARIABLE, path);
+    set_path(variable, path);
 }
 
 static Options parse_options(int count, char **words) {
@@ -117,16 +124,27 @@ static Options parse_options(int count, char **words) {
         {"cluster", required_argument, NULL, 'c'},
         {"shared", required_argument, NULL, 'd'},
         {"sass", no_argument, NULL, 'm'},
+        {"cycles", required_argument, NULL, 'C'},
+        {"profile", required_argument, NULL, 'P'},
+        {"sms", required_argument, NULL, 'M'},
+        {"max-launches", required_argument, NULL, 'L'},
+        {"max-blocks", required_argument, NULL, 'B'},
         {"fuse", no_argument, NULL, 'f'},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
     Options options = {.launch = {.grid = {1, 1, 1}, .block = {1, 1, 1}}};
-    bool has_shape = false;
+    bool has_shape = false, sets_up_model = false;
     for (int option; (option = getopt_long(count, words, "+h", known, NULL)) != -1;) {
         has_shape |= strchr("gbcd", option) != NULL;
+        sets_up_model |= strchr("MLB", option) != NULL;
         switch (option) {
-        case 's': set_stats_path(optarg); break;
+        case 's': start_report(SIM_STATS_VARIABLE, optarg, "kernel\tinstruction\tcount\n"); break;
+        case 'C': start_report(CYCLES_VARIABLE, optarg, CYCLES_HEADER); break;
+        case 'P': start_report(PROFILE_VARIABLE, optarg, EMPTY_PROFILE); break;
+        case 'M': set_number("sms", SMS_VARIABLE, optarg, 1, MAX_MODELLED_SMS); break;
+        case 'L': set_number("max-launches", MAX_LAUNCHES_VARIABLE, optarg, 1, UINT32_MAX); break;
+        case 'B': set_number("max-blocks", MAX_BLOCKS_VARIABLE, optarg, 1, UINT32_MAX); break;
         case 'r': setenv(SIM_RACES_VARIABLE, "1", true); break;
         case 'R': setenv(SIM_GLOBAL_RACES_VARIABLE, "1", true); break;
         case 'u': setenv(SIM_UNINITIALIZED_VARIABLE, "1", true); break;
@@ -154,6 +172,8 @@ static Options parse_options(int count, char **words) {
     if (has_shape && !options.kernel)
         sim_refuse("--grid, --block, --cluster and --shared go with --kernel");
     settings(); // Refuses what is wrong with them before the program starts.
+    if (sets_up_model && !settings()->models_time)
+        sim_refuse("--sms, --max-launches and --max-blocks go with --cycles or --profile");
     return options;
 }
 
@@ -185,7 +205,7 @@ int main(int count, char **words) {
     if (!is_ptx(words[optind]))
         run_program(words + optind);
     if (settings()->runs_sass)
-        sim_refuse("--sass takes a CUDA program, not '%s'", words[optind]);
+        sim_refuse("--sass, --cycles and --profile take a CUDA program, not '%s'", words[optind]);
 
     VECTOR(SimSource) sources = {0};
     for (; is_ptx(words[optind]); optind++)

@@ -3,7 +3,8 @@
 PTXSIM_ENGINE := $(BUILD)/libptxsim.a
 PTXSIM_OBJECTS := $(call objects_in,$(addprefix ir_tools/ptxsim/,device ptx/load ptx/decode \
     ptx/warp ptx/instructions))
-SASS_OBJECTS := $(call objects_in,$(addprefix ir_tools/ptxsim/,sass sass/load sass/instructions))
+SASS_OBJECTS := $(call objects_in,$(addprefix ir_tools/ptxsim/,sass sass/load sass/instructions \
+    timing))
 
 # Each operation must round once, in the mode that its instruction names.
 $(PTXSIM_OBJECTS) $(SASS_OBJECTS): OBJECT_FLAGS := -fPIC -fvisibility=hidden -ffp-contract=off \

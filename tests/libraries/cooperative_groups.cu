@@ -42,7 +42,7 @@ __global__ void rotate_twice(int *values, int *scratch) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int blocks = sized(4, 1 << 17), count = blocks * THREADS;
+    const int blocks = sized(4, 256, 1 << 17), count = blocks * THREADS;
     Buffer<int> input(count, below(100)), output(count), holders(count, filled_with(0)),
         counter(1, filled_with(0));
     run("tiles", [&] { tiles<<<blocks, THREADS>>>(output.device, input.device); });
@@ -59,7 +59,7 @@ int main(int argc, char **argv) {
     const int tickets = sum_over(count, [&](int i) { return input[i] % 3 == 0; });
     expect_equal("holders", holders, [&](int ticket) { return ticket < tickets; });
 
-    const int resident = sized(4, 16) * THREADS;
+    const int resident = sized(4, 4, 16) * THREADS;
     Buffer<int> values(resident, below(1000));
     void *arguments[] = {&values.device, &output.device};
     run("rotate_twice", [&] {

@@ -55,7 +55,7 @@ __global__ void block_histogram(unsigned *counts, const int *values) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int blocks = sized(2, 1 << 14), count = blocks * TILE;
+    const int blocks = sized(2, 128, 1 << 14), count = blocks * TILE;
     Buffer<float> keys(count, uniform());
     run("block_sort", [&] { block_sort<<<blocks, THREADS>>>(keys.device); });
     for (int first = 0; first < count; first += TILE)

@@ -19,7 +19,7 @@ template <typename Call> void run_with_storage(const char *name, Call call) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(10000, 1 << 23), bins = 40;
+    const int count = sized(10000, 1 << 17, 1 << 23), bins = 40;
     Buffer<unsigned short> keys(count, below(65536)), sorted_keys(count);
     Buffer<int> places(count, [](int i) { return i; }), sorted_places(count);
     run_with_storage("cub::DeviceRadixSort", [&](void *storage, size_t &bytes) {

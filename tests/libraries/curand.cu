@@ -24,7 +24,7 @@ template <typename State> __global__ void draw_all(double *sums) {
 }
 
 template <typename State> void check(const char *name) {
-    Buffer<double> sums(sized(32, 1 << 18));
+    Buffer<double> sums(sized(32, 1 << 12, 1 << 18));
     run(name, [&] { draw_all<State><<<sums.count / 32, 32>>>(sums.device); });
     expect_near(name, sums, 2e-5, draw<State>);
 }

@@ -22,7 +22,7 @@ __global__ void solve_all(float *solutions, const float *numbers) {
 }
 
 static void check_matrices() {
-    const int count = sized(128, 1 << 21);
+    const int count = sized(128, 1 << 14, 1 << 21);
     Buffer<float> numbers(9 * count, uniform()), solutions(3 * count);
     run("solve_all", [&] { solve_all<<<count / 128, 128>>>(solutions.device, numbers.device); });
     expect_near("solutions", solutions, 1e-5,
@@ -30,7 +30,7 @@ static void check_matrices() {
 }
 
 static void check_tensors() {
-    const int rows = sized(40, 4096), columns = sized(30, 4000);
+    const int rows = sized(40, 512, 4096), columns = sized(30, 250, 4000);
     Buffer<float> a(rows * columns, uniform()), b(rows, uniform()), c(rows * columns), sums(rows);
     Eigen::GpuStreamDevice stream;
     Eigen::GpuDevice device(&stream);

@@ -26,7 +26,7 @@ __global__ void shade_all(glm::vec3 *colours, const float *numbers) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(128, 1 << 22);
+    const int count = sized(128, 1 << 14, 1 << 22);
     Buffer<float> numbers(4 * count, uniform()), colours(3 * count);
     run("shade_all",
         [&] { shade_all<<<count / 128, 128>>>((glm::vec3 *)colours.device, numbers.device); });

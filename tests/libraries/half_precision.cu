@@ -25,7 +25,7 @@ template <typename Real> __global__ void count_positive(Real *counts, const Real
 }
 
 template <typename Real, typename Pair> void check(const char *const names[3], double precision) {
-    const int count = sized(1024, 1 << 24);
+    const int count = sized(1024, 1 << 16, 1 << 24);
     Buffer<Real> x(count, uniform(-4, 4)), y(count, uniform(-4, 4)),
         counts(count / 128, filled_with(0.0f));
     run(names[0], [&] {

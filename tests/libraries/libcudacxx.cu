@@ -70,7 +70,7 @@ __global__ void escapes(double *output) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int threads = sized(2, 64) * THREADS, tiles = sized(6, 1 << 18);
+    const int threads = sized(2, 4, 64) * THREADS, tiles = sized(6, 512, 1 << 18);
     Buffer<int> results(5, [](int i) { return i == 2; });
     run("count_atomically",
         [&] { count_atomically<<<threads / THREADS, THREADS>>>(results.device); });
@@ -80,8 +80,9 @@ int main(int argc, char **argv) {
     expect_equal("results", results, [&](int i) { return wanted[i]; });
 
     Buffer<int> input(tiles * THREADS, below(1000)), output(tiles * THREADS);
-    run("reverse_tiles",
-        [&] { reverse_tiles<<<sized(2, 4096), THREADS>>>(output.device, input.device, tiles); });
+    run("reverse_tiles", [&] {
+        reverse_tiles<<<sized(2, 64, 4096), THREADS>>>(output.device, input.device, tiles);
+    });
     expect_equal("reversed", output, [&](int i) { return input[i ^ (THREADS - 1)]; });
 
     Buffer<double> summaries(tiles * THREADS);

@@ -19,7 +19,7 @@ template <typename Generator> __global__ void draw_all(uint64_t *output) {
 }
 
 template <typename Generator> void check(const char *name) {
-    Buffer<uint64_t> output(sized(128, 1 << 24));
+    Buffer<uint64_t> output(sized(128, 1 << 14, 1 << 24));
     run(name, [&] { draw_all<Generator><<<output.count / 128, 128>>>(output.device); });
     expect_equal(name, output, draw<Generator>);
 }

@@ -104,7 +104,7 @@ static void check_layers(int side) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int side = sized(32, 4096);
+    const int side = sized(32, 128, 4096);
     check_linear(side * side);
     check_image(side);
     check_layers(side);

@@ -19,7 +19,7 @@ struct Square {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(6000, 1 << 23), kinds = 50;
+    const int count = sized(6000, 1 << 17, 1 << 23), kinds = 50;
     Buffer<int> keys(count, below(kinds)), values(count, below(10)), sums(count);
     const auto device = thrust::device;
 

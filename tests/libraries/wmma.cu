@@ -28,7 +28,7 @@ __global__ void tensor_product(Output *c, const Input *a, const Input *b, int n)
 
 // Small whole numbers, so that every sum is exact.
 template <typename Input, typename Output> void check(const char *name) {
-    const int n = sized(64, 2048);
+    const int n = sized(64, 256, 2048);
     auto small = [](int) { return (float)(random_below(15) - 7); };
     Buffer<Input> a(n * n, small), b(n * n, small);
     Buffer<Output> c(n * n, small);

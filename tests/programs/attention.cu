@@ -39,7 +39,7 @@ __global__ void attention(float *__restrict__ output, const float *__restrict__ 
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int HEAD = 16, TILE = 32, length = sized(64, 1024), heads = sized(2, 512),
+    const int HEAD = 16, TILE = 32, length = sized(64, 128, 1024), heads = sized(2, 64, 512),
               count = heads * length * HEAD;
     Buffer<float> queries(count, uniform()), keys(count, uniform()), values(count, uniform()),
         output(count);

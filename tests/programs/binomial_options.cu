@@ -63,7 +63,7 @@ static double price_on_host(const Option &option) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(8, 1 << 18);
+    const int count = sized(8, 256, 1 << 18);
     Buffer<Option> options(count, random_option);
     Buffer<float> prices(count);
     run("binomial_options",

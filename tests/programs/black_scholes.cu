@@ -32,7 +32,7 @@ __global__ void black_scholes(float *call, float *put, const float *stock, const
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(2000, 1 << 25);
+    const int count = sized(2000, 1 << 17, 1 << 25);
     const float rate = 0.02f, volatility = 0.3f;
     Buffer<float> stock(count, uniform(5, 30)), strike(count, uniform(1, 100)),
         years(count, uniform(0.25f, 10)), call(count), put(count);

@@ -67,7 +67,7 @@ __global__ void nearest_neighbours(float *distances, const float2 *queries, cons
 
 // Coordinates are small whole numbers, so that every sum is exact and no tie is in doubt.
 static void check_means() {
-    const int count = sized(500, 1 << 21), clusters = 6, dimensions = 20;
+    const int count = sized(500, 1 << 14, 1 << 21), clusters = 6, dimensions = 20;
     Buffer<float> points(count * dimensions, below(8)), centres(clusters * dimensions, below(8)),
         sums(clusters * dimensions, filled_with(0));
     Buffer<int> membership(count);
@@ -89,7 +89,7 @@ static void check_means() {
 
     membership.download();
     run("sum_clusters", [&] {
-        sum_clusters<<<sized(2, 1056), 128, sums.memory.bytes>>>(
+        sum_clusters<<<sized(2, 16, 1056), 128, sums.memory.bytes>>>(
             sums.device, points.device, membership.device, count, clusters, dimensions);
     });
     expect_equal("sums", sums, [&](int i) {
@@ -100,7 +100,7 @@ static void check_means() {
 }
 
 static void check_neighbours() {
-    const int count = sized(128, 1 << 20), site_count = sized(60, 500);
+    const int count = sized(128, 1 << 14, 1 << 20), site_count = sized(60, 60, 500);
     Buffer<float> queries(2 * count, uniform()), sites(2 * site_count, uniform()),
         distances(count * NEIGHBOURS);
     run("nearest_neighbours", [&] {

@@ -38,7 +38,7 @@ __global__ void blur_columns(float *output, const float *input, int width, int h
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int width = sized(128, 8192), height = sized(32, 4096);
+    const int width = sized(128, 512, 8192), height = sized(32, 256, 4096);
     float taps[TAPS];
     for (float &tap : taps)
         tap = random_float();

@@ -72,7 +72,7 @@ static int cheapest_on_host(const int *costs, int columns, int step, int column)
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int pairs = sized(8, 1 << 18), columns = sized(700, 1 << 22);
+    const int pairs = sized(8, 256, 1 << 18), columns = sized(700, 1 << 14, 1 << 22);
     auto letter = [](int) { return "ACGT"[random_below(4)]; };
     Buffer<char> firsts(pairs * LENGTH, letter), seconds(pairs * LENGTH, letter);
     Buffer<short> scores(pairs);

@@ -82,7 +82,7 @@ __global__ void euler_fluxes(float *fluxes, const float *variables, const int *n
 }
 
 static void check_lattice() {
-    const int width = sized(64, 2048), height = sized(12, 2000), plane = width * height;
+    const int width = sized(64, 256, 2048), height = sized(12, 128, 2000), plane = width * height;
     Buffer<float> cells(9 * plane, uniform(0.05f, 0.2f)), next(9 * plane);
     run("lattice_boltzmann", [&] {
         lattice_boltzmann<<<dim3(width / 64, height), 64>>>(next.device, cells.device, width,
@@ -106,7 +106,7 @@ static void check_lattice() {
 }
 
 static void check_mesh() {
-    const int count = sized(512, 1 << 22);
+    const int count = sized(512, 1 << 14, 1 << 22);
     Buffer<float> variables(VARIABLES * count, [&](int i) {
         return i < count ? random_float(1, 2) : i < 4 * count ? random_float() : random_float(3, 4);
     });

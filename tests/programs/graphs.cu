@@ -39,7 +39,7 @@ __global__ void shorten_paths(unsigned *lengths, unsigned n, unsigned via) {
 }
 
 static void check_search() {
-    const int count = sized(1500, 1 << 22), blocks = blocks_for(count, 256);
+    const int count = sized(1500, 1 << 15, 1 << 22), blocks = blocks_for(count, 256);
     int edge_count = 0;
     Buffer<Node> nodes(count, [&](int) {
         Node node = {edge_count, 2 + random_below(8)};
@@ -78,7 +78,7 @@ static void check_search() {
 }
 
 static void check_paths() {
-    const int n = sized(32, 2048), steps = 32;
+    const int n = sized(32, 128, 2048), steps = 32;
     Buffer<unsigned> lengths(n * n, below(1000));
     run("shorten_paths", [&] {
         for (int via = 0; via < steps; via++)

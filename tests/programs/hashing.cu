@@ -87,7 +87,7 @@ __global__ void look_up_keys(unsigned *results, const Word *slots, const unsigne
 }
 
 static void check_streams() {
-    const int count = sized(256, 1 << 21), length = 64;
+    const int count = sized(256, 1 << 14, 1 << 21), length = 64;
     const Key key = {{1, 2, 3, 0x80000000, 5, 6, 0xffffffff, 8}};
     Buffer<uint32_t> text(count * 16, [](int) { return random_bits(); }), checksums(count);
     run("crc32", [&] {
@@ -109,7 +109,8 @@ static void check_streams() {
 }
 
 static void check_table() {
-    const int count = sized(2048, 1 << 23), distinct = count / 2, capacity = distinct * 3 / 2 + 1;
+    const int count = sized(2048, 1 << 15, 1 << 23), distinct = count / 2,
+              capacity = distinct * 3 / 2 + 1;
     const Word SPREAD = 0x100000001b3;
     Buffer<Word> keys(count, [&](int) { return (1 + random_below(distinct)) * SPREAD; }),
         slots(capacity, filled_with(0));

@@ -43,18 +43,18 @@ __global__ void histogram_edges(int *histogram, const float *values, int count, 
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(20000, 1 << 26);
+    const int count = sized(20000, 1 << 20, 1 << 26);
     Buffer<unsigned char> bytes(count, below(BINS));
     Buffer<unsigned> byte_counts(BINS, filled_with(0));
     run("histogram_bytes", [&] {
-        histogram_bytes<<<sized(3, 1056), 192>>>(byte_counts.device, (uchar4 *)bytes.device,
-                                                 count / 4);
+        histogram_bytes<<<sized(3, 16, 1056), 192>>>(byte_counts.device, (uchar4 *)bytes.device,
+                                                     count / 4);
     });
     for (int i = 0; i < count; i++)
         byte_counts[bytes[i]]++;
     expect_equal("histogram_bytes", byte_counts, [&](int bin) { return byte_counts[bin]; });
 
-    const int bins = sized(50, 4000), samples = count / 8;
+    const int bins = sized(50, 4000, 4000), samples = count / 8;
     Buffer<float> values(samples, below(bins * bins)),
         edges(bins, [](int bin) { return bin * bin; });
     Buffer<int> counts(bins, filled_with(0));

@@ -63,7 +63,8 @@ __global__ void match_blocks(unsigned short *differences, const Pixel *pixels, i
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int width = sized(64, 8192), height = sized(64, 4096), count = width * height, shift = 3;
+    const int width = sized(64, 512, 8192), height = sized(64, 256, 4096), count = width * height,
+              shift = 3;
     const dim3 grid(width / 32, height / 8), block(32, 8);
     Buffer<Pixel> input(3 * count, below(256)), output(count);
     const Image image = {input.device, width, height}, on_host = {input.host, width, height};

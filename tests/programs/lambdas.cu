@@ -70,7 +70,7 @@ __global__ void assign(float *output, Expression expression, int count) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(6000, 36 << 20), rows = count / 6;
+    const int count = sized(6000, 3 << 16, 36 << 20), rows = count / 6;
     Buffer<float> x(count, uniform()), y(count, uniform()), z(count);
 
     float scale = 2.5f, *output = z.device;

@@ -52,7 +52,8 @@ __global__ void eliminate(float *a, int n, int pivot) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int n = sized(90, 4096), depth = sized(24, 64), pivot = 2, blocks = blocks_for(n, 32);
+    const int n = sized(90, 256, 4096), depth = sized(24, 64, 64), pivot = 2,
+              blocks = blocks_for(n, 32);
     const dim3 grid(blocks, blocks_for(n, 8)), block(32, 8);
     Buffer<float> a(n * n, uniform(0.5f, 1)), c(n * n, uniform()), x(n, uniform()), y(n, uniform());
 

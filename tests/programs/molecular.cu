@@ -44,7 +44,7 @@ __global__ void coulomb_potential(float *potential, int charge_count, float spac
 }
 
 static void check_forces() {
-    const int count = sized(256, 1 << 19), neighbour_count = sized(24, 64);
+    const int count = sized(256, 1 << 13, 1 << 19), neighbour_count = sized(24, 64, 64);
     Buffer<double> positions(3 * count, uniform(0, 6)), forces(3 * count);
     Buffer<int> neighbours(count * neighbour_count,
                            [&](int i) { return (i + 1 + random_below(count - 1)) % count; });
@@ -66,7 +66,8 @@ static void check_forces() {
 }
 
 static void check_potential() {
-    const int side = sized(64, 2048), rows = sized(8, 2048), charge_count = sized(50, MAX_CHARGES);
+    const int side = sized(64, 256, 2048), rows = sized(8, 256, 2048),
+              charge_count = sized(50, 100, MAX_CHARGES);
     static float4 atoms[MAX_CHARGES];
     for (float4 &atom : atoms)
         atom = {random_float(0, 8), random_float(0, 8), random_float(1, 8), random_float()};

@@ -47,7 +47,7 @@ __global__ void integrate(double *areas, const double *limits, int pieces) {
 }
 
 template <typename Real> void check_options(const char *name, double tolerance) {
-    const int paths = sized(128, 1 << 21), steps = 24;
+    const int paths = sized(128, 1 << 14, 1 << 21), steps = 24;
     const Real drift = 0.001f, shock = 0.04f, strike = 0.9f;
     Buffer<Real> payoffs(paths);
     run(name,
@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
     check_options<float>("asian_options<float>", 1e-5);
     check_options<double>("asian_options<double>", 1e-13);
 
-    const int count = sized(64, 1 << 20);
+    const int count = sized(64, 1 << 14, 1 << 20);
     Buffer<double> limits(count, uniform(0, 3)), areas(count);
     run("integrate", [&] { integrate<<<count / 64, 64>>>(areas.device, limits.device, 64); });
     expect_near("areas", areas, 5e-5, [&](int i) { return erf(limits[i] / M_SQRT2) / 2; });

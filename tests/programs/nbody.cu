@@ -47,7 +47,7 @@ __global__ void nbody_step(float4 *moved, float4 *velocities, const float4 *bodi
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(128, 67584), threads = sized(64, 256);
+    const int count = sized(128, 1024, 67584), threads = sized(64, 256, 256);
     const float step = 0.5f;
     Buffer<float> bodies(
         4 * count, [&](int i) { return i % 4 == 3 ? random_float(0, 2) / count : random_float(); });

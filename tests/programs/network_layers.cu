@@ -72,8 +72,8 @@ __global__ void quantized_product(float *output, const Group *weights, const int
 }
 
 static void check_image_layers() {
-    const int images = sized(2, 64), channels = sized(4, 32), side = sized(12, 56),
-              filter_count = sized(4, 32), plane = side * side;
+    const int images = sized(2, 4, 64), channels = sized(4, 8, 32), side = sized(12, 28, 56),
+              filter_count = sized(4, 16, 32), plane = side * side;
     const Shape shape = {channels, side, side};
     Buffer<float> input(images * channels * plane, uniform()),
         filters(filter_count * channels * 9, uniform());
@@ -104,7 +104,7 @@ static void check_image_layers() {
 }
 
 static void check_quantized() {
-    const int rows = sized(8, 32768), groups = 128;
+    const int rows = sized(8, 512, 32768), groups = 128;
     Buffer<Group> weights(rows * groups, [](int) {
         Group group = {random_float(0, 0.001f), {}};
         for (uint8_t &pair : group.nibbles)

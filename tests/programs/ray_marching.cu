@@ -82,7 +82,7 @@ __global__ void march_rays(Vector<float> *image, Scene scene) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int side = sized(16, 2048);
+    const int side = sized(16, 96, 2048);
     Scene scene = {{}, CLOUDS, side};
     for (Cloud &cloud : scene.clouds)
         cloud = {{random_float(), random_float(), random_float()},

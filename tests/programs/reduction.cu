@@ -69,7 +69,7 @@ __global__ void row_argmax(int *winners, const float *matrix, int columns) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int count = sized(9000, 1 << 25);
+    const int count = sized(9000, 1 << 18, 1 << 25);
     Buffer<int> values(count, below(1000)), sums(blocks_for(count, 2 * THREADS));
     run("sum_tree", [&] {
         sum_tree<<<sums.count, THREADS, THREADS * sizeof(int)>>>(sums.device, values.device, count);
@@ -80,12 +80,13 @@ int main(int argc, char **argv) {
     });
 
     Buffer<double> a(count, uniform()), b(count, uniform()), total(1, filled_with(0.0));
-    run("dot_product",
-        [&] { dot_product<<<sized(2, 2048), THREADS>>>(total.device, a.device, b.device, count); });
+    run("dot_product", [&] {
+        dot_product<<<sized(2, 32, 2048), THREADS>>>(total.device, a.device, b.device, count);
+    });
     expect_near("total", total, 1e-9,
                 [&](int) { return sum_over(count, [&](int i) { return a[i] * b[i]; }); });
 
-    const int rows = sized(16, 32768), columns = sized(500, 1000);
+    const int rows = sized(16, 512, 32768), columns = sized(500, 1000, 1000);
     Buffer<float> matrix(rows * columns, below(300));
     Buffer<int> winners(rows);
     run("row_argmax",

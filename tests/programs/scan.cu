@@ -83,7 +83,7 @@ __global__ void keep_odd(unsigned *output, const unsigned *input, int segment) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int blocks = sized(16, 2048), count = blocks * PER_BLOCK, segment = 128;
+    const int blocks = sized(16, 128, 2048), count = blocks * PER_BLOCK, segment = 128;
     Buffer<unsigned> input(count, below(1000)), output(count), block_sums(blocks);
     run("scan_blocks", [&] {
         scan_blocks<<<blocks, THREADS>>>((uint4 *)output.device, block_sums.device,

@@ -69,7 +69,7 @@ __global__ void __launch_bounds__((SIDE / PATCH) * (SIDE / PATCH))
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int n = sized(64, 2048);
+    const int n = sized(64, 256, 2048);
     Buffer<float> a(n * n, uniform()), b(n * n, uniform());
     auto check = [&](const char *name, auto kernel, int side, dim3 block) {
         Buffer<float> c(n * n);

@@ -60,7 +60,7 @@ static void sort_runs_on_host(HostArray<unsigned> &keys, int length) {
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int runs = sized(8, 1 << 15);
+    const int runs = sized(8, 128, 1 << 15);
     Buffer<unsigned> keys(runs * RUN, [](int) { return random_bits() & 0xff0000ff; }),
         merged(runs * RUN);
     run("bitonic_sort", [&] { bitonic_sort<<<runs, RUN / 2>>>(keys.device); });

@@ -49,7 +49,7 @@ __global__ void spmv_padded(double *y, const int *columns, const double *values,
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int rows = sized(300, 1 << 19), width = 40;
+    const int rows = sized(300, 1 << 13, 1 << 19), width = 40;
     int entries = 0;
     Buffer<int> starts(rows + 1,
                        [&](int row) { return entries += row ? random_below(width + 1) : 0; });

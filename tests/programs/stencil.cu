@@ -63,7 +63,7 @@ static bool is_inside(int index, int count) {
 }
 
 static void check_plane() {
-    const int n = sized(64, 6144);
+    const int n = sized(64, 256, 6144);
     const dim3 grid(n / TILE, n / TILE), block(TILE, TILE);
     const Weights weights = {{{0.2f, 0.5f, -0.8f}, {-0.3f, 0.6f, -0.9f}, {0.4f, 0.7f, 0.1f}}};
     Buffer<float> input(n * n, uniform()), power(n * n, uniform()), output(n * n, filled_with(0));
@@ -90,7 +90,8 @@ static void check_plane() {
 }
 
 static void check_volume() {
-    const int nx = sized(32, 512), ny = sized(12, 512), nz = sized(24, 96), plane = nx * ny;
+    const int nx = sized(32, 128, 512), ny = sized(12, 64, 512), nz = sized(24, 32, 96),
+              plane = nx * ny;
     Buffer<double> input(plane * nz, uniform()), output(plane * nz, filled_with(0));
     run("laplacian_3d", [&] {
         laplacian_3d<<<dim3(nx / 32, ny / 4), dim3(32, 4)>>>(output.device, input.device, nx, ny,

@@ -77,7 +77,7 @@ __global__ void __launch_bounds__(THREADS) hgemm(float *c, const half *a, const 
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int n = sized(64, 4096);
+    const int n = sized(64, 384, 4096);
     auto small = [](int) { return (float)(random_below(15) - 7); }; // So that every sum is exact.
     Buffer<half> a(n * n, small), b(n * n, small);
     Buffer<float> c(n * n);

@@ -98,7 +98,8 @@ __global__ void rotary_embedding(float *output, const float *input, int columns,
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int rows = sized(6, 16384), columns = sized(1024, 2048), count = rows * columns;
+    const int rows = sized(6, 128, 16384), columns = sized(1024, 2048, 2048),
+              count = rows * columns;
     Buffer<float> input(count, uniform(-3, 3)), gain(columns, uniform()), bias(columns, uniform()),
         output(count);
     auto row_sum = [&](int index, auto term) {

@@ -86,7 +86,7 @@ __global__ void walsh_hadamard(float *output, const float *input, int log_size) 
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int batches = sized(4, 1 << 16), size = 2 * POINTS;
+    const int batches = sized(4, 256, 1 << 16), size = 2 * POINTS;
     Buffer<float> input(batches * size, uniform()), output(batches * size);
     run("fourier", [&] {
         fourier<<<batches, POINTS / 4>>>((Complex *)output.device, (Complex *)input.device);

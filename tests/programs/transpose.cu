@@ -44,7 +44,7 @@ __global__ void permute_axes(float *output, const float *input, Layout layout, i
 
 int main(int argc, char **argv) {
     start(argc, argv);
-    const int width = sized(100, 8000), height = sized(70, 4100), count = width * height;
+    const int width = sized(100, 500, 8000), height = sized(70, 260, 4100), count = width * height;
     Buffer<float> input(count, uniform());
     auto check = [&](const char *name, auto kernel) {
         Buffer<float> output(count);

@@ -1,6 +1,7 @@
 // What the self-checking programs share. With no argument a program is small enough for ptxsim.
 // With `full` it fills a large GPU, times each kernel, and checks a sample of each result.
-// With `timed` it times the small size, which rehearses that under ptxsim.
+// With `timed` it times the small size, which rehearses that under ptxsim. With `model` it fills
+// two SMs several times over, for the cycle model.
 #pragma once
 
 #include <math.h>
@@ -26,7 +27,7 @@ namespace harness {
 
 const size_t FULL_SIZE_SAMPLES = 2000;
 
-static bool is_full_size, is_timed;
+static bool is_full_size, is_model_size, is_timed;
 static int checks, failures;
 
 inline void check_status(cudaError_t status, const char *what, const char *file, int line) {
@@ -39,8 +40,9 @@ inline void check_status(cudaError_t status, const char *what, const char *file,
 inline void start(int argc, char **argv) {
     is_full_size = argc == 2 && !strcmp(argv[1], "full");
     is_timed = is_full_size || (argc == 2 && !strcmp(argv[1], "timed"));
-    if (argc > 1 && !is_timed) {
-        fprintf(stderr, "usage: %s [full | timed]\n", argv[0]);
+    is_model_size = argc == 2 && !strcmp(argv[1], "model");
+    if (argc > 1 && !is_timed && !is_model_size) {
+        fprintf(stderr, "usage: %s [full | timed | model]\n", argv[0]);
         exit(2);
     }
     setvbuf(stdout, nullptr, _IOLBF, 0); // A run that hangs or crashes shows how far it came.
@@ -53,6 +55,10 @@ inline int finish() {
 
 inline int sized(int small, int full) {
     return is_full_size ? full : small;
+}
+
+inline int sized(int small, int model, int full) {
+    return is_model_size ? model : sized(small, full);
 }
 
 inline int blocks_for(long long count, int per_block) {
@@ -198,6 +204,8 @@ template <typename Launch> void print_times(const char *name, Launch launch) {
 
 // Leaves every buffer as one call of `launch` would.
 template <typename Launch> void run(const char *name, Launch launch) {
+    if (is_model_size)
+        flush_l2();
     if (is_timed)
         print_times(name, launch);
     else

@@ -22,6 +22,11 @@ enum {
 };
 
 static _Thread_local Scheduler *running;
+static void (*other_rounds)(Scheduler *);
+
+void replace_rounds(void (*run)(Scheduler *)) {
+    other_rounds = run;
+}
 
 void end_launch(SimFault result) {
     running->result = result;
@@ -37,6 +42,14 @@ static uint32_t resident_blocks(const Scheduler *scheduler) {
     return scheduler->resident_count * (uint32_t)volume_of(scheduler->launch->cluster_size);
 }
 
+Cluster *start_next_cluster(Scheduler *scheduler) {
+    if (scheduler->resident_count == scheduler->clusters.count)
+        PUSH(&scheduler->arena, scheduler->clusters, make_cluster(scheduler->launch));
+    Cluster *cluster = scheduler->clusters.items[scheduler->resident_count++];
+    start_cluster(cluster, scheduler->next++);
+    return cluster;
+}
+
 static bool admit_cluster(Scheduler *scheduler) {
     if (scheduler->resident_count)
         require_order();
@@ -46,14 +59,12 @@ static bool admit_cluster(Scheduler *scheduler) {
                    !scheduler->launch->shape.is_cooperative;
     if (scheduler->next == scheduler->end || is_full)
         return false;
-    if (scheduler->resident_count == scheduler->clusters.count)
-        PUSH(&scheduler->arena, scheduler->clusters, make_cluster(scheduler->launch));
-    start_cluster(scheduler->clusters.items[scheduler->resident_count++], scheduler->next++);
+    start_next_cluster(scheduler);
     scheduler->idle_rounds = 0;
     return true;
 }
 
-static void retire_clusters(Scheduler *scheduler) {
+void retire_clusters(Scheduler *scheduler) {
     Cluster **clusters = scheduler->clusters.items;
     uint32_t kept = 0;
     for (uint32_t index = 0; index < scheduler->resident_count; index++)
@@ -64,7 +75,7 @@ static void retire_clusters(Scheduler *scheduler) {
     scheduler->resident_count = kept;
 }
 
-static _Noreturn void report_deadlock(const Cluster *cluster, const char *reason) {
+void report_deadlock(const Cluster *cluster, const char *reason) {
     Block *block = live_block(cluster);
     uint32_t warp = first_lane(block->live_warps);
     Thread thread = {block, warp, engine_of(block)->select_lane(block->warps[warp])};
@@ -94,7 +105,7 @@ static void run_cluster(const Cluster *cluster, Turn turn) {
             has_run |= engine_of(block)->run_warp(block->warps[warp], turn);
     }
     if (!has_run && live_block(cluster))
-        report_deadlock(cluster, "every thread of the block waits at a barrier that cannot open");
+        report_deadlock(cluster, WAITS_FOR_EVER);
 }
 
 static void run_round(Scheduler *scheduler) {
@@ -129,8 +140,7 @@ static void watch_for_endless_loop(Scheduler *scheduler) {
         scheduler->watched_state = state;
     else if (state == scheduler->watched_state && !land_transfers(scheduler) &&
              !admit_cluster(scheduler))
-        report_deadlock(scheduler->clusters.items[0],
-                        "every thread loops or waits, and none can go on");
+        report_deadlock(scheduler->clusters.items[0], LOOPS_FOR_EVER);
 }
 
 // Inlined, its variables would be at the mercy of longjmp.
@@ -168,7 +178,7 @@ bool run_clusters(Scheduler *scheduler) {
     running = scheduler;
     volatile bool has_finished = false;
     if (!setjmp(scheduler->stop)) {
-        run_rounds(scheduler);
+        (other_rounds ? other_rounds : run_rounds)(scheduler);
         has_finished = true;
     }
     running = NULL;

@@ -31,6 +31,20 @@ bool run_clusters(Scheduler *scheduler);
 
 void free_scheduler(Scheduler *scheduler);
 
+// From now on run_clusters leaves the order of blocks and warps to that function, which has the
+// three below.
+void replace_rounds(void (*run)(Scheduler *));
+
+Cluster *start_next_cluster(Scheduler *scheduler);
+
+// Those that have ended are no longer resident.
+void retire_clusters(Scheduler *scheduler);
+
+#define WAITS_FOR_EVER "every thread of the block waits at a barrier that cannot open"
+#define LOOPS_FOR_EVER "every thread loops or waits, and none can go on"
+
+_Noreturn void report_deadlock(const Cluster *cluster, const char *reason);
+
 // Ends the launch at once.
 _Noreturn void end_launch(SimFault result);
 

@@ -38,10 +38,20 @@ static uint64_t core_count(void) {
 
 static Settings read_settings(void) {
     bool checks_global_races = read_switch(SIM_GLOBAL_RACES_VARIABLE);
+    bool models_time = read_text(CYCLES_VARIABLE) || read_text(PROFILE_VARIABLE);
+    if (models_time && read_text(SIM_SCHEDULE_VARIABLE))
+        sim_refuse("the cycle model chooses the order of warps, so --schedule cannot go with it");
+    uint64_t modelled_sms = read_number(SMS_VARIABLE, SIM_MULTIPROCESSORS, 1, MAX_MODELLED_SMS);
     return (Settings){
+        .cycles_path = read_text(CYCLES_VARIABLE),
+        .profile_path = read_text(PROFILE_VARIABLE),
+        .models_time = models_time,
+        .multiprocessors = models_time ? (uint32_t)modelled_sms : SIM_MULTIPROCESSORS,
+        .max_launches = read_number(MAX_LAUNCHES_VARIABLE, UINT64_MAX, 1, UINT64_MAX),
+        .max_blocks = read_number(MAX_BLOCKS_VARIABLE, UINT64_MAX, 1, UINT64_MAX),
         .stats_path = read_text(SIM_STATS_VARIABLE),
         .checked_kernels = read_text(SIM_ONLY_VARIABLE),
-        .runs_sass = read_switch(SASS_VARIABLE),
+        .runs_sass = read_switch(SASS_VARIABLE) || models_time,
         .fuses = read_switch(SIM_FUSE_VARIABLE),
         .checks_races = read_switch(SIM_RACES_VARIABLE) || checks_global_races,
         .checks_global_races = checks_global_races,

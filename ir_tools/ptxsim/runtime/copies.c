@@ -1,5 +1,6 @@
 // Copying and filling memory. Every form becomes a box of bytes in one or two sets of rows.
 #include "ir_tools/ptxsim/runtime/runtime.h"
+#include "ir_tools/ptxsim/timing/model.h"
 
 #include <string.h>
 
@@ -26,8 +27,11 @@ static char *row(char *box, const Rows *rows, size_t y, size_t z) {
 
 static void note_written(const Rows *rows, Extent extent) {
     for (size_t z = 0; z < extent.depth; z++)
-        for (size_t y = 0; y < extent.height; y++)
-            sim_note_written(rows->address + z * rows->slice_pitch + y * rows->pitch, extent.width);
+        for (size_t y = 0; y < extent.height; y++) {
+            uint64_t address = rows->address + z * rows->slice_pitch + y * rows->pitch;
+            sim_note_written(address, extent.width);
+            note_host_write(address, extent.width);
+        }
 }
 
 Status perform_copy(const Work *work) {

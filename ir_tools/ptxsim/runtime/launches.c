@@ -1,5 +1,6 @@
 // Launching kernels. `<<<...>>>` pushes a configuration, and the kernel's host stub pops it and
 // calls __cudaLaunchKernel (nvcc) or cudaLaunchKernel (clang).
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
 #include <string.h>
@@ -95,7 +96,7 @@ Status prepare_launch(Work *work, const LaunchConfiguration *configuration, cons
     if (status)
         return status;
     uint64_t resident = resident_blocks(kernel, volume(launch.block), launch.dynamic_shared_bytes);
-    if (launch.is_cooperative && volume(launch.grid) > resident * SIM_MULTIPROCESSORS)
+    if (launch.is_cooperative && volume(launch.grid) > resident * settings()->multiprocessors)
         return report(GRID_TOO_LARGE);
     *work = (Work){.kind = LAUNCH_WORK, .kernel = kernel, .launch = launch};
     return SUCCESS;

@@ -1,4 +1,5 @@
 // Occupancy: how many of a kernel's blocks, or clusters, fit the device at once.
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
 
 enum { PORTABLE_CLUSTER_BLOCKS = 8 };
@@ -78,7 +79,8 @@ ENTRY(cudaOccupancyMaxActiveClusters, int *clusters, const void *function,
     SimDimensions cluster;
     if (choose_cluster(&cluster, kernel, configuration) || !volume(cluster))
         return report(INVALID_CLUSTER);
-    uint64_t blocks = (uint64_t)resident_blocks_of(kernel, configuration) * SIM_MULTIPROCESSORS;
+    uint64_t blocks =
+        (uint64_t)resident_blocks_of(kernel, configuration) * settings()->multiprocessors;
     *clusters = blocks / volume(cluster);
     return SUCCESS;
 }

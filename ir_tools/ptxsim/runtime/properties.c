@@ -1,6 +1,9 @@
 // What the device says of itself: a small GPU of compute capability 9.0. One table answers
 // cudaDeviceGetAttribute and, read in order, lays out cudaDeviceProp.
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
+#include "ir_tools/ptxsim/timing/model.h"
+#include "ir_tools/ptxsim/timing/parameters.h"
 
 #include <string.h>
 
@@ -92,6 +95,18 @@ static size_t element_count(const Property *property) {
     return 1 + (property->attributes[1] != 0) + (property->attributes[2] != 0);
 }
 
+enum { CLOCK_RATE = 13, MULTIPROCESSOR_COUNT = 16, L2_BYTES = 38 };
+
+// On the cycle model, the device says what is modelled.
+static uint64_t value_of(const Property *property, size_t element) {
+    switch (settings()->models_time ? property->attributes[element] : 0) {
+    case CLOCK_RATE: return (uint64_t)CLOCK_MHZ * 1000;
+    case MULTIPROCESSOR_COUNT: return settings()->multiprocessors;
+    case L2_BYTES: return modelled_l2_bytes();
+    default: return property->values[element];
+    }
+}
+
 ENTRY(cudaDeviceGetAttribute, int *value, int attribute, int device) {
     if (device || attribute < 1 || attribute > LAST_ATTRIBUTE)
         return report(device ? INVALID_DEVICE : INVALID_VALUE);
@@ -99,7 +114,7 @@ ENTRY(cudaDeviceGetAttribute, int *value, int attribute, int device) {
     for (const Property *row = properties; row < properties + COUNT_OF(properties); row++)
         for (size_t element = 0; element < element_count(row); element++)
             if (row->attributes[element] == attribute)
-                *value = row->values[element];
+                *value = value_of(row, element);
     return SUCCESS;
 }
 
@@ -116,7 +131,7 @@ Status ptxsim_get_properties(char *bytes, int device, int major_version) {
         size_t size = row->member == SIZE ? sizeof(size_t) : sizeof(int);
         offset = align_up(offset, size);
         for (size_t element = 0; element < element_count(row); element++, offset += size)
-            memcpy(bytes + offset, &row->values[element], size);
+            memcpy(bytes + offset, &(uint64_t){value_of(row, element)}, size);
     }
     return SUCCESS;
 }

@@ -2,6 +2,7 @@
 #include "common/support/map.h"
 #include "common/support/names.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
+#include "ir_tools/ptxsim/timing/model.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -27,11 +28,13 @@ void unlock_runtime(int *lock) {
 
 __attribute__((constructor)) static void start(void) {
     sim_watch_process();
+    start_cycle_model();
 }
 
 // A library's destructors run after the program's, which may still launch kernels.
 __attribute__((destructor)) static void finish(void) {
     sim_finish();
+    finish_cycle_model();
 }
 
 Status report(Status status) {

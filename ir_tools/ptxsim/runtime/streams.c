@@ -1,6 +1,8 @@
 // Streams and events. Work runs when it is submitted, so there is never anything to wait for, and
 // a stream matters only while it captures work into a graph.
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/runtime/runtime.h"
+#include "ir_tools/ptxsim/timing/model.h"
 
 #include <string.h>
 #include <time.h>
@@ -63,6 +65,14 @@ Context *context_of_stream(Stream *handle) {
     return stream->context ? stream->context : current_context();
 }
 
+static struct timespec current_time(void) {
+    uint64_t nanoseconds = modelled_nanoseconds();
+    struct timespec time = {(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+    if (!settings()->models_time)
+        clock_gettime(CLOCK_MONOTONIC, &time);
+    return time;
+}
+
 static Status perform(const Work *work) {
     switch (work->kind) {
     case LAUNCH_WORK: return perform_launch(work);
@@ -75,7 +85,7 @@ static Status perform(const Work *work) {
     case EVENT_WORK:
         work->event->is_recorded = true;
         work->event->capture = NULL;
-        clock_gettime(CLOCK_MONOTONIC, &work->event->time);
+        work->event->time = current_time();
         break;
     case NO_WORK: break;
     }

@@ -1,6 +1,7 @@
 // The offsets come from listings of kernels that read each special register of PTX.
 
 #include "ir_tools/ptxsim/sass/driver_bank.h"
+#include "ir_tools/ptxsim/device/settings.h"
 
 #include "ir_tools/ptxsim/sass/load/program.h"
 
@@ -79,7 +80,7 @@ SassBank make_driver_bank(Block *block) {
         [VARIABLE_BANK] = &kernel->program->variable_bank,
         [BANK_ADDRESS] = &(uint64_t){parameters->start - kernel->parameter_offset},
         [PARAMETER_ADDRESS] = &parameters->start,
-        [MULTIPROCESSORS] = &(uint32_t){SIM_MULTIPROCESSORS},
+        [MULTIPROCESSORS] = &(uint32_t){settings()->multiprocessors},
         [MEMORY_DESCRIPTOR] = &(uint64_t){0},
         [IS_CLUSTER] = &(uint32_t){launch->shape.cluster.x != 0},
         [CLUSTER_SIZE] = &(SimDimensions){1, 1, 1},

@@ -1,4 +1,5 @@
 // A kernel's attributes and occupancy, and launching it.
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/runtime/driver/driver.h"
 
 enum { FUNCTION_IS_LOADED = 1 };
@@ -132,7 +133,7 @@ static Status choose_block(int *grid, int *block, const Kernel *kernel, size_t (
             resident_blocks(kernel, threads, shared_for ? shared_for(threads) : shared_bytes);
         if (blocks * threads > most_threads) {
             most_threads = blocks * threads;
-            *grid = blocks * SIM_MULTIPROCESSORS;
+            *grid = blocks * settings()->multiprocessors;
             *block = threads;
         }
     }

@@ -1,5 +1,6 @@
 // Moves and selections, from registers, constants and special registers.
 
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/sass/driver_bank.h"
 #include "ir_tools/ptxsim/sass/instructions/values.h"
 #include "ir_tools/ptxsim/sass/load/decode.h"
@@ -134,7 +135,7 @@ static uint64_t special_value(const SassWarp *warp, Special special, unsigned la
     case SPECIAL_LANES_FROM: return (Lanes)~low_mask(lane);
     case SPECIAL_SHARED_WINDOW: return window_of(SPACE_SHARED) >> 32;
     case SPECIAL_WARP: return warp->index << 8 | lane;
-    case SPECIAL_MULTIPROCESSOR: return block->number % SIM_MULTIPROCESSORS;
+    case SPECIAL_MULTIPROCESSOR: return block->number % settings()->multiprocessors;
     case SPECIAL_CLOCK:
     case SPECIAL_TIMER: require_order(); return warp->cycle ? *warp->cycle : block->launch->work;
     default: return 0;
