@@ -2,7 +2,7 @@
 
 const byId = id => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const state = {function: null, pass: 0, file: null, place: null};
+const state = {function: null, pass: 0, file: null, place: null, profile: null};
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), {textContent: text, className});
@@ -45,13 +45,27 @@ function showPassList() {
   }));
 }
 
+function profiledKernel() {
+  return state.profile?.kernels.find(kernel => kernel.name === state.function.name);
+}
+
+function timeElement(line, kernel) {
+  const row = element("div", describeLineTime(line, kernel), "time");
+  row.style.setProperty("--share", percent(line.cycles + line.inlined_cycles, kernel.cycles));
+  return row;
+}
+
 function showSource(file) {
   state.file = file;
   byId("files").selectedIndex = data.files.indexOf(file);
   const remarks = data.remarks.filter(
     remark => remark.file === file.path && remark.function === state.function.name);
+  const kernel = profiledKernel();
+  const times = new Map((kernel ? linesOfFile(kernel, file.path) : []).map(
+    line => [line.line, timeElement(line, kernel)]));
   fill("source", parseSource(file).flatMap(line => [
     lineElement(line),
+    ...times.has(line.gutter) ? [times.get(line.gutter)] : [],
     ...remarks.filter(remark => remark.line === line.gutter)
       .map(remark => element("div", remark.message, `remark ${remark.kind}`)),
   ]));
@@ -124,6 +138,7 @@ function showFunction(index) {
   state.place = null;
   byId("functions").selectedIndex = index;
   document.title = `${shown.name} · nvopencc`;
+  if (state.profile) byId("time").textContent = describeKernelTime(profiledKernel());
   prepare(shown);
   showPassList();
   fill("ptx", parsePtx(data.ptx, shown.name).map(lineElement));
@@ -133,10 +148,23 @@ function showFunction(index) {
   showPass(0);
 }
 
+function showProfile(text) {
+  try {
+    const profile = JSON.parse(text);
+    if (!profile.kernels.every(kernel => kernel.lines)) throw new TypeError();
+    state.profile = profile;
+  } catch {
+    byId("time").textContent = "That file is not from ptxsim --profile.";
+    return;
+  }
+  showFunction(byId("functions").selectedIndex);
+}
+
 fill("functions", data.functions.map(each => element("option", each.name)));
 fill("files", data.files.map(file => element("option", file.path)));
 byId("functions").onchange = event => showFunction(event.target.selectedIndex);
 byId("files").onchange = event => showSource(data.files[event.target.selectedIndex]);
+byId("profile").onchange = event => event.target.files[0]?.text().then(showProfile);
 
 document.addEventListener("click", event => {
   const place = event.target.dataset?.place;

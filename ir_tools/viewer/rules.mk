@@ -2,7 +2,7 @@
 
 PRODUCTS += $(LIB)/viewer.html
 
-VIEWER_SCRIPTS := $(addprefix ir_tools/viewer/,listings.js difference.js page.js)
+VIEWER_SCRIPTS := $(addprefix ir_tools/viewer/,listings.js difference.js profile.js page.js)
 
 $(LIB)/viewer.html: ir_tools/viewer/page.html ir_tools/viewer/style.css $(VIEWER_SCRIPTS)
 	@mkdir -p $(@D)

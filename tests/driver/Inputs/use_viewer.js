@@ -28,6 +28,14 @@ note("after the left arrow", "#ir-title");
 document.querySelector("#ptx [data-gutter='7']").click();
 note("marked source", "#source .marked");
 
+showProfile("kernel\tlaunches");
+note("time", "#time");
+const stalls = {issue: 30, memory: 600, pipe: 120};
+const line = {file: "/elsewhere/x.c", line: 9, cycles: 750, inlined_cycles: 100, instructions: 4, stalls};
+showProfile(JSON.stringify({kernels: [{name: "scale", cycles: 1000, limit: "latency", lines: [line]}]}));
+note("time", "#time");
+note("time of line 9", "#source [data-gutter='9'] + .time");
+
 Object.assign(byId("functions"), {selectedIndex: 1}).dispatchEvent(new Event("change"));
 note("other PTX", "#ptx .line:first-child");
 document.body.replaceChildren(element("pre", `\n${seen.join("\n")}\n`));
