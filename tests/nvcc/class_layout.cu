@@ -271,6 +271,16 @@ struct Folded : Nothing {
 __global__ void copies_folded(Folded *p) {
     memcpy(p, p + 1, sizeof p->last + sizeof *p + p->last);
 }
+template <class T> BOTH void write_instance(void *shared) {
+    // HOST-DAG: class_layout.cu:[[@LINE+1]]: error: gcc does not confirm the layout
+    struct alignas(8) Instance : Tagged<T> {
+        char last;
+    };
+    ((Instance *)shared)->last = 1;
+}
+__global__ void takes_instances(void *q) {
+    write_instance<Tag>(q), write_instance<Nothing>(q);
+}
 // gcc gives Moved<Nothing> the layout that the front end gives Moved<Tag>.
 __global__ void takes_disputed(OnPod *p, void *q, MovedBits *r) {
     p->last = ((Moved<Tag> *)q)->last + ((Moved<Nothing> *)q)->last + r->bits;

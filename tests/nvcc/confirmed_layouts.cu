@@ -5,6 +5,7 @@
 // RUN: FileCheck %s < %t.ptx
 // The host's compiler confirms doubtful classes, however hard they are to name.
 // CHECK: .entry
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 #include <cuda/std/expected>
 #include <cuda/std/mdspan>

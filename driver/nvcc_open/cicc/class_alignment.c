@@ -54,7 +54,7 @@ static void align_members(Source *cpp, uint32_t body) {
             insert_before(
                 cpp, type.first,
                 arena_format(cpp->arena,
-                             "__attribute__((aligned(alignof(::__nvopencc_packed<%s>)))) ",
+                             "__attribute__((aligned(__alignof__(::__nvopencc_packed<%s>)))) ",
                              range_text(cpp, type)));
     }
 }

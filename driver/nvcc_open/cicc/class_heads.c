@@ -86,6 +86,17 @@ bool is_in_function(const Source *cpp, uint32_t token) {
     return false;
 }
 
+// A lambda's head may have no attribute, so the blocks further out count too.
+bool is_in_device_function(const Source *cpp, uint32_t token) {
+    for (uint32_t block = parent(cpp, token); block; block = parent(cpp, block)) {
+        Range head = tokens_before_in_statement(cpp, block);
+        if (token_is(cpp, block, "{") &&
+            (find_attribute(cpp, head, "device") || find_attribute(cpp, head, "global")))
+            return true;
+    }
+    return false;
+}
+
 bool is_in_device_only_function(const Source *cpp, uint32_t token) {
     while ((token = parent(cpp, token))) {
         Range head = tokens_before_in_statement(cpp, token);

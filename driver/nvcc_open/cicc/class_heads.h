@@ -7,6 +7,7 @@ typedef struct {
     uint32_t keyword, name; // The name is 0 if there is none.
     uint32_t body;          // 0 in a mere declaration.
     bool is_aligned, is_packed;
+    bool is_unusual; // From mark_unusual_classes.
 } ClassHead;
 
 typedef VECTOR(ClassHead) ClassHeads;
@@ -17,6 +18,7 @@ typedef VECTOR(ClassHead) ClassHeads;
 bool mentions(const Source *cpp, Range range, const char *words);
 
 bool is_in_function(const Source *cpp, uint32_t token);
+bool is_in_device_function(const Source *cpp, uint32_t token);
 bool is_in_device_only_function(const Source *cpp, uint32_t token); // One that the host cannot run.
 
 // In the order of the source.

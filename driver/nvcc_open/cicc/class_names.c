@@ -1,5 +1,6 @@
 #include "driver/nvcc_open/cicc/class_names.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +59,48 @@ Name local_class_in(Arena *arena, Name tag) {
     const char *scope = plain ? strstr(as_written(arena, plain), ")::") : NULL;
     return scope ? intern_bytes(scope + strlen(")::"), strcspn(scope + strlen(")::"), ":<>,*& "))
                  : NULL;
+}
+
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    return length;
+}
+
+// Returns what follows the word, or null. A number may have a suffix on one side only.
+static const char *find_word(const char *text, const char *word, size_t length) {
+    length = isdigit((unsigned char)*word) ? strspn(word, "0123456789") : length;
+    for (; *text; text += MAX(word_length(text), 1)) {
+        size_t own = isdigit((unsigned char)*text) ? strspn(text, "0123456789") : word_length(text);
+        if (own == length && strncmp(text, word, length) == 0)
+            return text + length;
+    }
+    return NULL;
+}
+
+// Compilers differ in the scopes that they show, in the order of `unsigned long`, and in how they
+// write a value that the demangler casts, as in `(char)97` and `(float)[3f800000]`. clang leaves
+// out default arguments.
+unsigned count_shared_arguments(Arena *arena, const char *message, Name tag) {
+    const char *plain = strncmp(tag, "_Z", 2) == 0 ? demangled(arena, tag) : NULL;
+    int angles = 0, parentheses = 0;
+    unsigned count = 0;
+    for (const char *at = plain ? as_written(arena, plain) : ""; *at;
+         at += MAX(word_length(at), 1)) {
+        angles += (*at == '<') - (*at == '>');
+        parentheses += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+        size_t length = word_length(at);
+        if (!length || !angles || parentheses || at[-1] == ')' || at[length] == ':' ||
+            at[length] == '(')
+            continue;
+        const char *rest = find_word(message, at, length);
+        if (rest && !find_word("const volatile signed unsigned short long int", at, length)) {
+            message = rest;
+            count++;
+        }
+    }
+    return count;
 }
 
 bool depends_on_closure(Arena *arena, Name tag) {

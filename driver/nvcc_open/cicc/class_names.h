@@ -19,5 +19,8 @@ const char *name_of_base(Arena *arena, const char *mangled, const char *derived)
 // The name of a local class that this one is, or is made from. Or null.
 Name local_class_in(Arena *arena, Name tag);
 
+// How many words and numbers of the tag's template arguments a compiler's message has, in order.
+unsigned count_shared_arguments(Arena *arena, const char *message, Name tag);
+
 // CUDA leaves a closure's layout to each side.
 bool depends_on_closure(Arena *arena, Name tag);

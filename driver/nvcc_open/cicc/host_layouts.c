@@ -9,20 +9,17 @@
 //     [[deprecated("nvopencc agrees 1.")]] int answer(truth<true>);
 //
 // X is the demangled name. A class that no name reaches, such as a local one, asks from a member
-// function that we add. Then any instance of its template may be the one that answers.
+// function that we add. Each instance of its template then answers, and the one that counts is the
+// one whose name has the same template arguments.
 //
 // Where a member has an alignment, the front end may fold another layout than it prints. So it is
 // asked too.
 
-#include "common/support/files.h"
 #include "common/support/map.h"
 #include "driver/nvcc_open/cicc/front_end.h"
+#include "driver/nvcc_open/cicc/host_compiler.h"
 #include "driver/nvcc_open/cicc/layout_questions.h"
 #include "driver/nvcc_open/cicc/losses.h"
-#include "driver/nvcc_open/cicc/scratch.h"
-#include "driver/process.h"
-
-#include <errno.h>
 
 static bool is_overlap_attribute(const Source *cpp, uint32_t token) {
     return token_is(cpp, token, "no_unique_address") ||
@@ -46,9 +43,12 @@ void mark_unusual_classes(Source *cpp, ClassHeads heads) {
         if (is_overlap_attribute(cpp, token))
             map_at(cpp->arena, &overlaps, body_around(cpp, token))->number = true;
     }
-    FOR_EACH(head, heads)
-        if (head->body && (map_get(&overlaps, head->body).number || has_virtual_base(cpp, head)))
+    FOR_EACH(head, heads) {
+        head->is_unusual =
+            head->body && (map_get(&overlaps, head->body).number || has_virtual_base(cpp, head));
+        if (head->is_unusual)
             insert_after(cpp, head->keyword, UNUSUAL_CLASS " ");
+    }
 }
 
 // The last word of each declarator, as in `[[no_unique_address]] Pair<A, B> first{}, second;`.
@@ -62,16 +62,6 @@ static void note_overlapping_members(Inquiry *inquiry, uint32_t attribute) {
             note_overlapping_member(inquiry, token_name(cpp, token));
 }
 
-// Without its <<<...>>> a launch is a call, which instantiates the kernel and its local classes.
-static void remove_configuration(Source *cpp, uint32_t first) {
-    uint32_t token = first;
-    while (token < source_end(cpp) && !token_is(cpp, token, ";") &&
-           !(token_is(cpp, token, "(") && strncmp(token_start(cpp, token - 3), ">>>", 3) == 0))
-        token = step_over(cpp, token);
-    if (token_is(cpp, token, "("))
-        remove_tokens(cpp, (Range){first, token});
-}
-
 static Inquiry start_inquiry(const Source *marked, ClassHeads heads, bool is_for_host) {
     Inquiry inquiry = {.cpp = source_branch(marked), .is_for_host = is_for_host};
     Source *cpp = inquiry.cpp;
@@ -79,44 +69,17 @@ static Inquiry start_inquiry(const Source *marked, ClassHeads heads, bool is_for
     for (uint32_t token = 1; is_for_host && token < source_end(cpp); token++) {
         if (is_overlap_attribute(cpp, token))
             note_overlapping_members(&inquiry, token);
-        else if (token_starts_with(cpp, token, "<<<") && !token_is(cpp, token - 1, "operator"))
-            remove_configuration(cpp, token);
     }
     FOR_EACH(head, heads)
         note_head(&inquiry, head);
     return inquiry;
 }
 
-static const char *host_compiler_messages(const CiccRequest *request, const Source *cpp) {
-    const char *input_path = scratch_path("layouts.ii"), *messages_path = scratch_path("messages");
-    source_write(cpp, input_path);
-    Command command = {.standard_error = fopen(messages_path, "w")};
-    if (!command.standard_error)
-        fatal("cannot write %s: %s", messages_path, strerror(errno));
-    command_add(&command, "%s", request->host_compiler);
-    command_add(&command, "-fsyntax-only");
-    command_add(&command, "-fno-access-control");
-    command_add(&command, "-Wno-attributes");
-    FOR_EACH(flag, request->front_end_flags) {
-        if (strncmp(*flag, "--c++", strlen("--c++")) == 0)
-            command_add(&command, "-std=gnu++%s", *flag + strlen("--c++"));
-        else if (strcmp(*flag, "--clang") == 0)
-            command_add(&command, "-ferror-limit=0");
-    }
-    command_add(&command, "%s", input_path);
-    command_exit_status(&command);
-    fclose(command.standard_error);
-    return read_file(cpp->arena, messages_path).bytes;
-}
-
-static void refuse_unconfirmed(Arena *arena, Findings asked, const char *messages,
+static void refuse_unconfirmed(const Inquiry *inquiry, Findings asked, const char *messages,
                                const char *complaint) {
     FOR_EACH(class, asked)
-        if (!is_confirmed(arena, class, messages))
-            error_at(
-                class->place,
-                "%s: avoid [[no_unique_address]], virtual bases or packing in it and its bases",
-                complaint);
+        if (!is_confirmed(inquiry, class, messages))
+            error_at(class->place, "%s: " LAYOUT_ADVICE, complaint);
 }
 
 void confirm_layouts(const CiccRequest *request, const Source *cpp, ClassHeads heads,
@@ -134,7 +97,7 @@ void confirm_layouts(const CiccRequest *request, const Source *cpp, ClassHeads h
     Findings asked = ask_about_layouts(&host, classes, audit);
     if (asked.count)
         refuse_unconfirmed(
-            arena, asked, host_compiler_messages(request, host.cpp),
+            &host, asked, ask_host_compiler(request, host.cpp),
             arena_format(arena,
                          "%s does not confirm the layout that nvcc's front end gives this class",
                          request->host_compiler));
@@ -146,7 +109,7 @@ void confirm_layouts(const CiccRequest *request, const Source *cpp, ClassHeads h
         Inquiry front_end = start_inquiry(cpp, heads, false);
         ask_about_layouts(&front_end, with_aligned_members, audit);
         refuse_unconfirmed(
-            arena, with_aligned_members, probe_for_messages(front_end.cpp),
+            &front_end, with_aligned_members, probe_for_messages(front_end.cpp),
             "nvcc's front end does not confirm the layout that it prints for this class");
     }
     exit_if_errors();

@@ -61,17 +61,6 @@ void declare_host_functions(const Source *cpp, Source *lowered, Findings calls) 
     }
 }
 
-// A lambda's head may have no attribute, so the blocks further out count too.
-static bool is_in_device_function(const Source *cpp, uint32_t token) {
-    for (uint32_t block = parent(cpp, token); block; block = parent(cpp, block)) {
-        Range head = tokens_before_in_statement(cpp, block);
-        if (token_is(cpp, block, "{") &&
-            (find_attribute(cpp, head, "device") || find_attribute(cpp, head, "global")))
-            return true;
-    }
-    return false;
-}
-
 // Whether the word is the source's name for this one, which may be mangled.
 static bool is_source_name(const Source *cpp, uint32_t token, Name name) {
     Name word = token_name(cpp, token);

@@ -1,6 +1,7 @@
 #include "driver/nvcc_open/cicc/layout_questions.h"
 
 #include "driver/nvcc_open/cicc/class_names.h"
+#include "driver/nvcc_open/cicc/host_compiler.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -245,19 +246,21 @@ static void write_test(FILE *text, Inquiry *inquiry, const Finding *class, const
             class->group);
 }
 
-// Returns a function that gives the answer when it is passed the truth. After an error gcc leaves
-// some templates alone, and the front end warns of nothing in a sizeof.
+// Returns a function that gives the answer when it is passed the truth. The front end warns of
+// nothing in a sizeof, so it answers with an error.
 static const char *declare_answer(FILE *text, const Inquiry *inquiry, const char *answer,
                                   const Finding *class) {
     Arena *arena = inquiry->cpp->arena;
     const char *function = arena_format(arena, "__nvopencc_%s_%u", answer, class->group);
     const char *message = arena_format(arena, "\"nvopencc \" \"%s %u.\"", answer, class->group);
     if (inquiry->is_for_host)
-        fprintf(text, "__attribute__((deprecated(%s))) int", message);
+        fprintf(text, "template <class X> __attribute__((deprecated(%s))) int", message);
     else
-        fprintf(text, "template <int no> struct %s_t { static_assert(no, %s); };\n%s_t<0>",
-                function, message, function);
-    fprintf(text, " %s(__nvopencc_truth<true>);\nint %s(...);\n", function, function);
+        fprintf(
+            text,
+            "template <int no> struct %s_t { static_assert(no, %s); };\ntemplate <class X> %s_t<0>",
+            function, message, function);
+    fprintf(text, " %s(const X *, __nvopencc_truth<true>);\nint %s(...);\n", function, function);
     return function;
 }
 
@@ -267,8 +270,9 @@ static void ask_by_name(FILE *text, const Inquiry *inquiry, const Finding *class
     const char *knows = declare_answer(text, inquiry, "knows", class);
     const char *agrees = declare_answer(text, inquiry, "agrees", class);
     fprintf(text, "template <class X> struct __nvopencc_named_%u {\n", class->group);
-    fprintf(text, "char known[sizeof(%s(__nvopencc_truth<(sizeof(X) > 0)>()))];\n", knows);
-    fprintf(text, "char agreed[sizeof(%s(::__nvopencc_test_%u((X *)0)))];\n", agrees, class->group);
+    fprintf(text, "char known[sizeof(%s((X *)0, __nvopencc_truth<(sizeof(X) > 0)>()))];\n", knows);
+    fprintf(text, "char agreed[sizeof(%s((X *)0, ::__nvopencc_test_%u((X *)0)))];\n", agrees,
+            class->group);
     if (!inquiry->is_for_host)
         write_folded_offsets(text, class, audit);
     fprintf(text, "};\ntemplate struct __nvopencc_named_%u<%s>;\n", class->group, name);
@@ -285,11 +289,12 @@ static void ask_from_inside(FILE *declarations, FILE *text, Inquiry *inquiry,
     Source *cpp = inquiry->cpp;
     unsigned number = class->group;
     fprintf(declarations, "template <class X> constexpr int __nvopencc_ask_%u(const X *);", number);
+    const char *considers = declare_answer(text, inquiry, "considers", class);
     const char *resembles = declare_answer(text, inquiry, "resembles", class);
     fprintf(text,
             "template <class X> constexpr int __nvopencc_ask_%u(const X *x) { return "
-            "sizeof(%s(::__nvopencc_test_%u(x))); }\n",
-            number, resembles, number);
+            "sizeof(%s(x, __nvopencc_truth<true>())) + sizeof(%s(x, ::__nvopencc_test_%u(x))); }\n",
+            number, considers, resembles, number);
     const char *member = arena_format(cpp->arena,
                                       " __attribute__((used)) constexpr int __nvopencc_%u() const "
                                       "{ return ::__nvopencc_ask_%u(this); } ",
@@ -320,7 +325,7 @@ Findings ask_about_layouts(Inquiry *inquiry, Findings classes, const Audit *audi
     char *before, *after;
     size_t size;
     FILE *declarations = open_memstream(&before, &size), *text = open_memstream(&after, &size);
-    fprintf(text, "\n# 1 \"<class layouts>\"\n%s", helpers);
+    fprintf(text, "\n# 1 \"<class layouts>\"\n" ALLOW_ANSWERS "%s", helpers);
     Findings asked = {0};
     FOR_EACH(class, classes) {
         if (!exists_on_host(inquiry, class->name))
@@ -342,12 +347,38 @@ Findings ask_about_layouts(Inquiry *inquiry, Findings classes, const Audit *audi
 }
 
 // An answer is written in two parts, so a line that is only quoted is no answer.
-static bool says(Arena *arena, const char *messages, const char *answer, const Finding *class) {
+static const char *find_answer(Arena *arena, const char *messages, const char *answer,
+                               const Finding *class) {
     return strstr(messages, arena_format(arena, "nvopencc %s %u.", answer, class->group));
 }
 
-bool is_confirmed(Arena *arena, const Finding *class, const char *messages) {
-    if (!says(arena, messages, "knows", class))
-        return says(arena, messages, "resembles", class);
-    return says(arena, messages, "agrees", class) && !says(arena, messages, "objects", class);
+// The host's compiler names the instance on the line of its answer. The closest one has the most
+// of the class's template arguments.
+static unsigned closest_instance(Arena *arena, const char *messages, const char *answer,
+                                 const Finding *class) {
+    unsigned closest = 0;
+    for (const char *end = messages; (end = find_answer(arena, end, answer, class)); end++) {
+        const char *start = end;
+        while (start > messages && start[-1] != '\n')
+            start--;
+        const char *line = arena_string(arena, start, end - start);
+        closest = MAX(closest, count_shared_arguments(arena, line, class->name));
+    }
+    return closest;
+}
+
+static bool has_likeness(const Inquiry *inquiry, const Finding *class, const char *messages) {
+    Arena *arena = inquiry->cpp->arena;
+    if (!find_answer(arena, messages, "resembles", class))
+        return false;
+    return !inquiry->is_for_host || closest_instance(arena, messages, "resembles", class) ==
+                                        closest_instance(arena, messages, "considers", class);
+}
+
+bool is_confirmed(const Inquiry *inquiry, const Finding *class, const char *messages) {
+    Arena *arena = inquiry->cpp->arena;
+    if (!find_answer(arena, messages, "knows", class))
+        return has_likeness(inquiry, class, messages);
+    return find_answer(arena, messages, "agrees", class) &&
+           !find_answer(arena, messages, "objects", class);
 }

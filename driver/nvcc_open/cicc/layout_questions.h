@@ -20,4 +20,4 @@ bool has_aligned_member(const Inquiry *inquiry, const Finding *class);
 
 // Returns the classes that need an answer.
 Findings ask_about_layouts(Inquiry *inquiry, Findings classes, const Audit *audit);
-bool is_confirmed(Arena *arena, const Finding *class, const char *messages);
+bool is_confirmed(const Inquiry *inquiry, const Finding *class, const char *messages);

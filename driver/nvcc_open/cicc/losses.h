@@ -41,6 +41,12 @@ void refuse_host_variables(const Source *cpp, Findings uses);
 
 // host_layouts.c
 #define UNUSUAL_CLASS " __attribute__((unused))" // The front end prints it, and it changes nothing.
+#define LAYOUT_ADVICE                                                                              \
+    "avoid [[no_unique_address]], virtual bases or packing in the class and its bases"
 void mark_unusual_classes(Source *cpp, ClassHeads heads);
 void confirm_layouts(const CiccRequest *request, const Source *cpp, ClassHeads heads,
                      const Audit *audit);
+
+// folded_sizes.c
+void confirm_folded_sizes(const CiccRequest *request, const Source *cpp, ClassHeads heads,
+                          const Source *lowered);

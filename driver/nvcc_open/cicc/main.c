@@ -69,6 +69,7 @@ static void write_lowered_c(void) {
                 break;
             if (!repair(cpp, lowered, &found)) {
                 confirm_layouts(&request, cpp, classes, &found);
+                confirm_folded_sizes(&request, cpp, classes, lowered);
                 return;
             }
         }

@@ -46,6 +46,17 @@ Place token_place(const Source *source, uint32_t token) {
     return lines[low].place;
 }
 
+// The marker before it has the flag 3.
+bool is_in_system_header(const Source *source, uint32_t token) {
+    const char *line = token_start(source, token);
+    while ((line = memrchr(source->text, '\n', line - source->text)))
+        if (line[1] == '#' && line[2] == ' ') {
+            const char *end = strchrnul(line + 1, '\n'), *quote = memrchr(line, '"', end - line);
+            return quote && memchr(quote, '3', end - quote);
+        }
+    return false;
+}
+
 uint32_t line_id(Place place) {
     uint32_t numbers[] = {name_id(place.file), place.line};
     return name_id(intern_bytes((const char *)numbers, sizeof numbers));

@@ -106,6 +106,7 @@ uint32_t token_at_offset(const Source *source, uint32_t offset);
 
 // Its file is a Name, so places compare by pointer (places.c).
 Place token_place(const Source *source, uint32_t token);
+bool is_in_system_header(const Source *source, uint32_t token);
 // A number that only this file and line have.
 uint32_t line_id(Place place);
 
