@@ -13,6 +13,7 @@ import chart
 import report
 from compilers import Build, Compilers, attempt
 from report import Builds, Row
+from runs import MODEL_ARCHITECTURE, MODEL_SMS, CycleModel
 from sources import Source, programs, read_source
 from tools import Cache, locate, run, version
 
@@ -24,7 +25,8 @@ OLDEST_CLANG = 23  # The oldest that is known to read CUDA 13.
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, fromfile_prefix_chars="@")
     parser.add_argument("files", nargs="*", metavar="FILE", help="a .cu file or one of our "
-                        "programs by name, with any nvcc options after it in the same argument; "
+                        "programs by name, with any nvcc options after it in the same argument, "
+                        "and then -- and any arguments to run an outside program with; "
                         "@LIST reads one a line (default: tests/programs and tests/libraries)")
     parser.add_argument("--build", type=Path, default="build", help="the build folder")
     parser.add_argument("--cache", type=Path, help="default: BUILD/bench")
@@ -32,7 +34,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--options", type=shlex.split, default=[], help="for nvopencc")
     parser.add_argument("--no-libraries", action="store_true", help="tests/programs alone")
     parser.add_argument("--no-clang", action="store_true")
-    parser.add_argument("--no-run", action="store_true", help="leave out the counts from ptxsim")
+    parser.add_argument("--no-run", action="store_true", help="leave out modelled time")
+    parser.add_argument("--sms", type=int, default=MODEL_SMS,
+                        help="how many SMs to model (default: %(default)s)")
+    parser.add_argument("--max-launches", type=int, metavar="N", help="stop each program there")
+    parser.add_argument("--max-blocks", type=int, metavar="N", help="stop each program there")
     parser.add_argument("--passes", action="store_true", help="turn off each pass in turn")
     parser.add_argument("--against", action="append", default=[], metavar="OPTIONS",
                         help="show what these options for nvopencc change")
@@ -95,7 +101,8 @@ def has_recent_clang() -> bool:
 def main() -> int:
     arguments = parse_arguments()
     if not locate("nvdisasm"):
-        print("No SASS counts: put nvdisasm on the PATH, or its path in NVDISASM.")
+        print("No modelled time or SASS counts: put nvdisasm on the PATH, or its path in NVDISASM.")
+        arguments.no_run = True
     if not arguments.no_clang and not has_recent_clang():
         print(f"No comparison with clang: put clang {OLDEST_CLANG} or later on the PATH, "
               "or its path in CLANG.")
@@ -104,11 +111,13 @@ def main() -> int:
     lines = arguments.files or map(str, programs(*folders))
     sources = list(dict.fromkeys(read_source(line) for line in lines if line.strip()))
     cache = Cache(arguments.cache or arguments.build / "bench")
+    build = arguments.build.resolve()
+    model = CycleModel(build, arguments.sms, arguments.max_launches, arguments.max_blocks)
     has_failed = False
-    for index, architecture in enumerate(arguments.arch or [90, 120]):
+    for index, architecture in enumerate(arguments.arch or [MODEL_ARCHITECTURE, 120]):
         print(f"\nsm_{architecture}", flush=True)
-        compilers = Compilers(arguments.build.resolve() / "bin", cache, architecture,
-                              simulates=not arguments.no_run)
+        is_timed = architecture == MODEL_ARCHITECTURE and not arguments.no_run
+        compilers = Compilers(build / "bin", cache, architecture, model if is_timed else None)
         files = compare(arguments, sources, compilers)
         if arguments.chart and index == 0:
             chart.draw(all_rows(files), arguments.chart)

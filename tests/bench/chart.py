@@ -5,7 +5,7 @@ from math import log2
 from pathlib import Path
 from statistics import geometric_mean
 
-from report import MEASURES, Row, shorten
+from report import AVERAGED, MEASURES, Row, ratios, shorten
 
 WIDTH, PANEL_HEIGHT, MARGIN = 760, 170, 48
 DOUBLING = 58  # The height of a ratio of 2, where bars are cut off.
@@ -16,11 +16,11 @@ def panel(rows: list[Row], measure: str, top: int) -> list[str]:
     bars = sorted((ratio, row.name) for row in rows if (ratio := row.ratio(measure)))
     if not bars:
         return []
-    title, baseline = MEASURES[measure]
+    title = MEASURES[measure]
     middle, step = top + 36 + DOUBLING, (WIDTH - 2 * MARGIN) / len(bars)
     mean = geometric_mean(ratio for ratio, _ in bars)
     parts = [f'<text x="{MARGIN}" y="{top + 22}"><tspan font-weight="bold">'
-             f'{title[0].upper()}{title[1:]}, ours over {baseline}\'s.</tspan> '
+             f'{title[0].upper()}{title[1:]}, ours over nvcc\'s.</tspan> '
              f'Geometric mean {mean:.2f} of {len(bars)} kernels; lower is better.</text>']
     for label in (0.5, 1, 2):
         y = middle - log2(label) * DOUBLING
@@ -36,7 +36,7 @@ def panel(rows: list[Row], measure: str, top: int) -> list[str]:
 
 
 def draw(rows: list[Row], path: Path) -> None:
-    measures = ("registers", "sass", "issued")
+    measures = [measure for measure in AVERAGED if ratios(rows, measure)]
     parts = [part for index, measure in enumerate(measures)
              for part in panel(rows, measure, index * PANEL_HEIGHT)]
     path.write_text("\n".join([

@@ -11,6 +11,7 @@ from typing import Any, Callable
 
 import kernels
 from kernels import Kernels
+from runs import CycleModel, InstructionCounts
 from sources import Source
 from tools import Cache, Failure, find, locate, run, version
 
@@ -39,35 +40,47 @@ class Compilers:
     bin: Path
     cache: Cache
     architecture: int
-    simulates: bool
+    simulator: CycleModel | InstructionCounts | None
 
     def key(self, tool: str, source: Source, *more: object) -> tuple[object, ...]:
         return tool, version("nvcc"), self.architecture, source.fingerprint(), *more
 
-    def measure(self, ptx: Path, program: Path | None = None, **variables: Any) -> Build:
-        """A program that computes a wrong result fails here, and its counts are not used."""
+    def measure(self, source: Source, ptx: Path, program: Callable[[], Path] | None) -> Build:
+        """A program that computes a wrong result fails here, and its run is not used."""
         text = ptx.read_bytes()
-        key = "ptxas", version("ptxas"), bool(locate("nvdisasm")), self.architecture, text
-        _, found = self.cache.get(key, lambda _: kernels.assemble(ptx, self.architecture))
-        build = Build(found)
+        key = "cubin", version("ptxas"), bool(locate("nvdisasm")), self.architecture, text
+        folder, found = self.cache.get(
+            key, lambda folder: kernels.assemble(ptx, self.architecture, folder / "kernels.cubin"))
+        build, simulator = Build(found), self.simulator
         try:
-            if program and self.simulates:
-                build.add(self.cache.get(("ptxsim", program, text), lambda _: kernels.simulate(
-                    self.bin / "ptxsim", program, **variables))[1])
+            if simulator and program and source.can_run:
+                executable = program()
+                run_key = "ptxsim", simulator.key(), executable, source.arguments, folder
+                build.add(self.cache.get(run_key, lambda _: simulator.run(
+                    source, executable, ptx, folder / "kernels.cubin"))[1])
         except Failure as error:
             build.failure = str(error)
         return build
 
     def nvcc(self, source: Source) -> Build:
-        """Its time is the optimizer's alone. Its PTX is never simulated."""
-        def make(folder: Path) -> float:
-            command = [find("nvcc"), f"-arch=sm_{self.architecture}", "-ptx", *source.options,
-                       source.path, "-o", folder / "kernels.ptx"]
-            front_end = run([*command, "-fdevice-syntax-only"]).cpu_seconds
-            return run(command).cpu_seconds - front_end
+        """Its time is the optimizer's alone. It runs only on the cycle model, as the baseline."""
+        command = [find("nvcc"), f"-arch=compute_{self.architecture}", *source.options, source.path]
 
-        folder, seconds = self.cache.get(self.key("nvcc", source), make)
-        return replace(self.measure(folder / "kernels.ptx"), seconds=seconds)
+        def make_ptx(folder: Path) -> float:
+            to_ptx = [*command, "-ptx", "-o", folder / "kernels.ptx"]
+            front_end = run([*to_ptx, "-fdevice-syntax-only"]).cpu_seconds
+            return run(to_ptx).cpu_seconds - front_end
+
+        def make_program(folder: Path) -> None:
+            run([*command, "-cudart", "shared", "-o", folder / "program"])
+
+        def program() -> Path:
+            return self.cache.get(self.key("nvcc-program", source), make_program)[0] / "program"
+
+        folder, seconds = self.cache.get(self.key("nvcc", source), make_ptx)
+        is_timed = isinstance(self.simulator, CycleModel)
+        build = self.measure(source, folder / "kernels.ptx", program if is_timed else None)
+        return replace(build, seconds=seconds)
 
     def clang(self, source: Source) -> Build:
         toolkit = Path(find("nvcc")).resolve().parents[1]
@@ -80,7 +93,7 @@ class Compilers:
         def make(folder: Path) -> str:
             try:
                 run([*command, "--cuda-device-only", "-S", "-o", folder / "kernels.ptx"])
-                if source.checks_itself:
+                if source.can_run:
                     run([*command, "--cuda-include-ptx=all", "-fPIC", "-c", "-o", folder / "all.o"])
                     run([find("nvcc"), "-cudart", "shared", "--no-device-link", folder / "all.o",
                          "-o", folder / "program"])
@@ -91,7 +104,7 @@ class Compilers:
         folder, failure = self.cache.get(self.key("clang", source, version("clang")), make)
         if failure:
             return Build(failure=failure)
-        return self.measure(folder / "kernels.ptx", program_in(folder, source))
+        return self.measure(source, folder / "kernels.ptx", lambda: folder / "program")
 
     def ours(self, source: Source, options: list[str]) -> Build:
         """nvcc's front end runs once. Later runs compile its lowered C, in the same program."""
@@ -99,7 +112,7 @@ class Compilers:
             with tempfile.TemporaryDirectory(dir=folder) as kept:
                 shown = run([self.bin / "nvcc-open", f"-arch=compute_{self.architecture}",
                              "-Xopencc", "-show", "--keep", "--keep-dir", kept, *source.options,
-                             *(["-cudart", "shared"] if source.checks_itself else ["-fatbin"]),
+                             *(["-cudart", "shared"] if source.can_run else ["-fatbin"]),
                              source.path, "-o", folder / "program"]).output
                 next(Path(kept).glob("*.gpu")).rename(folder / "lowered.gpu")
             return re.findall(r"/gfec'? ((?:-\S+ )*)", shown)[0].split()
@@ -110,13 +123,9 @@ class Compilers:
             command = [self.bin / "nvopencc", *flags, *options, folder / "lowered.gpu", "-o", ptx]
             run([*command, f"--remarks-json={remarks}"])
             seconds = run(command).cpu_seconds
-            build = self.measure(ptx, program_in(folder, source), PTXSIM_PTX=ptx)
+            build = self.measure(source, ptx, lambda: folder / "program")
             build.add(kernels.estimated_pressures(remarks))
             return replace(build, seconds=seconds)
-
-
-def program_in(folder: Path, source: Source) -> Path | None:
-    return folder / "program" if source.checks_itself else None
 
 
 def attempt(build: Callable[..., Build], *arguments: Any) -> Build:

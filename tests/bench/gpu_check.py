@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gpu_times import HEADING, Row, Times, compare, read_times, summarize, write_table
+from known_answers import compare_with_model
 from sources import Source, programs, read_source
 from tools import Failure, find, run
 
@@ -222,9 +223,14 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--minutes", type=float, default=9, help="for everything (default: 9)")
     parser.add_argument("--small", action="store_true",
                         help="time the small size, to rehearse under ptxsim")
+    parser.add_argument("--model", action=argparse.BooleanOptionalAction,
+                        help="first compare the cycle model with the GPU (default: unless programs "
+                        "are named or nothing is timed)")
     arguments = parser.parse_intermixed_args()
     if arguments.rounds < 0 or arguments.rounds == 1:
         parser.error("the control needs at least 2 rounds")
+    if arguments.model is None:
+        arguments.model = not arguments.programs and arguments.rounds > 0
     return arguments
 
 
@@ -249,6 +255,8 @@ def main() -> int:
                               Build(nvcc, folder / f"{stem}.nvcc")))
 
     check = Check(arguments)
+    if arguments.model:
+        compare_with_model(arguments.build.resolve(), arguments.arch, folder, arguments.small)
     checked = check.check_all(chosen)
     if arguments.rounds:
         print(summarize(check.time_all(checked, table)))

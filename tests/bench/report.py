@@ -2,24 +2,23 @@
 
 from dataclasses import dataclass
 from statistics import correlation, geometric_mean
+from typing import Any
 
 from compilers import Build
-from kernels import counterpart, demangle
+from kernels import Measures, counterpart, demangle
 
 Builds = dict[str, Build]  # One file's, by compiler.
 
-# Each measure's title, and the compiler that it is compared with.
+# Each measure's title. All are compared with nvcc's.
 MEASURES = {
-    "registers": ("registers", "nvcc"),
-    "occupancy": ("occupancy %", "nvcc"),
-    "local": ("local bytes", "nvcc"),
-    "generic": ("generic ld/st", "nvcc"),
-    "sass": ("SASS instructions", "nvcc"),
-    "issued": ("instructions issued", "clang"),
-    "global": ("global accesses issued", "clang"),
+    "cycles": "modelled cycles",
+    "registers": "registers",
+    "local": "local bytes",
+    "sass": "SASS instructions",
 }
-COUNTED_WHEN_WORSE = ("registers", "local", "generic")
-AVERAGED = ("registers", "occupancy", "sass", "issued", "global")
+COUNTED_WHEN_WORSE = ("registers", "local")
+AVERAGED = ("cycles", "registers", "sass")
+CLEAR_CHANGE = 1.05  # The model cannot be trusted with less.
 EMPTY_KERNEL_REGISTERS = 4
 NAME_WIDTH = 44
 
@@ -27,22 +26,22 @@ NAME_WIDTH = 44
 @dataclass
 class Row:
     name: str
-    measures: dict[str, dict[str, int]]  # By compiler, then by measure.
+    measures: dict[str, Measures]  # By compiler, then by measure.
 
-    def value(self, compiler: str, measure: str) -> int | None:
+    def value(self, compiler: str, measure: str) -> Any:
         return self.measures.get(compiler, {}).get(measure)
 
-    def ratio(self, measure: str, compiler: str = "ours", baseline: str = "") -> float | None:
+    def ratio(self, measure: str, compiler: str = "ours", baseline: str = "nvcc") -> float | None:
         value = self.value(compiler, measure)
-        base = self.value(baseline or MEASURES[measure][1], measure)
+        base = self.value(baseline, measure)
         return value / base if value and base else None
 
     def is_worse(self, measure: str, compiler: str = "ours") -> bool:
         return (self.value(compiler, measure) or 0) > (self.value("nvcc", measure) or 0)
 
-    def badness(self) -> tuple[bool, float]:
-        ratios = [self.ratio(measure) or 0 for measure in ("registers", "sass", "issued")]
-        return self.is_worse("local") or self.is_worse("generic"), max(ratios)
+    def badness(self) -> tuple[float, bool, float]:
+        ratios = [self.ratio(measure) or 0 for measure in ("registers", "sass")]
+        return self.ratio("cycles") or 0, self.is_worse("local"), max(ratios)
 
 
 def rows_of(file: str, builds: Builds) -> list[Row]:
@@ -74,32 +73,44 @@ def print_columns(lines: list[list[str]]) -> None:
             for cell, width, title in zip(cells, widths[1:], lines[0][1:])))
 
 
+def cell(value: Any) -> str:
+    return "-" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
+
+
 def print_table(rows: list[Row]) -> None:
-    columns = [(measure, compiler) for measure, (_, baseline) in MEASURES.items()
-               for compiler in dict.fromkeys(["ours", baseline, "clang"])
-               if (compiler != "clang" or measure in ("registers", "sass", "issued", "global"))
-               and any(row.value(compiler, measure) is not None for row in rows)]
-    lines = [["", *(measure if compiler == "ours" else "" for measure, compiler in columns)],
-             ["kernel", *(compiler for _, compiler in columns)]]
-    for row in sorted(rows, key=Row.badness, reverse=True):
-        values = (row.value(compiler, measure) for measure, compiler in columns)
-        lines.append([shorten(row.name), *("-" if each is None else str(each) for each in values)])
-    print_columns(lines)
+    rows = sorted(rows, key=Row.badness, reverse=True)
+    columns = [["", "kernel", *(shorten(row.name) for row in rows)]]
+
+    def add(title: str, heading: str, values: list[Any]) -> None:
+        if any(value is not None for value in values):
+            columns.append([title, heading, *map(cell, values)])
+
+    add("time", "/nvcc", [row.ratio("cycles") for row in rows])
+    add("", "/clang", [row.ratio("cycles", baseline="clang") for row in rows])
+    add("limit", "ours", [row.value("ours", "limit") for row in rows])
+    add("roofline", "ours", [row.value("ours", "roofline") for row in rows])
+    for measure in MEASURES:
+        for compiler in "ours", "nvcc", "clang":
+            title = measure if compiler == "ours" else ""
+            add(title, compiler, [row.value(compiler, measure) for row in rows])
+    print_columns([list(line) for line in zip(*columns)])
 
 
 def print_summary(rows: list[Row], files: dict[str, Builds]) -> None:
     print(f"\n{len(rows)} kernels in {len(files)} files. Geometric means of ratios:")
     for measure in AVERAGED:
-        title, baseline = MEASURES[measure]
         means = [f"{compiler} {geometric_mean(found):.3f} ({len(found)} kernels)"
-                 for compiler in ("ours", "clang")
-                 if compiler != baseline and (found := ratios(rows, measure, compiler))]
+                 for compiler in ("ours", "clang") if (found := ratios(rows, measure, compiler))]
         if means:
-            print(f"  {title}, to {baseline}'s: {', '.join(means)}")
+            print(f"  {MEASURES[measure]}, to nvcc's: {', '.join(means)}")
+    if times := ratios(rows, "cycles"):
+        print(f"  kernels that the model puts over {CLEAR_CHANGE - 1:.0%} from nvcc's: "
+              f"{sum(time > CLEAR_CHANGE for time in times)} slower, "
+              f"{sum(time < 1 / CLEAR_CHANGE for time in times)} faster")
     for measure in COUNTED_WHEN_WORSE:
         counts = [f"{compiler} {sum(row.is_worse(measure, compiler) for row in rows)}"
                   for compiler in ("ours", "clang") if ratios(rows, "registers", compiler)]
-        print(f"  kernels with more {MEASURES[measure][0]} than nvcc's: {', '.join(counts)}")
+        print(f"  kernels with more {MEASURES[measure]} than nvcc's: {', '.join(counts)}")
     estimates = [(pressure, row.value("ours", "registers")) for row in rows
                  if (pressure := row.value("ours", "pressure"))]
     if all(len(set(column)) > 2 for column in zip(*estimates)) and estimates:
@@ -120,7 +131,7 @@ def print_summary(rows: list[Row], files: dict[str, Builds]) -> None:
 def print_contribution(option: str, rows: list[Row]) -> None:
     """The rows have a build called `without`, made with the option."""
     cells = []
-    for measure in ("registers", "sass", "issued", "global"):
+    for measure in AVERAGED:
         if found := [ratio for row in rows if (ratio := row.ratio(measure, "without", "ours"))]:
             cells.append(f"{measure} {geometric_mean(found):.3f} "
                          f"({sum(ratio > 1 for ratio in found):2} up, "

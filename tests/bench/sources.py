@@ -14,6 +14,11 @@ class Source:
     path: Path
     options: tuple[str, ...]  # For nvcc, without -arch.
     checks_itself: bool
+    arguments: tuple[str, ...] | None = None  # To run an outside program with.
+
+    @property
+    def can_run(self) -> bool:
+        return self.checks_itself or self.arguments is not None
 
     @property
     def name(self) -> str:
@@ -21,19 +26,24 @@ class Source:
 
     def fingerprint(self) -> tuple[object, ...]:
         harness = HARNESS.read_bytes() if self.checks_itself else self.path
-        return self.name, self.path.read_bytes(), self.options, harness
+        return self.name, self.path.read_bytes(), self.options, harness, self.can_run
 
 
 def read_source(line: str) -> Source:
-    """Takes a path or the name of one of our programs, then any options for nvcc."""
+    """Takes a path or the name of one of our programs, then any options for nvcc, then any `--`
+    and the program's arguments."""
     name, *options = [line] if Path(line).exists() else shlex.split(line)
+    arguments = None
+    if "--" in options:
+        end = options.index("--")
+        options, arguments = options[:end], tuple(options[end + 1:])
     path = next((path for path in programs("*") if path.stem == name), Path(name)).resolve()
     if not path.is_file():
         raise SystemExit(f"bench: no such file or program: {name}")
     command = re.search(r"^// RUN:.*check_program %s(.*)", path.read_text(errors="replace"), re.M)
     if command:
         options += [word for word in command[1].split() if not word.startswith("-arch=")]
-    return Source(path, tuple(options), bool(command))
+    return Source(path, tuple(options), bool(command), arguments)
 
 
 def programs(*folders: str) -> list[Path]:

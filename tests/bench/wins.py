@@ -9,8 +9,9 @@ import sys
 from pathlib import Path
 
 from compilers import Build, Compilers, attempt
-from kernels import demangle
+from kernels import Measures, demangle
 from report import print_columns
+from runs import InstructionCounts
 from sources import programs, read_source
 from tools import Cache
 
@@ -18,8 +19,6 @@ ARCHITECTURE = 90
 TOLERANCE = 1.1
 BESIDE_IDEAL = ("issued", "memory", "divisions")
 BESIDE_NVCC = ("registers", "sass")
-
-Measures = dict[str, int]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -71,7 +70,7 @@ def main() -> int:
     arguments = parse_arguments()
     build = arguments.build.resolve()
     cache = Cache(arguments.cache or build / "bench")
-    compilers = Compilers(build / "bin", cache, ARCHITECTURE, simulates=True)
+    compilers = Compilers(build / "bin", cache, ARCHITECTURE, InstructionCounts(build))
     cases = {path.stem: path for path in programs("wins")}
     rows, failures = [], []
     for case in arguments.cases or cases:
