@@ -75,9 +75,25 @@ static void report_run(const Record *record, const Member *first, LayoutRules ru
                       named->position);
 }
 
+// As `__m_low` follows `__m_wide`, but not `__m___inner_low`.
+static bool follows_member_of_its_class(const Record *record, const Member *field) {
+    const Member *before = field - 1;
+    while (before >= record->members.items && (!before->name || is_filler(before)))
+        before--;
+    if (before < record->members.items)
+        return false;
+    Name name = field->name->name;
+    size_t prefix = 0;
+    for (size_t index = 0; name[index] && name[index] == before->name->name[index]; index++)
+        prefix = name[index] == '_' ? index + 1 : prefix;
+    return prefix >= strlen("__m_") && name[prefix] != '_';
+}
+
 // A flattened bit-field is checked in its own class, so here it only shows where that class lies.
 static void report_flattened_field(const Record *record, const Member *field, uint64_t start) {
     Original original = original_of(record, field, (Original){0});
+    if (!original.member && follows_member_of_its_class(record, field))
+        return;
     uint64_t moved = original.member ? field->first_bit - original.member->first_bit : 1;
     if (moved % 8)
         report_extent(FINDING_UNPLACED, field->name->name, 0, 0, field->position);

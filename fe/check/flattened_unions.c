@@ -116,6 +116,7 @@ static Member gather(const Member *first, uint32_t count, const Record *source) 
         part->size = source->size;
         part->alignment = source->alignment;
     }
+    part->is_marked = true; // Its members are those of an overlapping one.
     return (Member){.type = part->type, .position = first->position, .is_gathered = true};
 }
 
