@@ -1,5 +1,5 @@
 // Has the host's compiler confirm the layouts on which nvcc's front end may disagree with it
-// (fe/audit/doubtful_classes.c). The front end has folded each sizeof by then, so a class that
+// (fe/c/audit/doubtful_classes.c). The front end has folded each sizeof by then, so a class that
 // differs cannot be repaired, and is refused.
 //
 // The host's compiler reads the device's source, in which it finds many errors. So it is given a
