@@ -1,2 +1,2 @@
-# The back end: the runner and its three phases.
-$(eval $(call stage,be,be $(patsubst %/,%,$(wildcard be/*/ be/*/*/))))
+# The back end: the runner and its three phases. sass/ is a program of its own.
+$(eval $(call stage,be,be $(filter-out be/sass%,$(patsubst %/,%,$(wildcard be/*/ be/*/*/)))))
