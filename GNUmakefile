@@ -20,7 +20,7 @@ objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources_in,$1))
 # Each rules.mk adds to these.
 PRODUCTS :=        # what `make` builds
 TEST_PRODUCTS :=   # what the tests need besides
-PACKAGES := build-essential libelf-dev zlib1g-dev libzstd-dev python3 llvm clang-format clang-tidy flake8 mypy
+PACKAGES := build-essential libelf-dev zlib1g-dev libzstd-dev python3 python3-pip llvm clang-format clang-tidy flake8 mypy
 
 # `make deps X` must finish installing before it starts on X.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
@@ -68,12 +68,20 @@ all: $(PRODUCTS) ## build the compiler and its tools
 # lit and FileCheck come in a package that is named after the distribution's LLVM version.
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 LLVM_TOOLS = $$(apt-cache depends llvm | sed -n 's/.*Depends: \(llvm-[0-9]*\)$$/\1-tools/p')
-deps: ## install the Debian or Ubuntu packages that building and testing need
+deps: ## install the Debian or Ubuntu packages that building and testing need, and nvdisasm
 	@if dpkg-query -W -f '$${Status}\n' $(sort $(PACKAGES)) 'llvm-*-tools' 2>&1 \
 	    | grep -qv 'ok installed' || ! ls /usr/lib/llvm-*/bin/FileCheck >/dev/null 2>&1; then \
 	    $(SUDO) apt-get update -qq && \
 	    $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
 	        --no-install-recommends $(sort $(PACKAGES)) $(LLVM_TOOLS); fi
+	@if command -v ptxas >/dev/null && ! PATH="$(BIN):$$PATH" command -v nvdisasm >/dev/null; then \
+	    $(PYTHON) -m pip install --quiet --upgrade --target $(BUILD)/nvdisasm \
+	        'nvidia-cuda-nvdisasm==13.*' && mkdir -p $(BIN) && \
+	    ln -sfr $(BUILD)/nvdisasm/nvidia/cu13/bin/nvdisasm $(BIN)/nvdisasm; fi
+
+ifneq ($(wildcard $(BIN)/nvdisasm),)
+export NVDISASM ?= $(abspath $(BIN)/nvdisasm)
+endif
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)

@@ -31,7 +31,8 @@ config.substitutions += [
 
 if shutil.which("nvcc") and shutil.which("ptxas"):
     config.available_features.add("nvcc")
-if nvdisasm := shutil.which(os.environ.get("NVDISASM", "nvdisasm")):
+if nvdisasm := shutil.which(os.environ.get("NVDISASM", "nvdisasm"),
+                            path=config.environment["PATH"]):
     config.available_features.add("nvdisasm")
     config.environment["NVDISASM"] = nvdisasm
     config.environment["PTXSIM_CACHE"] = os.path.join(build, "listings")

@@ -46,6 +46,10 @@ static _Noreturn void become_program(char **words) {
     if (strpbrk(folder, ":;"))
         sim_refuse("the loader cannot take a path with ':' or ';'. Move '%s'", folder);
     prepend("LD_LIBRARY_PATH", folder);
+    // `make deps` leaves nvdisasm beside ptxsim.
+    const char *disassembler = path_beside_program(&arena, "nvdisasm");
+    if (settings()->runs_sass && !access(disassembler, X_OK))
+        setenv("NVDISASM", disassembler, false);
     prepend("LD_AUDIT", arena_format(&arena, "%s/redirect.so", folder));
     const char *path = find_program(words[0]);
     execv(path, words);

@@ -1,6 +1,6 @@
 // Texture and surface objects: fetches, filtering, address modes and layers.
 // REQUIRES: nvcc
-// RUN: %support/check_program %s
+// RUN: env RUN_SASS= %support/check_program %s
 #include "../support/harness.cuh"
 
 __global__ void gather(int *output, cudaTextureObject_t pairs) {

@@ -97,7 +97,8 @@ typedef struct {
     uint32_t offset; // In its section, as the listing shows it.
     Place place;     // Its mnemonic has every modifier: "LDG.E.128.CONSTANT".
     const char *text, *refusal;
-    Region *region; // The last that it accessed.
+    uint64_t *tally; // Null without --stats.
+    Region *region;  // The last that it accessed.
 } SassInstruction;
 
 enum { SASS_BANK_COUNT = 18 };
@@ -117,6 +118,7 @@ typedef struct {
     // Set by `prepare`. The kernel's section comes first, then those that it can call.
     SassInstruction *instructions;
     uint32_t instruction_count, own_count;
+    uint32_t uniform_registers; // How many of them it uses.
 
     uint32_t parameter_offset; // In bank 0.
     SassBank banks[SASS_BANK_COUNT];

@@ -35,13 +35,16 @@ static uint32_t used_rows(const SassWarp *warp) {
     return warp->kernel->registers ? MIN(warp->kernel->registers, SASS_RZ) : SASS_RZ;
 }
 
-static void fill_registers(SassWarp *warp) {
-    uint32_t uniform[SASS_URZ - SASS_UR0];
-    fill_with_noise(warp->rows, used_rows(warp) * sizeof(Row));
-    fill_with_noise(uniform, sizeof uniform);
-    for (unsigned index = 0; index < COUNT_OF(uniform); index++)
+// With noise. Short warps start so often that one random row must serve for all.
+ALSO_FOR("avx2") static void fill_registers(SassWarp *warp) {
+    Row noise;
+    fill_with_noise(noise, sizeof noise);
+    for (uint32_t number = 0, end = used_rows(warp); number < end; number++)
         FOR_ALL_LANES(lane)
-    warp->rows[SASS_UR0 + index][lane] = uniform[index];
+    warp->rows[number][lane] = noise[lane] * (2 * number + 1);
+    for (uint32_t number = SASS_UR0; number < SASS_UR0 + warp->kernel->uniform_registers; number++)
+        FOR_ALL_LANES(lane)
+    warp->rows[number][lane] = noise[0] * (2 * number + 1);
     memset(warp->rows[SASS_B0], 0, (SASS_P0 - SASS_B0) * sizeof(Row));
     fill_with_noise(warp->predicates, sizeof warp->predicates);
     for (unsigned number = SASS_UP0; number < SASS_UPT; number++)
@@ -91,7 +94,7 @@ static uint64_t hash_warp(uint64_t hash, const void *state) {
         hash = hash_mix(hash_mix(hash, path->next->index), pair_key(path->lanes, path->state));
     hash = hash_mix(hash, warp->lone_yields);
     hash = hash_bytes(hash, warp->rows, used_rows(warp) * sizeof(Row));
-    for (unsigned number = SASS_UR0; number < SASS_URZ; number++)
+    for (unsigned number = SASS_UR0; number < SASS_UR0 + warp->kernel->uniform_registers; number++)
         hash = hash_mix(hash, warp->rows[number][0]);
     hash = hash_bytes(hash, warp->predicates, sizeof warp->predicates);
     if (warp->has_used_stacks)

@@ -2,6 +2,8 @@
 
 #include "ir_tools/ptxsim/sass/forms.h"
 
+#include "ir_tools/ptxsim/sass/latencies.h"
+
 #include <ctype.h>
 
 enum { MAX_WORDS = 12 };
@@ -62,6 +64,7 @@ static Type type_named(const char *word) {
 static bool match(const SassSyntax *syntax, Words words, SassForm *form) {
     *form = (SassForm){.run = syntax->run,
                        .unit = *words.words[0] == 'U' ? SASS_UNIT_UNIFORM : syntax->unit,
+                       .spacing = spacing_after(words.words[0]),
                        .operands = syntax->operands};
     unsigned variant_count = 0, type_count = 0, taken = 0;
     for (const char *slot = syntax->pattern; *slot; slot += strspn(slot, " ")) {

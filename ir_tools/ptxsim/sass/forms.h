@@ -38,13 +38,19 @@ typedef struct {
 // The modifiers that handlers ask about, besides those that PTX has too.
 #define SASS_MODIFIERS(M) \
     M(X) M(HI) M(EX) M(W) M(SX32) M(STRONG) M(CONSTANT) M(BF) M(NTZ) M(SH) M(CLEAR) M(ZFILL) \
-    M(COLLECTIVE) M(MMA) M(PAND) M(ACC)
+    M(COLLECTIVE) M(EXCLUSIVE) M(MMA) M(PAND) M(ACC)
 // clang-format on
 #define DECLARE_SASS_TABLE(name) extern const SassSyntax sass_##name##_syntax[];
 SASS_TABLES(DECLARE_SASS_TABLE)
 
 #define ENUMERATE_SASS_MODIFIER(name) SASS_MODIFIER_##name,
 enum { SASS_MODIFIERS(ENUMERATE_SASS_MODIFIER) };
+
+// How long after an instruction the next may issue, or the next access to memory.
+typedef struct {
+    uint8_t cycles;
+    bool is_for_accesses;
+} SassSpacing;
 
 struct SassForm {
     // The types, the rounding, and .FTZ, .SAT and the like, as the arithmetic of PTX takes them.
@@ -53,6 +59,7 @@ struct SassForm {
     int8_t variants[4];
     SassHandler *run;
     SassUnit unit;
+    SassSpacing spacing;
     const char *operands;
     const SassForm *next; // Another row that fits the mnemonic, with other operands.
 };

@@ -6,10 +6,10 @@
 //     FMUL R4, R1, R1                      FMUL R4, R1, R1    waits for scoreboard 0
 //
 // A result of fixed latency is ready when the stall counts since its issue add up to that latency.
-// Any other instruction joins a queue, and reads and writes its registers at some later time. It is
-// over once a scoreboard that counts it has been waited for. A queue reads its sources in order,
-// and all but that of memory write in order, so a wait for one instruction covers the earlier ones
-// too.
+// Any other instruction joins a queue, and reads and writes its registers at some later time. It
+// has done so once the scoreboard that counts it has been waited for. One that names no scoreboard
+// is covered by a wait for a later one of its queue, since a queue reads its sources in order, and
+// some write in order too.
 
 #include "ir_tools/ptxsim/sass/latencies.h"
 #include "ir_tools/ptxsim/sass/warp.h"
@@ -19,10 +19,16 @@
 // A scoreboard shows an instruction only this many cycles after its issue.
 enum { SCOREBOARD_DELAY = 2 };
 
+// A stall count of zero was measured to take over 30 cycles.
+enum { STALL_OF_ZERO = 30 };
+
 void forget_hazards(Hazards *hazards) {
-    for (unsigned number = 0; number < SASS_REGISTER_COUNT; number++)
-        hazards->writes[number].by = NULL;
-    memset(hazards->reading_queues, 0, sizeof hazards->reading_queues);
+    for (unsigned number = 0; number < SASS_SCOREBOARDS; number++) {
+        hazards->scoreboards[number].passed = hazards->clock;
+        hazards->scoreboards[number].count = 0;
+    }
+    for (unsigned queue = 0; queue < SASS_QUEUE_COUNT; queue++)
+        hazards->progress.read[queue] = hazards->progress.written[queue] = hazards->clock;
     hazards->uncounted = NULL;
     note_change_of_path(hazards);
 }
@@ -39,8 +45,11 @@ static unsigned queue_of(const SassInstruction *instruction) {
     return instruction->unit - SASS_FIRST_VARIABLE_UNIT;
 }
 
-// Accesses to all memories read their sources in one order.
+// Accesses to all memories read their sources in one order. That leaves a queue free for
+// instructions that are queued only on some chips, such as sm_80's on doubles.
 static unsigned reading_queue_of(const SassInstruction *instruction) {
+    if (!is_queued(instruction))
+        return SASS_QUEUE_COUNT - 1;
     return MIN(instruction->unit, SASS_UNIT_SHARED) - SASS_FIRST_VARIABLE_UNIT;
 }
 
@@ -50,7 +59,7 @@ static void add_progress(Progress *progress, const SassInstruction *instruction,
         return;
     unsigned queue = queue_of(instruction), reading_queue = reading_queue_of(instruction);
     progress->read[reading_queue] = MAX(progress->read[reading_queue], time);
-    if (instruction->control.write_scoreboard == scoreboard)
+    if (instruction->control.write_scoreboard == scoreboard && writes_in_order(instruction->unit))
         progress->written[queue] = MAX(progress->written[queue], time);
 }
 
@@ -112,12 +121,27 @@ static _Noreturn void report_hazard(SassWarp *warp, Lanes lanes, const char *ver
                  reason);
 }
 
-static bool has_written(const Hazards *hazards, const PendingUse *write) {
-    unsigned number = write->by->control.write_scoreboard;
-    if (number < SASS_SCOREBOARDS && hazards->scoreboards[number].passed >= write->time)
+static bool has_passed(const Hazards *hazards, unsigned scoreboard, uint64_t time) {
+    return scoreboard < SASS_SCOREBOARDS && hazards->scoreboards[scoreboard].passed >= time;
+}
+
+static bool has_read(const Hazards *hazards, const PendingUse *read) {
+    SassControl control = read->by->control;
+    if (control.read_scoreboard < SASS_SCOREBOARDS)
+        return has_passed(hazards, control.read_scoreboard, read->time) ||
+               has_passed(hazards, control.write_scoreboard, read->time);
+    return hazards->progress.read[reading_queue_of(read->by)] >= read->time;
+}
+
+static bool has_written(const Hazards *hazards, unsigned number) {
+    const PendingUse *write = &hazards->writes[number];
+    // An atomic update's predicate depends only on the address.
+    if (number >= SASS_P0 && write->by->unit == SASS_UNIT_MEMORY && has_read(hazards, write))
         return true;
-    return is_queued(write->by) && writes_in_order(write->by->unit) &&
-           hazards->progress.written[queue_of(write->by)] >= write->time;
+    unsigned scoreboard = write->by->control.write_scoreboard;
+    if (scoreboard < SASS_SCOREBOARDS)
+        return has_passed(hazards, scoreboard, write->time);
+    return hazards->progress.written[queue_of(write->by)] >= write->time;
 }
 
 static bool needs_scoreboard(const SassInstruction *instruction) {
@@ -136,17 +160,16 @@ static void check_distance(SassWarp *warp, Lanes lanes, const char *verb, unsign
     report_hazard(warp, lanes, verb, number, write, "written", reason);
 }
 
+// Some instructions, such as sm_80's on doubles, have both a latency and a scoreboard.
 static void check_read(SassWarp *warp, SassUse use, Lanes lanes) {
     Hazards *hazards = &warp->hazards;
     PendingUse *write = &hazards->writes[use.number];
-    if (needs_scoreboard(write->by) ? has_written(hazards, write)
-                                    : hazards->clock - write->time >= LONGEST_LATENCY)
+    bool is_pending = needs_scoreboard(write->by) && !has_written(hazards, use.number);
+    if (!is_pending && (is_queued(write->by) || hazards->clock - write->time >= LONGEST_LATENCY))
         write->by = NULL;
-    else if (!(write->lanes & lanes))
-        return;
-    else if (needs_scoreboard(write->by))
+    else if (write->lanes & lanes && is_pending)
         report_hazard(warp, lanes, "reads", use.number, write, "written", "no wait covers it");
-    else
+    else if (write->lanes & lanes)
         check_distance(warp, lanes, "reads", use.number,
                        latency_between(use.number, write->role, use.role));
 }
@@ -162,7 +185,7 @@ static void check_earlier_write(SassWarp *warp, SassUse use, Lanes lanes) {
         return;
     }
     bool follows_it = instruction->unit == write->by->unit && writes_in_order(instruction->unit);
-    if (!follows_it && !has_written(&warp->hazards, write))
+    if (!follows_it && !has_written(&warp->hazards, use.number))
         report_hazard(warp, lanes, "writes", use.number, write, "written", "no wait covers it");
 }
 
@@ -171,11 +194,29 @@ static void check_earlier_reads(SassWarp *warp, unsigned number, Lanes lanes) {
     const SassInstruction *writer = warp->instruction;
     FOR_EACH_LANE(queue, hazards->reading_queues[number]) {
         const PendingUse *read = &hazards->reads[number][queue];
-        if (hazards->progress.read[queue] >= read->time)
+        bool follows_it =
+            is_queued(writer) ? reading_queue_of(writer) == queue : writer->unit == read->by->unit;
+        if (has_read(hazards, read))
             hazards->reading_queues[number] &= (uint8_t)~lane_bit(queue);
-        else if (read->lanes & lanes && !(is_queued(writer) && reading_queue_of(writer) == queue))
+        else if (read->lanes & lanes && !follows_it)
             report_hazard(warp, lanes, "writes", number, read, "read", "no wait covers it");
     }
+}
+
+// Some instructions take time to act, whatever registers they use.
+static void check_spacing(SassWarp *warp, const SassInstruction *instruction) {
+    Hazards *hazards = &warp->hazards;
+    const SassInstruction *earlier = hazards->slow.by;
+    uint64_t distance = hazards->clock - hazards->slow.time;
+    if (earlier && distance < earlier->form->spacing.cycles &&
+        (!earlier->form->spacing.is_for_accesses || instruction->unit >= SASS_UNIT_SHARED))
+        report_fault(sass_thread(warp, first_lane(warp->path->lanes)), SIM_HAZARD,
+                     "'%s' issues before '%s', on line %u, has acted: it takes %u cycles, and the "
+                     "stall counts give %lu",
+                     instruction->text, earlier->text, earlier->place.line,
+                     earlier->form->spacing.cycles, distance);
+    if (instruction->form && instruction->form->spacing.cycles)
+        hazards->slow = (PendingUse){instruction, hazards->clock};
 }
 
 // A uniform register is one for all lanes.
@@ -200,7 +241,7 @@ static void check_registers(SassWarp *warp, const SassInstruction *instruction, 
         hazards->writes[use->number] =
             (PendingUse){instruction, hazards->clock, lanes_of(use->number, lanes), use->role};
     }
-    if (!is_queued(instruction))
+    if (!is_queued(instruction) && instruction->control.read_scoreboard >= SASS_SCOREBOARDS)
         return;
     // Predicates and uniform registers are read at issue.
     for (const SassUse *use = reads; use < reads + instruction->read_count; use++)
@@ -221,9 +262,10 @@ void check_hazards(SassWarp *warp, const SassInstruction *instruction, Lanes lan
         await_scoreboard(warp, number, 0);
     if (hazards->uncounted)
         count_last_instruction(hazards);
+    check_spacing(warp, instruction);
     check_registers(warp, instruction, lanes);
     if (MIN(control.read_scoreboard, control.write_scoreboard) < SASS_SCOREBOARDS)
         hazards->uncounted = instruction;
     hazards->issued_at = hazards->clock;
-    hazards->clock += MAX(control.stall, 1);
+    hazards->clock += control.stall ? control.stall : STALL_OF_ZERO;
 }

@@ -33,6 +33,7 @@ typedef struct {
     uint64_t clock; // The fewest cycles that can have passed: the sum of the stall counts.
     uint64_t issued_at;
     const SassInstruction *uncounted; // Its scoreboards do not show it yet.
+    PendingUse slow; // The last instruction that those after it must keep a distance from.
     Progress progress;
     Scoreboard scoreboards[SASS_SCOREBOARDS];
     PendingUse writes[SASS_REGISTER_COUNT];
@@ -40,6 +41,7 @@ typedef struct {
     PendingUse reads[SASS_REGISTER_COUNT][SASS_QUEUE_COUNT];
 } Hazards;
 
+// Takes all that the warp has issued as over.
 void forget_hazards(Hazards *hazards);
 
 // Issues the instruction, whose guard holds in those lanes, or faults.

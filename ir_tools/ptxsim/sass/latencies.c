@@ -9,8 +9,9 @@ static bool has_opcode(const SassInstruction *instruction, const char *opcode) {
 }
 
 static SassRole alu_role(const SassInstruction *instruction, const SassOperand *operand) {
+    bool has_scoreboard = instruction->control.write_scoreboard < SASS_SCOREBOARDS;
     if (has_opcode(instruction, "R2UR"))
-        return operand->is_result ? ROLE_TO_UNIFORM : ROLE_QUEUED;
+        return operand->is_result && !has_scoreboard ? ROLE_TO_UNIFORM : ROLE_QUEUED;
     if (operand->is_result && has_opcode(instruction, "VOTEU"))
         return ROLE_UNIFORM_MOVE;
     bool is_pair = operand->kind == SASS_REGISTER && operand->width == 2;
@@ -91,6 +92,8 @@ static unsigned uniform_predicate_latency(SassRole writer, SassRole reader) {
 }
 
 unsigned latency_between(unsigned number, SassRole writer, SassRole reader) {
+    if (writer == ROLE_QUEUED)
+        return 1;
     return number < SASS_UR0   ? general_latencies[writer][reader]
            : number < SASS_P0  ? uniform_latency(writer, reader)
            : number < SASS_UP0 ? predicate_latency(writer, reader)
@@ -108,4 +111,17 @@ unsigned latency_of_overwrite(SassRole first, SassRole second) {
     if (first == ROLE_UNIFORM && second == ROLE_UNIFORM_MOVE)
         return 7;
     return first == ROLE_DOUBLE && second < ROLE_DOUBLE ? 3 : 1;
+}
+
+// BAR's and DEPBAR's were measured on Ampere. The others are the least that ptxas ever gives.
+SassSpacing spacing_after(const char *opcode) {
+    static const struct {
+        const char *opcode;
+        SassSpacing spacing;
+    } rules[] = {{"BAR", {6, true}}, {"DEPBAR", {4}}, {"MEMBAR", {6}}, {"BRA", {5}},
+                 {"BSYNC", {5}},     {"EXIT", {5}},   {"RET", {5}}};
+    for (size_t index = 0; index < COUNT_OF(rules); index++)
+        if (!strcmp(rules[index].opcode, opcode))
+            return rules[index].spacing;
+    return (SassSpacing){0};
 }

@@ -35,6 +35,8 @@ SassRole role_of(const SassInstruction *instruction, unsigned position, unsigned
 unsigned latency_between(unsigned number, SassRole writer, SassRole reader);
 unsigned latency_of_overwrite(SassRole first, SassRole second);
 
+SassSpacing spacing_after(const char *opcode);
+
 static inline bool writes_in_order(SassUnit unit) {
     return unit != SASS_UNIT_MEMORY;
 }

@@ -45,7 +45,6 @@ static SassPath *last_ready_path(SassWarp *warp) {
 }
 
 void choose_sass_path(SassWarp *warp) {
-    Lanes before = warp->path ? warp->path->lanes : 0;
     warp->paths_changed = false;
     converge_paths(warp);
     drop_empty_paths(warp);
@@ -53,19 +52,22 @@ void choose_sass_path(SassWarp *warp) {
         break_stalemate(warp);
     drop_empty_paths(warp);
     warp->path = last_ready_path(warp);
-    if (!warp->path || !(warp->path->lanes & before))
+    if (warp->path && !(warp->path->lanes & warp->last_lanes))
         note_change_of_path(&warp->hazards);
 }
 
 static inline void run_instruction(SassWarp *warp) {
     SassPath *path = warp->path;
     const SassInstruction *instruction = warp->instruction = path->next++;
+    warp->last_lanes = path->lanes;
     Lanes guard = warp->predicates[instruction->guard - SASS_P0];
     Lanes lanes = path->lanes & (instruction->guard_is_inverted ? ~guard : guard);
     if (lanes && !instruction->form)
         refuse_thread(sass_thread(warp, first_lane(lanes)), "cannot run '%s': %s",
                       instruction->text, instruction->refusal);
     warp->block->launch->work++;
+    if (instruction->tally)
+        ++*instruction->tally;
     check_hazards(warp, instruction, lanes);
     if (warp->step)
         warp->step->lanes = lanes;

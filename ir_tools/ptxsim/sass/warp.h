@@ -41,11 +41,11 @@ struct SassWarp {
     Block *block;
     const SassKernel *kernel;
     uint32_t index;
-    Lanes live;
-    int32_t turn;          // What is left of its turn.
-    uint32_t lone_yields;  // In a row, with no other path ready.
-    bool paths_changed;    // So the choice of path must be made again.
-    bool has_left_barrier; // And has not loaded from global memory since.
+    Lanes live, last_lanes; // The second are those of the path that ran last.
+    int32_t turn;           // What is left of its turn.
+    uint32_t lone_yields;   // In a row, with no other path ready.
+    bool paths_changed;     // So the choice of path must be made again.
+    bool has_left_barrier;  // And has not loaded from global memory since.
     uint32_t path_count;
     SassPath paths[SIM_WARP_SIZE + 1];
     bool has_arrived;   // The block's barrier has heard that all its lanes wait.

@@ -4,6 +4,7 @@ Each kernel is built at -O0, at -O2, and at -O2 with random passes off, for a ra
 the verifier on. The builds run under ptxsim's race check and a random schedule of warps. The
 third marks every branch that the uniformity analysis finds uniform, which ptxsim then checks.
 Every fourth kernel is also built at -O1, where CG's passes meet code that WOPT has not tidied.
+With --sass, the target is sm_80 or sm_90, and one of the builds also runs as ptxas's machine code.
 """
 
 import argparse
@@ -33,7 +34,7 @@ OPTIMIZATIONS = {"test for overlap": "version_overlap", "test of alignment": "ve
 
 @dataclasses.dataclass
 class Failure:
-    kind: str  # "reference", "compile", "ptxas" or "run"
+    kind: str  # "reference", "compile", "ptxas", "run" or "sass"
     flags: list
     message: str
 
@@ -60,9 +61,9 @@ def optional_passes():
             if not name.startswith("prec_") and name not in ("fmad", "uniformity")]
 
 
-def choose_builds(seed, passes):
+def choose_builds(seed, passes, settings):
     dice = random.Random(seed)
-    target = f"-TARG:compute_{dice.choice([75, 80, 90, 120])}"
+    target = f"-TARG:compute_{dice.choice([80, 90] if settings.sass else [75, 80, 90, 120])}"
     share = dice.choice([0.1, 0.3, 0.6])
     some_off = [flag for flag in passes if dice.random() < share]
     some_off += [flag for flag in ("-INLINE:none", "-CG:maxreg=24") if dice.random() < 0.15]
@@ -70,6 +71,21 @@ def choose_builds(seed, passes):
     some_off += ["-WOPT:uniform_everywhere"]
     builds = [[target, "-O0"], [target, "-O2"], [target, "-O2", *some_off]]
     return builds + [[target, "-O1"]] * (seed % 4 == 0)
+
+
+def simulate(seed, reference, paths, *options):
+    # At -O0, a recursive kernel's frames can outgrow the usual 1 KB of stack.
+    return run("ptxsim", *options, "--strict", "--races", "--stack", "65536", "--schedule",
+               str(seed), "kernels_host", reference, *paths)
+
+
+def check_machine_code(flags, path, seed, reference):
+    cubin = path.with_suffix(".cubin")
+    status, output = run("ptxas", f"-arch=sm_{flags[0].partition('_')[2]}", path, "-o", cubin)
+    if status:
+        return Failure("ptxas", flags, output)
+    status, output = simulate(seed, reference, [cubin], "--sass")
+    return Failure("sass", flags, output) if status else None
 
 
 def check(lines, builds, seed, folder, settings):
@@ -93,13 +109,16 @@ def check(lines, builds, seed, folder, settings):
                                  "-o", folder / "kernel.cubin")
             if status:
                 return Failure("ptxas", flags, output)
-    # At -O0, a recursive kernel's frames can outgrow the usual 1 KB of stack.
-    status, output = run("ptxsim", "--strict", "--races", "--stack", "65536", "--schedule",
-                         str(seed), "kernels_host", reference, *paths)
+    status, output = simulate(seed, reference, paths)
     wrong = re.search(r"build(\d)\.ptx", output)
     if status and not wrong:
         return Failure("reference", [], output or f"status {status}")
-    return Failure("run", builds[int(wrong[1])], output) if status else None
+    if status:
+        return Failure("run", builds[int(wrong[1])], output)
+    if not settings.sass:
+        return None
+    chosen = seed % len(builds)
+    return check_machine_code(builds[chosen], paths[chosen], seed, reference)
 
 
 def optimization_of(remark):
@@ -148,16 +167,18 @@ def main():
     parser.add_argument("--reduce", action="store_true", help="shrink them, and blame a pass")
     parser.add_argument("--stop", type=int, default=10, help="give up after this many failures")
     parser.add_argument("--ptxas", action="store_true", help="ptxas must accept each build")
+    parser.add_argument("--sass", action="store_true", help="run machine code too")
     parser.add_argument("--sanitize", action="store_true", help="check the kernels with UBSan")
     settings = parser.parse_args()
     passes, failures, checked = optional_passes(), 0, 0
     fired = collections.Counter()
     with tempfile.TemporaryDirectory() as name:
+        os.environ["PTXSIM_CACHE"] = name  # No listing is ever needed again.
         while checked < settings.count and failures < settings.stop:
             seed, folder = settings.first + checked, pathlib.Path(name)
             lines = (settings.file.read_text().splitlines() if settings.file
                      else program.generate(seed))
-            failure = check(lines, choose_builds(seed, passes), seed, folder, settings)
+            failure = check(lines, choose_builds(seed, passes, settings), seed, folder, settings)
             if failure:
                 failures += 1
                 report(seed, lines, failure, folder, settings, passes)

@@ -36,7 +36,7 @@ descend(value + 1, by / 2) + 1 : value; }
 #ifdef REFERENCE
 #define subtract(a, b) ((a) - (b))
 #define halves(x) ({ u64 both = (x); (u32)both * 3 + (u32)(both >> 32); })
-#define at_least(a, b) ({ u32 first = (a), second = (b); first < second ? second : first; })
+#define at_least(a, b) ({ u32 lhs = (a), rhs = (b); lhs < rhs ? rhs : lhs; })
 #define next_word(p) ((p)[1])
 #else
 #define subtract(a, b) ({ u32 difference; asm("sub.u32 %0, %1, %2;" : "=r"(difference) : "r"(a), \

@@ -88,10 +88,10 @@ SASS_HANDLER(run_count_lanes) {
 
 const SassSyntax sass_atomic_syntax[] = {
     {"ATOM|ATOMG" GLOBAL, "=P =T @2 T T?", run_global, SASS_UNIT_MEMORY},
-    {"ATOM SPIN" GLOBAL, "=P =R @2 T T", run_global, SASS_UNIT_MEMORY},
+    {"ATOM SPIN" GLOBAL, "=P =T @2 T T", run_global, SASS_UNIT_MEMORY},
     {"RED|REDG" GLOBAL, "@2 T", run_reduce, SASS_UNIT_MEMORY},
     {"ATOMS" OPERATIONS TYPES, "=T @1 T T?", run_shared, SASS_UNIT_SHARED},
-    {"ATOMS" OPERATIONS " SPIN" TYPES, "=R @1 T T", run_shared, SASS_UNIT_SHARED},
+    {"ATOMS" OPERATIONS " SPIN" TYPES, "=T @1 T T", run_shared, SASS_UNIT_SHARED},
     {"ATOMS =POPC INC #32", "=R @1", run_count_lanes, SASS_UNIT_SHARED},
     {0},
 };

@@ -19,15 +19,16 @@ SASS_HANDLER(run_branch) {
         jump_to(warp, takers, operand_at(warp, 1)->value);
 }
 
-// BRA.DIV is taken unless the path has all the live lanes of the mask, and BRA.CONV only then.
+// A path is converged if it has all the live lanes of the mask, and the guards hold in all of them.
+// The whole path takes BRA.CONV if so, and BRA.DIV if not.
 SASS_HANDLER(run_branch_on_divergence) {
     const uint32_t *masks = read_integers(warp, 1);
-    bool has_mask = operand_at(warp, 1)->kind != SASS_ABSENT, is_diverged = false;
+    bool has_mask = operand_at(warp, 1)->kind != SASS_ABSENT;
+    bool is_diverged = takers_of(warp, lanes) != warp->path->lanes;
     FOR_EACH_LANE(lane, lanes)
         is_diverged |= ((has_mask ? masks[lane] : ALL_LANES) & warp->live) != lanes;
-    Lanes takers = takers_of(warp, lanes);
-    if (takers && is_diverged != instruction->form->variants[0])
-        jump_to(warp, takers, operand_at(warp, 2)->value);
+    if (is_diverged != instruction->form->variants[0])
+        jump_to(warp, warp->path->lanes, operand_at(warp, 2)->value);
 }
 
 static uint64_t argument_pair(const SassWarp *warp, unsigned index, unsigned lane) {
@@ -52,9 +53,7 @@ static void call_driver(SassWarp *warp, Lanes lanes, Name name) {
         warp->rows[FIRST_ARGUMENT + 1][lane] = (uint32_t)(result >> 32);
     }
     // The callee would have waited for all that was pending.
-    for (unsigned number = 0; number < SASS_SCOREBOARDS; number++)
-        await_scoreboard(warp, number, 0);
-    note_change_of_path(&warp->hazards);
+    forget_hazards(&warp->hazards);
 }
 
 static void jump_or_call(SassWarp *warp, Lanes lanes, uint64_t address) {
@@ -120,6 +119,6 @@ const SassSyntax sass_control_syntax[] = {
     {"RET REL|ABS NODEC", "P? R2 L?", run_jump_from_label, SASS_UNIT_CONTROL},
     {"EXIT", "P?", run_exit, SASS_UNIT_CONTROL},
     {"BPT TRAP", "L", run_trap, SASS_UNIT_CONTROL},
-    {"NOP|ENDCOLLECTIVE", "", run_nothing, SASS_UNIT_CONTROL},
+    {"NOP|ENDCOLLECTIVE|ACQBULK|PREEXIT", "", run_nothing, SASS_UNIT_CONTROL},
     {0},
 };

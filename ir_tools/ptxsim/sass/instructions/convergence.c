@@ -137,10 +137,20 @@ SASS_HANDLER(run_move_barrier) {
     write_words(warp, 0, lanes, values);
 }
 
-// Lanes that give different masks go on apart.
+static bool are_all_here(const SassWarp *warp, const uint32_t *masks, Lanes lanes) {
+    FOR_EACH_LANE(lane, lanes)
+        if (masks[lane] & warp->live & ~lanes)
+            return false;
+    return true;
+}
+
+// Lanes that give different masks go on apart, if some must wait or the modifier asks for that.
 SASS_HANDLER(run_warp_barrier) {
     const uint32_t *masks =
         instruction->form->variants[0] == NO_VARIANT ? read_integers(warp, 0) : NULL;
+    bool parts_lanes = IS(instruction, COLLECTIVE) || IS(instruction, EXCLUSIVE);
+    if (masks && !parts_lanes && are_all_here(warp, masks, lanes))
+        return;
     for (Lanes rest = lanes, group; rest; rest &= ~group) {
         Lanes members = masks ? masks[first_lane(rest)] : ALL_LANES;
         group = 0;

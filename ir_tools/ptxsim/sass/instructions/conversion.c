@@ -86,6 +86,18 @@ static uint32_t pack_integers(const Form *form, uint32_t high, uint32_t low, uin
 SASS_LANEWISE(run_pack_integers, THREE(read_words),
               pack_integers(&instruction->form->numbers, a[lane], b[lane], c[lane]))
 
+static uint32_t pack_whole_numbers(const Form *form, uint32_t high, uint32_t low, uint32_t rest) {
+    return packed(form, float_to_integer(form, high), float_to_integer(form, low), rest);
+}
+
+SASS_HANDLER(run_pack_whole_numbers) {
+    const uint32_t TWO(read_singles), *c = read_words(warp, 3);
+    Row result = {0};
+    FOR_EACH_LANE(lane, lanes)
+        result[lane] = pack_whole_numbers(&instruction->form->numbers, a[lane], b[lane], c[lane]);
+    write_words(warp, 0, lanes, result);
+}
+
 // Two elements of the source's type to two of the result's, below the low half of a third operand.
 SASS_HANDLER(run_convert_pairs) {
     const Form *form = &instruction->form->numbers;
@@ -115,6 +127,7 @@ const SassSyntax sass_conversion_syntax[] = {
     {"FRND" FLOATS "?" TO_WHOLE, "=T T", run_round, SASS_UNIT_TRANSCENDENTAL},
     {"I2I #U8|S8|U16|S16 #S32 SAT", "=T U", run_saturate, SASS_UNIT_ALU},
     {"I2IP #U8|S8|U4|S4|U2|S2|U16|S16 #S32 SAT", "=R R R R", run_pack_integers, SASS_UNIT_ALU},
+    {"F2IP #U8|S8 #F32 TRUNC? NTZ", "=R F F R", run_pack_whole_numbers, SASS_UNIT_ALU},
     {"F2FP #F16|BF16? F32? PACK_AB" NARROWING, "=R F F", run_pack_floats, SASS_UNIT_ALU},
     {"F2FP #TF32 #F32 PACK_B" NARROWING, "=T U", run_between_floats, SASS_UNIT_ALU},
     {"F2FP #E4M3|E5M2 F32 PACK_AB_MERGE_C" NARROWING, "=R F F R", run_pack_bytes, SASS_UNIT_ALU},

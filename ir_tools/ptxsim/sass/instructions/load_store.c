@@ -64,9 +64,10 @@ SASS_HANDLER(run_store) {
         store_bytes(warp, lane, bytes[lane], data[lane], size);
 }
 
-// Whether a generic address is in the space that the variant names.
+// Whether a generic address is in the space that the variant names. D is the cluster's shared
+// memory.
 SASS_HANDLER(run_query_space) {
-    static const Space spaces[] = {SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL};
+    static const Space spaces[] = {SPACE_GLOBAL, SPACE_SHARED, SPACE_SHARED, SPACE_LOCAL};
     uint64_t addresses[SIM_WARP_SIZE];
     compute_addresses(warp, operand_at(warp, 2), addresses);
     Lanes are_there = 0;
@@ -99,7 +100,7 @@ const SassSyntax sass_load_store_syntax[] = {
     {"STG|ST E" SIZES SASS_ORDER SASS_EVICTION, "@2 T", run_store, SASS_UNIT_MEMORY},
     {"STL" SIZES SASS_EVICTION, "@1 T", run_store, SASS_UNIT_MEMORY},
     {"STS" SIZES, "@1 T", run_store, SASS_UNIT_SHARED},
-    {"QSPC E =G|S|L", "=P =R @2", run_query_space, SASS_UNIT_MEMORY},
+    {"QSPC E =G|S|D|L", "=P =R @2", run_query_space, SASS_UNIT_MEMORY},
     {"MEMBAR SC|ALL CTA|SM|GPU|SYS|VC", "", run_fence, SASS_UNIT_MEMORY},
     {"FENCE VIEW ASYNC S|G?", "", run_hint, SASS_UNIT_MEMORY},
     {"ERRBAR|CGAERRBAR", "", run_hint, SASS_UNIT_CONTROL},

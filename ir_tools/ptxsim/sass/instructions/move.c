@@ -30,11 +30,12 @@ SASS_HANDLER(run_select_singles) {
 SASS_HANDLER(run_pack_predicates) {
     const uint32_t *others = read_words(warp, 2), *masks = read_words(warp, 3);
     unsigned shift = 8u * (unsigned)(instruction->form->variants[0] + 1);
+    const Lanes *predicates = &warp->predicates[operand_at(warp, 1)->number - SASS_P0];
     Row result = {0};
     FOR_EACH_LANE(lane, lanes) {
         uint32_t bits = 0, mask = (masks[lane] & 0xff) << shift;
         for (unsigned number = 0; number < SASS_PT - SASS_P0; number++)
-            bits |= (warp->predicates[number] >> lane & 1) << number;
+            bits |= (predicates[number] >> lane & 1) << number;
         result[lane] = (others[lane] & ~mask) | (bits << shift & mask);
     }
     write_words(warp, 0, lanes, result);
@@ -44,10 +45,12 @@ SASS_HANDLER(run_unpack_predicates) {
     uint64_t bytes[SIM_WARP_SIZE];
     read_typed(warp, 1, &instruction->form->numbers.types[1], bytes);
     const uint32_t *masks = read_words(warp, 2);
-    FOR_EACH_LANE(lane, lanes)
+    unsigned first = operand_at(warp, 0)->number;
+    Lanes *predicates = &warp->predicates[first - SASS_P0];
+    FOR_EACH_LANE(lane, first == SASS_UP0 ? ALL_LANES : lanes)
         FOR_EACH_LANE(number, masks[lane] & 0x7f) {
-            warp->predicates[number] &= ~lane_bit(lane);
-            warp->predicates[number] |= (Lanes)(bytes[lane] >> number & 1) << lane;
+            predicates[number] &= ~lane_bit(lane);
+            predicates[number] |= (Lanes)(bytes[lane] >> number & 1) << lane;
         }
 }
 
@@ -103,7 +106,8 @@ SASS_HANDLER(run_load_constant) {
     X(LANE, "SR_LANEID") X(LANES_EQUAL, "SR_EQMASK") X(LANES_BELOW, "SR_LTMASK") \
     X(LANES_UP_TO, "SR_LEMASK") X(LANES_ABOVE, "SR_GTMASK") X(LANES_FROM, "SR_GEMASK") \
     X(RANK, "SR_CgaCtaId") X(SHARED_WINDOW, "SR_SWINHI") X(WARP, "SR_VIRTID") \
-    X(MULTIPROCESSOR, "SR_VIRTUALSMID") X(CLOCK, "SR_CLOCKLO") X(TIMER, "SR_GLOBALTIMERLO")
+    X(MULTIPROCESSOR, "SR_VIRTUALSMID") X(CLOCK, "SR_CLOCKLO") X(TIMER, "SR_GLOBALTIMERLO") \
+    X(STACK_END, "SR_LMEMHIOFF")
 // clang-format on
 #define ENUMERATE(name, text) SPECIAL_##name,
 #define SPELL(name, text) text,
@@ -134,6 +138,7 @@ static uint64_t special_value(const SassWarp *warp, Special special, unsigned la
     case SPECIAL_LANES_ABOVE: return (Lanes)~low_mask(lane + 1);
     case SPECIAL_LANES_FROM: return (Lanes)~low_mask(lane);
     case SPECIAL_SHARED_WINDOW: return window_of(SPACE_SHARED) >> 32;
+    case SPECIAL_STACK_END: return SASS_STACK_TOP - warp->stack_bytes;
     case SPECIAL_WARP: return warp->index << 8 | lane;
     case SPECIAL_MULTIPROCESSOR: return block->number % settings()->multiprocessors;
     case SPECIAL_CLOCK:
@@ -164,8 +169,8 @@ const SassSyntax sass_move_syntax[] = {
     {"MOV|UMOV", "=R R", run_move, SASS_UNIT_ALU},
     {"SEL|USEL", "=R R R P", run_select, SASS_UNIT_ALU},
     {"FSEL FTZ?", "=R F F P", run_select_singles, SASS_UNIT_ALU},
-    {"P2R =B1|B2|B3?", "=R PR R R", run_pack_predicates, SASS_UNIT_ALU},
-    {"R2P #U8? #U8?", "=PR U R", run_unpack_predicates, SASS_UNIT_ALU},
+    {"P2R|UP2UR =B1|B2|B3?", "=R PR R R", run_pack_predicates, SASS_UNIT_ALU},
+    {"R2P|UR2UP #U8? #U8?", "=PR U R", run_unpack_predicates, SASS_UNIT_ALU},
     {"R2UR", "=P? =R R", run_to_uniform, SASS_UNIT_ALU},
     {"LDC|ULDC" CONSTANT_TYPES, "=T C", run_load_constant, SASS_UNIT_CONSTANT},
     {"S2R|S2UR", "=R S", run_special, SASS_UNIT_SPECIAL},

@@ -3,6 +3,8 @@
 
 #include "ir_tools/ptxsim/sass/load/decode.h"
 
+#include "ir_tools/ptxsim/device/settings.h"
+#include "ir_tools/ptxsim/device/statistics.h"
 #include "ir_tools/ptxsim/sass/driver_bank.h"
 #include "ir_tools/ptxsim/sass/latencies.h"
 
@@ -40,7 +42,7 @@ static void add_masked_predicates(Uses *uses, const SassInstruction *instruction
                                   unsigned position) {
     const SassOperand *mask = &instruction->operands[instruction->operand_count - 1];
     FOR_EACH_LANE(bit, mask->kind == SASS_IMMEDIATE ? mask->value & 0x7f : 0x7f)
-        add_uses(uses, instruction, position, SASS_P0 + bit, 1);
+        add_uses(uses, instruction, position, instruction->operands[position].number + bit, 1);
 }
 
 static void list_uses(SassInstruction *instruction) {
@@ -64,6 +66,12 @@ static void list_uses(SassInstruction *instruction) {
     instruction->reads = arena_copy(&sim_arena, reads.items, reads.count * sizeof(SassUse));
     instruction->write_count = writes.count;
     instruction->writes = arena_copy(&sim_arena, writes.items, writes.count * sizeof(SassUse));
+}
+
+static void count_uniform_registers(SassKernel *kernel, const SassUse *uses, unsigned count) {
+    for (const SassUse *use = uses; use < uses + count; use++)
+        if (use->number >= SASS_UR0 && use->number < SASS_URZ)
+            kernel->uniform_registers = MAX(kernel->uniform_registers, use->number - SASS_UR0 + 1u);
 }
 
 // Returns what follows the guard, or null if that is malformed.
@@ -120,7 +128,11 @@ static const char *decode(SassKernel *kernel, const ListedInstruction *listed,
     instruction->operand_count = (uint8_t)count;
     instruction->operands = arena_copy(&sim_arena, operands, (size_t)count * sizeof *operands);
     kernel->base.has_noncoherent_loads |= IS(instruction, CONSTANT);
+    if (settings()->stats_path)
+        instruction->tally = tally_of(kernel->base.info.name, mnemonic);
     list_uses(instruction);
+    count_uniform_registers(kernel, instruction->reads, instruction->read_count);
+    count_uniform_registers(kernel, instruction->writes, instruction->write_count);
     return NULL;
 }
 

@@ -68,7 +68,7 @@ static char *disassemble(const char *tool, const char *name, const void *cubin, 
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    char *words[] = {(char *)tool, "-c", "-hex", "-gi", "-ndf", "/dev/stdin", NULL};
+    char *words[] = {(char *)tool, "-c", "-hex", "-gi", "/dev/stdin", NULL};
     pid_t child;
     int status, error = posix_spawnp(&child, tool, &actions, NULL, words, plain_environment());
     posix_spawn_file_actions_destroy(&actions);

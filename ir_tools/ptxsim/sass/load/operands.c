@@ -301,8 +301,9 @@ static bool parse_operand(Parser *parser, const char *word, unsigned position,
                      : *word == 'M'            ? (uint8_t)fragment_width(form, position)
                                                : MAX(type->bits / 32, 1);
     if (*word == 'P' && word[1] == 'R') {
-        *operand =
-            (SassOperand){SASS_PREDICATE, SASS_PT - SASS_P0, operand->is_result, .number = SASS_P0};
+        operand->kind = SASS_PREDICATE;
+        operand->width = SASS_PT - SASS_P0;
+        operand->number = accept(parser, "U") ? SASS_UP0 : SASS_P0;
         return accept(parser, "PR");
     }
     switch (*word) {
