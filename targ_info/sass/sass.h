@@ -130,8 +130,26 @@ typedef VECTOR(SassInstruction) SassCode;
 // at registers' numbers, so it serves before they are allocated.
 bool sass_has_form(const SassInstruction *instruction);
 
+bool sass_takes_uniform_guard(const SassOperation *operation);
+
+// Which of the reuse cache's three entries the source would use, or -1 if it is no register.
+int sass_reuse_slot(const SassInstruction *instruction, unsigned source);
+
+enum { SASS_INSTRUCTION_BYTES = 16 };
+typedef unsigned __int128 SassWord;
+
+// `address` is its offset in the kernel. Its labels and functions must hold theirs by now.
+SassWord sass_encode(const SassInstruction *instruction, uint32_t address);
+
 // Prints as nvdisasm does, with no semicolon. A label is `.L3`, and a function `.F3`.
 void sass_print(FILE *stream, const SassInstruction *instruction);
+// Prints ` await=02 written=1 stall=2 yield`.
+void sass_print_control(FILE *stream, SassControl control);
+// Reads both, with a semicolon between them. Returns false if the line is no instruction.
+bool sass_parse(const char *text, SassInstruction *instruction);
+
+// Whether the target is sm_90, not sm_80.
+bool sass_is_hopper(void);
 
 // Null if there is none of that number, or -1 of that name.
 const char *sass_special_name(unsigned number);
