@@ -102,12 +102,8 @@ static uint8_t *locate_checked(SassWarp *warp, const Attempt *attempt, Region **
         return locate_on_stack(warp, attempt, address);
     if (attempt->space == SPACE_GENERIC && space_of(address) == SPACE_LOCAL)
         return locate_on_stack(warp, attempt, address - local_window());
-    // A global access may read constants and parameters through their generic addresses.
-    Attempt generic = *attempt;
-    if (attempt->space == SPACE_GLOBAL && space_of(address) == SPACE_CONST)
-        generic.space = SPACE_GENERIC;
     *region = NULL;
-    return locate_in_memory(attempt, checked_address(&generic), region);
+    return locate_in_memory(attempt, checked_address(attempt), region);
 }
 
 static void record_addresses(SassStep *step, const uint64_t *addresses, Space space, Lanes lanes) {
@@ -137,7 +133,7 @@ void locate_addresses(SassWarp *warp, const uint64_t *addresses, Space space, La
     if (warp->block->races)
         record_warp_barrier(warp->block, warp->index, warp->path->lanes, ~warp->live);
     // All cores share the instruction, and any region that one of them left there will do.
-    Region **memory = &((SassInstruction *)warp->instruction)->region;
+    Region **memory = &((SassInstruction *)warp->instruction)->regions[space == SPACE_SHARED];
     Region *remembered = __atomic_load_n(memory, __ATOMIC_RELAXED), *region = remembered;
     for (Lanes rest = lanes; rest; rest &= rest - 1) {
         if (!warp->block->launch->has_shadows)

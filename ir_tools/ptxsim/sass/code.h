@@ -97,8 +97,8 @@ typedef struct {
     uint32_t offset; // In its section, as the listing shows it.
     Place place;     // Its mnemonic has every modifier: "LDG.E.128.CONSTANT".
     const char *text, *refusal;
-    uint64_t *tally; // Null without --stats.
-    Region *region;  // The last that it accessed.
+    uint64_t *tally;    // Null without --stats.
+    Region *regions[2]; // The last that it accessed. The second is for shared addresses.
 } SassInstruction;
 
 enum { SASS_BANK_COUNT = 18 };

@@ -84,7 +84,7 @@ static bool match(const SassSyntax *syntax, Words words, SassForm *form) {
         if (choice == NO_VARIANT && end[-1] != '?')
             return false;
         if (is_variant)
-            form->variants[variant_count++] = (int8_t)choice;
+            form->variants[variant_count++] = choice;
         if (is_type)
             form->numbers.types[type_count++] = type_named(chosen);
         slot = end;

@@ -56,7 +56,7 @@ struct SassForm {
     // The types, the rounding, and .FTZ, .SAT and the like, as the arithmetic of PTX takes them.
     Form numbers;
     uint32_t modifiers;
-    int8_t variants[4];
+    int variants[4];
     SassHandler *run;
     SassUnit unit;
     SassSpacing spacing;

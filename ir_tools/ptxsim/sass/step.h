@@ -1,5 +1,5 @@
-// Runs a warp of machine code one instruction at a time, for a model of time. The warp is one of a
-// Block's, and these are called where `Engine.run_warp` could be.
+// Runs a warp of machine code one instruction at a time, for a model of time. The state is one of a
+// Block's warps, and these are called where `Engine.run_warp` could be.
 #pragma once
 
 #include "ir_tools/ptxsim/sass/code.h"
@@ -19,10 +19,10 @@ typedef struct {
 } SassStep;
 
 // What the warp issues next. Null if it has exited, or all its lanes wait at a block's barrier.
-const SassInstruction *sass_next(const void *warp);
+const SassInstruction *sass_next(const void *state);
 
 // Runs that instruction. Diverged lanes take turns by themselves.
-void sass_step(void *warp, SassStep *step);
+void sass_step(void *state, SassStep *step);
 
 // Makes the warp's clock registers read that counter, in place of the launch's work.
 void sass_set_clock(void *warp, const uint64_t *cycle);

@@ -45,7 +45,7 @@ SASS_HANDLER(run_arrive) {
     uint64_t states[SIM_WARP_SIZE] = {0};
     locate_barriers(warp, 1, lanes, bytes);
     const uint32_t *counts = read_words(warp, 2);
-    const int8_t *variants = instruction->form->variants;
+    const int *variants = instruction->form->variants;
     FOR_EACH_LANE(lane, lanes)
         states[lane] = advance(warp, bytes[lane],
                                variants[0] == ARRIVALS ? counts[lane] : variants[0] == ONE_ARRIVAL,
