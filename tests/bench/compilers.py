@@ -72,7 +72,7 @@ class Compilers:
             return run(to_ptx).cpu_seconds - front_end
 
         def make_program(folder: Path) -> None:
-            run([*command, "-cudart", "shared", "-o", folder / "program"])
+            run([*command, *linking(source), "-o", folder / "program"])
 
         def program() -> Path:
             return self.cache.get(self.key("nvcc-program", source), make_program)[0] / "program"
@@ -95,8 +95,8 @@ class Compilers:
                 run([*command, "--cuda-device-only", "-S", "-o", folder / "kernels.ptx"])
                 if source.can_run:
                     run([*command, "--cuda-include-ptx=all", "-fPIC", "-c", "-o", folder / "all.o"])
-                    run([find("nvcc"), "-cudart", "shared", "--no-device-link", folder / "all.o",
-                         "-o", folder / "program"])
+                    run([find("nvcc"), "--no-device-link", folder / "all.o", *linking(source),
+                         *(source.options if source.host_files else []), "-o", folder / "program"])
                 return ""
             except Failure as error:
                 return str(error)
@@ -112,8 +112,8 @@ class Compilers:
             with tempfile.TemporaryDirectory(dir=folder) as kept:
                 shown = run([self.bin / "nvcc-open", f"-arch=compute_{self.architecture}",
                              "-Xopencc", "-show", "--keep", "--keep-dir", kept, *source.options,
-                             *(["-cudart", "shared"] if source.can_run else ["-fatbin"]),
-                             source.path, "-o", folder / "program"]).output
+                             source.path, *(linking(source) if source.can_run else ["-fatbin"]),
+                             "-o", folder / "program"]).output
                 next(Path(kept).glob("*.gpu")).rename(folder / "lowered.gpu")
             return re.findall(r"/gfec'? ((?:-\S+ )*)", shown)[0].split()
 
@@ -126,6 +126,10 @@ class Compilers:
             build = self.measure(source, ptx, lambda: folder / "program")
             build.add(kernels.estimated_pressures(remarks))
             return replace(build, seconds=seconds)
+
+
+def linking(source: Source) -> list[str]:
+    return ["-cudart", "shared", *source.host_files]
 
 
 def attempt(build: Callable[..., Build], *arguments: Any) -> Build:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
 HARNESS = TESTS / "support/harness.cuh"
+HOST_SUFFIXES = (".c", ".cc", ".cpp", ".o", ".a")
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Source:
     options: tuple[str, ...]  # For nvcc, without -arch.
     checks_itself: bool
     arguments: tuple[str, ...] | None = None  # To run an outside program with.
+    host_files: tuple[str, ...] = ()  # The rest of that program.
 
     @property
     def can_run(self) -> bool:
@@ -26,12 +28,13 @@ class Source:
 
     def fingerprint(self) -> tuple[object, ...]:
         harness = HARNESS.read_bytes() if self.checks_itself else self.path
-        return self.name, self.path.read_bytes(), self.options, harness, self.can_run
+        text = self.path.read_bytes()
+        return self.name, text, self.options, harness, self.can_run, *self.host_files
 
 
 def read_source(line: str) -> Source:
-    """Takes a path or the name of one of our programs, then any options for nvcc, then any `--`
-    and the program's arguments."""
+    """Takes a path or the name of one of our programs, then any options and host files for nvcc,
+    then any `--` and the program's arguments."""
     name, *options = [line] if Path(line).exists() else shlex.split(line)
     arguments = None
     if "--" in options:
@@ -43,7 +46,10 @@ def read_source(line: str) -> Source:
     command = re.search(r"^// RUN:.*check_program %s(.*)", path.read_text(errors="replace"), re.M)
     if command:
         options += [word for word in command[1].split() if not word.startswith("-arch=")]
-    return Source(path, tuple(options), bool(command), arguments)
+    host_files = tuple(word for word in options
+                       if word.endswith(HOST_SUFFIXES) and not word.startswith("-"))
+    options = [word for word in options if word not in host_files]
+    return Source(path, tuple(options), bool(command), arguments, host_files)
 
 
 def programs(*folders: str) -> list[Path]:
