@@ -45,7 +45,7 @@ class Compilers:
     def key(self, tool: str, source: Source, *more: object) -> tuple[object, ...]:
         return tool, version("nvcc"), self.architecture, source.fingerprint(), *more
 
-    def measure(self, source: Source, ptx: Path, program: Callable[[], Path] | None) -> Build:
+    def measure(self, source: Source, ptx: Path, program: Path | None) -> Build:
         """A program that computes a wrong result fails here, and its run is not used."""
         text = ptx.read_bytes()
         key = "cubin", version("ptxas"), bool(locate("nvdisasm")), self.architecture, text
@@ -54,10 +54,9 @@ class Compilers:
         build, simulator = Build(found), self.simulator
         try:
             if simulator and program and source.can_run:
-                executable = program()
-                run_key = "ptxsim", simulator.key(), executable, source.arguments, folder
+                run_key = "ptxsim", simulator.key(), program, source.arguments, folder
                 build.add(self.cache.get(run_key, lambda _: simulator.run(
-                    source, executable, ptx, folder / "kernels.cubin"))[1])
+                    source, program, ptx, folder / "kernels.cubin"))[1])
         except Failure as error:
             build.failure = str(error)
         return build
@@ -71,16 +70,19 @@ class Compilers:
             front_end = run([*to_ptx, "-fdevice-syntax-only"]).cpu_seconds
             return run(to_ptx).cpu_seconds - front_end
 
+        # Internal names differ from one build to the next, so a program runs its own PTX.
         def make_program(folder: Path) -> None:
-            run([*command, *linking(source), "-o", folder / "program"])
-
-        def program() -> Path:
-            return self.cache.get(self.key("nvcc-program", source), make_program)[0] / "program"
+            with tempfile.TemporaryDirectory(dir=folder) as kept:
+                run([*command, *linking(source), "--keep", "--keep-dir", kept,
+                     "-o", folder / "program"])
+                Path(kept, f"{source.name}.ptx").rename(folder / "kernels.ptx")
 
         folder, seconds = self.cache.get(self.key("nvcc", source), make_ptx)
-        is_timed = isinstance(self.simulator, CycleModel)
-        build = self.measure(source, folder / "kernels.ptx", program if is_timed else None)
-        return replace(build, seconds=seconds)
+        program = None
+        if isinstance(self.simulator, CycleModel) and source.can_run:
+            folder, _ = self.cache.get(self.key("nvcc-program", source), make_program)
+            program = folder / "program"
+        return replace(self.measure(source, folder / "kernels.ptx", program), seconds=seconds)
 
     def clang(self, source: Source) -> Build:
         toolkit = Path(find("nvcc")).resolve().parents[1]
@@ -104,7 +106,7 @@ class Compilers:
         folder, failure = self.cache.get(self.key("clang", source, version("clang")), make)
         if failure:
             return Build(failure=failure)
-        return self.measure(source, folder / "kernels.ptx", lambda: folder / "program")
+        return self.measure(source, folder / "kernels.ptx", folder / "program")
 
     def ours(self, source: Source, options: list[str]) -> Build:
         """nvcc's front end runs once. Later runs compile its lowered C, in the same program."""
@@ -123,7 +125,7 @@ class Compilers:
             command = [self.bin / "nvopencc", *flags, *options, folder / "lowered.gpu", "-o", ptx]
             run([*command, f"--remarks-json={remarks}"])
             seconds = run(command).cpu_seconds
-            build = self.measure(source, ptx, lambda: folder / "program")
+            build = self.measure(source, ptx, folder / "program")
             build.add(kernels.estimated_pressures(remarks))
             return replace(build, seconds=seconds)
 

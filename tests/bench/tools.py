@@ -55,7 +55,8 @@ def run(command: list[Any], **variables: Any) -> Result:
         output = log.read()
     if status:
         lines = output.splitlines() or [f"status {os.waitstatus_to_exitcode(status)}"]
-        reason = next((line for line in lines if "error" in line), lines[0])
+        telling = (line for line in lines if "error" in line or line.startswith("ptxsim:"))
+        reason = next(telling, lines[0]).removeprefix("ptxsim: ")
         raise Failure(f"{Path(command[0]).name}: {reason[:200]}")
     return Result(output, usage.ru_utime + usage.ru_stime)
 
