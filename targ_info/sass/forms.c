@@ -162,6 +162,9 @@ static bool form_takes(const Form *form, const SassInstruction *instruction) {
         SassOperand operand = *operand_at(instruction, field->operand);
         if (!field_takes(operation_of(instruction), form, field, operand))
             return false;
+        if (field->flags & IS_REPEATED &&
+            memcmp(&operand, instruction->sources, sizeof operand) != 0)
+            return false;
         placed |= 1 << field->operand;
         if (field->kind == FIELD_B || field->kind == FIELD_C)
             others += operand.kind != SASS_ABSENT && !is_register_of(is_uniform, operand);

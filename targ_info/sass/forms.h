@@ -48,7 +48,8 @@ enum {
     IS_ADDEND = 1 << 16,
     SHOWS_WIDTH = 1 << 17,
     SHOWS_LAYOUT = 1 << 18,
-    IS_INDEX = 1 << 19, // Of the constant before it.
+    IS_INDEX = 1 << 19,    // Of the constant before it.
+    IS_REPEATED = 1 << 20, // It must be the same register as the first source.
 };
 
 // A width that the modifiers give.

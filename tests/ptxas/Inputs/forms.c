@@ -42,7 +42,7 @@ static SassOperand *slot_of(SassInstruction *instruction, const Field *field) {
 // Different in each field, so that two cannot be mistaken for each other.
 static SassOperand usual_operand(const Form *form, const Field *field) {
     bool is_uniform = is_uniform_field(form, field);
-    uint16_t number = field->operand;
+    uint16_t number = field->flags & IS_REPEATED ? SOURCE(0) : field->operand;
     switch (field->kind) {
     case FIELD_PREDICATE:
         return (SassOperand){is_uniform ? SASS_UNIFORM_PREDICATE : SASS_PREDICATE, 0, number % 7,

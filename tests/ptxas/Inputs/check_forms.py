@@ -1,7 +1,7 @@
 """Checks the table of forms against NVIDIA's tools.
 
-encodings.py read-back ARCHITECTURE: nvdisasm must read each of our forms as what we print for it.
-encodings.py same-bits ARCHITECTURE LISTING...: what ptxas wrote, we must write bit for bit. That
+check_forms.py read-back ARCHITECTURE: nvdisasm must read each of our forms as what we print for it.
+check_forms.py same-bits ARCHITECTURE LISTING...: what ptxas wrote, we must write bit for bit. That
     covers the bits that nvdisasm does not show.
 """
 

@@ -1,0 +1,11 @@
+// What each kernel needs, in ptxas's words, which build tools read.
+#pragma once
+
+#include "be/sass/cubin/link.h"
+
+typedef struct {
+    bool is_verbose, warns_of_spills, warns_of_local_memory;
+} ReportOptions;
+
+// Also an error for each need that no GPU meets.
+void report_resources(const CubinModule *module, LinkedKernels kernels, ReportOptions wanted);
