@@ -2,7 +2,7 @@
 // They are turned into a stage's flags, and what is not among them is left for start_stage.
 #include "be/sass/command_line.h"
 
-#include "be/sass/schedule/finish.h"
+#include "be/sass/finish/finish.h"
 #include "common/support/diagnostics.h"
 #include "common/support/options_table.h"
 

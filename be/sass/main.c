@@ -3,7 +3,7 @@
 #include "be/sass/assemble.h"
 #include "be/sass/command_line.h"
 #include "be/sass/cubin/write.h"
-#include "be/sass/schedule/finish.h"
+#include "be/sass/finish/finish.h"
 #include "common/support/files.h"
 #include "common/support/options.h"
 #include "common/support/trace_flags.h"

@@ -1,7 +1,7 @@
 # ptxas-open: PTX to machine code, on be's runner.
 SASS_TARGET := $(call objects_in,targ_info/sass)
 # What follows register allocation, which tests also run alone.
-SASS_FINISH := $(call objects_in,be/sass/cubin be/sass/schedule) $(BUILD)/objects/be/sass/command_line.o
+SASS_FINISH := $(call objects_in,be/sass/cubin be/sass/finish) $(BUILD)/objects/be/sass/command_line.o
 
 ifneq ($(wildcard be/sass/assemble.c),)
 SASS_RUNNER := $(addprefix $(BUILD)/objects/be/,runner.o pass_traces.o chosen_passes.o call_order.o view.o) \

@@ -3,7 +3,7 @@
 // `function NAME`. A line that has a semicolon keeps no control bits: they are worked out again.
 #include "be/sass/command_line.h"
 #include "be/sass/cubin/write.h"
-#include "be/sass/schedule/finish.h"
+#include "be/sass/finish/finish.h"
 #include "common/support/diagnostics.h"
 #include "common/support/files.h"
 #include "common/support/options.h"

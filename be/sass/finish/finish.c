@@ -4,7 +4,7 @@
 //
 // With -SASS:overlap=off the code is serial: each instruction is over before the next begins. If a
 // fault goes away then, it is a hazard, and otherwise it lies in the logic.
-#include "be/sass/schedule/finish.h"
+#include "be/sass/finish/finish.h"
 
 #include "common/support/options.h"
 #include "common/support/trace_flags.h"

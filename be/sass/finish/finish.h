@@ -2,7 +2,7 @@
 #pragma once
 
 #include "be/sass/cubin/module.h"
-#include "be/sass/schedule/accesses.h"
+#include "be/sass/finish/accesses.h"
 
 // Gives them their flags and trace names. To be called before the options are read.
 void declare_finishing_passes(void);

@@ -8,7 +8,7 @@
 //
 // Any choice is correct, since waits.c works from it. This is one scan in the order of the code,
 // with an estimate of the time, which takes the scoreboard that delays others least.
-#include "be/sass/schedule/finish.h"
+#include "be/sass/finish/finish.h"
 
 enum { NEVER = UINT32_MAX / 2 };
 

@@ -6,7 +6,7 @@
 //     FADD R1, R0, R1  await=0             reads what it has still to write
 //
 // Waits are only ever added, and the sets at a label only grow, so the iteration ends.
-#include "be/sass/schedule/finish.h"
+#include "be/sass/finish/finish.h"
 
 #include "common/support/bitset.h"
 

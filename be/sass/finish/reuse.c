@@ -3,7 +3,7 @@
 //
 //     FFMA R0, R8.reuse, R12, R0
 //     FFMA R1, R8, R13, R1
-#include "be/sass/schedule/finish.h"
+#include "be/sass/finish/finish.h"
 
 // ptxas lets these two share the cache, and any other unit only with itself.
 static SassUnit cache_group(const SassInstruction *instruction) {

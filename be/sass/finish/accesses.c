@@ -1,4 +1,4 @@
-#include "be/sass/schedule/accesses.h"
+#include "be/sass/finish/accesses.h"
 
 static const struct {
     uint16_t first, constant;

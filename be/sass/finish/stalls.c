@@ -8,7 +8,7 @@
 // One scan keeps the time of each register's last write and read. It falls through branches. For
 // where they go it looks ahead, as far as any result is under way, and adds what is lacking to the
 // branch itself.
-#include "be/sass/schedule/finish.h"
+#include "be/sass/finish/finish.h"
 
 // An instruction raises its scoreboard only this long after its issue.
 enum { SCOREBOARD_DELAY = 2 };
