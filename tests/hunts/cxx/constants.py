@@ -60,7 +60,9 @@ def member(draft: Draft, made: Class, earlier: list[Class]) -> Part:
         return scalar_member(draft, made, name)
     part = draft.pick(earlier)
     overlap = ""
-    if draft.chance(0.7, "no-unique-address") and made.absorb(part):
+    # gcc uses the tail padding of an overlapping union again, and nvcc's front end may not.
+    is_disputed = draft.trips_nvcc(part.union and not made.union)
+    if draft.chance(0.7, "no-unique-address") and not is_disputed and made.absorb(part):
         overlap = "[[no_unique_address]] "
     return Part(f"{overlap}{part.name} {name};", f"{name}(n + {draft.between(1, 9)})",
                 part.within(f"@.{name}"))
