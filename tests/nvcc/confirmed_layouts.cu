@@ -61,7 +61,18 @@ __global__ void k(int *o, struct stat2 *s, Outer *ou, NT<Col::G, 'a', true> *n,
     *o = w.t.a + e->a + s->x + ou->p.x + n->x + call(wf) + m(1, 1) + cuda::std::get<1>(t).a +
          std::get<1>(*st);
 }
+struct Interface {
+    __host__ __device__ virtual void act() {
+    }
+};
+struct Middle : virtual Interface {
+    short part;
+};
 __host__ __device__ int on_both_sides(int *number) {
+    struct Last : Middle {
+        int own;
+    };
+    ((Last *)number)->own = 1;
     struct Shared {
         int a;
     };

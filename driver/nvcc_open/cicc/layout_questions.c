@@ -81,18 +81,22 @@ bool has_aligned_member(const Inquiry *inquiry, const Finding *class) {
 // A part of the object, as far as a lowered name has led into it.
 typedef struct {
     const char *object, *type;
+    const char *complete, *complete_type; // The object itself, or the member that it is a base of.
     const char *excuses; // Conditions under which it is out of reach, each before a `||`.
     const char *rest;    // Of the name. Null if it ended at a base.
     bool is_lost;        // It went through a base that cannot be named.
 } Path;
 
 // `__b_4Base_x` is the x of Base, and `__b_4Base` is Base itself. No cast reaches an ambiguous
-// base.
+// base, and a cast to a virtual one is a constant only from the complete object.
 static bool enter_base(Arena *arena, Path *path) {
     if (strncmp(path->rest, "__b_", strlen("__b_")) != 0 &&
         strncmp(path->rest, "__v_", strlen("__v_")) != 0)
         return false;
-    const char *mangled = path->rest + strlen("__b_"), *derived = path->type;
+    bool is_virtual = path->rest[strlen("__")] == 'v';
+    const char *mangled = path->rest + strlen("__b_");
+    const char *object = is_virtual ? path->complete : path->object;
+    const char *derived = is_virtual ? path->complete_type : path->type;
     for (const char *end = mangled; *end;) {
         end = strchrnul(end + 1, '_');
         const char *base =
@@ -103,7 +107,7 @@ static bool enter_base(Arena *arena, Path *path) {
             const char *cast =
                 arena_format(arena, "__nvopencc_base<%s, typename %s>", base, derived);
             path->excuses = arena_format(arena, "%s%s::is_ambiguous || ", path->excuses, cast);
-            path->object = arena_format(arena, "((typename %s::reference)%s)", cast, path->object);
+            path->object = arena_format(arena, "((typename %s::reference)%s)", cast, object);
             path->rest = *end ? end + 1 : NULL;
             return true;
         }
@@ -123,6 +127,8 @@ static bool enter_overlapping_member(const Inquiry *inquiry, Path *path) {
             continue;
         path->object = arena_format(arena, "%s.%s", path->object, name);
         path->type = arena_format(arena, "__nvopencc_bare<decltype(%s)>::type", path->object);
+        path->complete = path->object;
+        path->complete_type = path->type;
         path->rest = end + 1;
         return true;
     }
@@ -131,7 +137,8 @@ static bool enter_overlapping_member(const Inquiry *inquiry, Path *path) {
 
 static void write_place(FILE *text, const Inquiry *inquiry, const Finding *part, bool is_base) {
     const char *whole = "__nvopencc_at<X>::zero.object";
-    Path path = {whole, "__nvopencc_bare<X>::type", "", part->name, false};
+    const char *type = "__nvopencc_bare<X>::type";
+    Path path = {whole, type, whole, type, .excuses = "", .rest = part->name};
     Arena *arena = inquiry->cpp->arena;
     bool has_entered = enter_base(arena, &path) || enter_overlapping_member(inquiry, &path);
     while (has_entered && path.rest && !is_base)

@@ -118,10 +118,8 @@ class Writer:
 
     def bindings(self, place: Place) -> list[str]:
         names = self.name(place.scope), self.name(place.scope)
-        # nvcc's host pass cannot bind to an expression that has a default argument in it.
-        pair = self.draft.fresh("pair")
-        text = self.fill(f"hunt::Pair {pair}{{#, #}}; {self.draft.pick(['auto', 'auto &&'])} "
-                         f"[{', '.join(names)}] = {pair};", place.scope)
+        text = self.fill(f"{self.draft.pick(['auto', 'auto &&'])} [{', '.join(names)}] = "
+                         "hunt::Pair{#, #};", place.scope)
         place.scope.names.update(dict.fromkeys(names, BINDING))
         return [text]
 
