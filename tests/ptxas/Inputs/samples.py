@@ -1,6 +1,6 @@
 """Writes PTX with a small kernel for each of many instructions: `samples.py ARCHITECTURE`.
 
-ptxas's code for them shows which bits go with which listing, and `make gpu-check` runs them.
+ptxas's code for them shows which bits go with which listing.
 In a sample, a letter after % is an operand's type, and a capital marks a result.
 """
 
@@ -109,9 +109,11 @@ cvt.rn.bf16.{s32 %H; %r,f64 %H; %d}
 cvt.rzi.s32.bf16 %R, %h
 cvt.rni.bf16.bf16 %H, %h
 cvt.{rn,rz}.tf32.f32 %R, %f
+cvt.rn.satfinite{,.relu}.{e4m3x2,e5m2x2}.{f32 %H; %f; %f,f16x2 %H; %r}
+cvt.rn{,.relu}.f16x2.{e4m3x2,e5m2x2} %R, %h
 """
 
-# These have no one right result, or need operands that random bits are not. <x4> is a vector.
+# <r4> is a vector of four.
 OTHERS = """
 {rcp,rsqrt,sqrt,sin,cos,ex2,lg2}.approx.ftz.f32 %F, %f
 tanh.approx.f32 %F, %f
@@ -188,11 +190,8 @@ def expand(pattern: str) -> Iterator[str]:
         yield re.sub(r"<(\w)(\d)>", lambda m: "{" + ", ".join(["%" + m[1]] * int(m[2])) + "}", text)
 
 
-def samples(architecture: int, only_exact: bool = False) -> list[str]:
-    is_90 = architecture == 90
-    text = ARITHMETIC + ARITHMETIC_90 * is_90
-    if not only_exact:
-        text += OTHERS + OTHERS_90 * is_90
+def samples(architecture: int) -> list[str]:
+    text = ARITHMETIC + OTHERS + (ARITHMETIC_90 + OTHERS_90) * (architecture == 90)
     return [sample for line in text.splitlines() if line for sample in expand(line)]
 
 
