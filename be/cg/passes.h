@@ -18,6 +18,7 @@ bool report_pressure(Compilation *compilation);
 bool share_frame(Compilation *compilation);
 bool leave_ssa(Compilation *compilation);
 bool simplify_control_flow(Compilation *compilation);
+bool give_cycles_one_entry(Compilation *compilation);
 bool number_registers(Compilation *compilation);
 bool emit_function(Compilation *compilation);
 

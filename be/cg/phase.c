@@ -27,6 +27,8 @@ static const Pass passes[] = {
     {"share_frame", share_frame, "lay", 0, "let locals that are used in turn share memory"},
     {"leave_ssa", leave_ssa, "gra", PASS_REQUIRED, "replace PHIs by as few copies as possible"},
     {"cflow", simplify_control_flow, "flw", 0, "skip empty blocks and remove unreached ones"},
+    // After the last row that changes an edge.
+    {"single_entry", give_cycles_one_entry, "flw", PASS_REQUIRED, "give each cycle one entry"},
     {"number_registers", number_registers, "lra", PASS_REQUIRED, "give each TN a virtual register"},
     {"emit", emit_function, "emt", PASS_REQUIRED, "print PTX"},
 };
