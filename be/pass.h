@@ -12,6 +12,8 @@ typedef struct {
     Function *function;
     struct SsaFunction *ssa;         // WOPT's form, from its first pass to its last; else null.
     struct CgFunction *cg;           // CG's form, from its first pass on; else null.
+    struct MachineFunction *machine; // ptxas-open's form, likewise.
+    struct Assembly *assembly;       // What ptxas-open keeps from one function to the next.
     struct CallSummaries *summaries; // What WOPT keeps from one function to the next.
     struct CgModule *output;         // What CG keeps from one function to the next.
     // By the id of an SSA value, or null: comments that the last pass left for a dump, in `arena`.
@@ -22,13 +24,14 @@ typedef struct {
 } Compilation;
 
 static inline bool is_in_whirl(const Compilation *compilation) {
-    return !compilation->ssa && !compilation->cg;
+    return !compilation->ssa && !compilation->cg && !compilation->machine;
 }
 
 // Throws away the phase's own form of the function.
 static inline void discard_form(Compilation *compilation) {
     compilation->ssa = NULL;
     compilation->cg = NULL;
+    compilation->machine = NULL;
     compilation->notes = NULL;
     arena_release(&compilation->arena);
     arena_release(&compilation->instructions);
@@ -58,7 +61,7 @@ typedef struct {
 } Pass;
 
 typedef struct {
-    const char *group; // "VHO", "WOPT" or "CG".
+    const char *group; // "VHO", "WOPT", "CG" or "SASS".
     // In a phase with a form of its own, the first row makes that form and the last one leaves it.
     const Pass *passes;
     size_t pass_count;

@@ -59,16 +59,20 @@ static bool is_too_large(const Module *module, const Symbol *symbol) {
     return size > limit;
 }
 
+void runner_add_unit(Runner *runner, SymbolRef function, int number) {
+    const Module *module = runner->compilation.module;
+    bool is_optimized = options.optimization_level > 0 && !is_skipped_by_number(number) &&
+                        !is_too_large(module, symbol_of(module, NULL, function));
+    PUSH(&runner->arena, runner->units, (Unit){function, number, is_optimized});
+}
+
 void runner_begin(Runner *runner, Module *module) {
     runner->compilation.module = module;
     bool is_any_traced = !any_trace_requested(TRACE_FUNCTION);
     FOR_EACH(symbol, module->symbols)
         if (symbol->function) {
             int number = (int)runner->units.count;
-            bool is_optimized = options.optimization_level > 0 && !is_skipped_by_number(number) &&
-                                !is_too_large(module, symbol);
-            PUSH(&runner->arena, runner->units,
-                 (Unit){symbol->function->symbol, number, is_optimized});
+            runner_add_unit(runner, symbol->function->symbol, number);
             is_any_traced |= trace_selects(symbol->name, number);
         }
     if (!is_any_traced)

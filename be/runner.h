@@ -32,7 +32,9 @@ typedef struct {
 // Declares the phase's flags, so it comes before start_stage.
 void runner_add_phase(Runner *runner, const Phase *phase);
 
+// Adds a unit for each function of the module.
 void runner_begin(Runner *runner, Module *module);
+void runner_add_unit(Runner *runner, SymbolRef function, int number);
 
 // Runs the phase on each function that it takes. Returns false if a -tp flag stops the compilation.
 bool runner_run_phase(Runner *runner, const Phase *phase);

@@ -1,5 +1,4 @@
 // ptxas-open: PTX to machine code.
-#include "be/pass_traces.h"
 #include "be/sass/assemble.h"
 #include "be/sass/command_line.h"
 #include "be/sass/cubin/write.h"
@@ -24,7 +23,6 @@ int main(int count, char **arguments) {
     LinkedKernels kernels = link_kernels(&module);
     report_resources(&module, kernels, report);
     exit_if_errors();
-    trace_pass_times();
     Output output = output_open(options.output_path);
     write_cubin(&module, kernels, output.stream);
     output_commit(&output);

@@ -256,6 +256,7 @@ const Group groups[] = {
     {"VHO", "the lowering of very high WHIRL", .has_passes = true},
     {"WOPT", "the SSA optimizer", .has_passes = true},
     {"CG", "the code generator", .has_passes = true},
+    {"SASS", "ptxas-open, which makes machine code", .has_passes = true},
     {"PHASE", .summary = "which phases of be run: those that it names"},
     {"LIST", .summary = "listings"},
     // These are only the original's, and --help leaves them out.

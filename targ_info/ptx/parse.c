@@ -14,7 +14,7 @@ typedef struct {
     const char *at;
     int bracketed;
     unsigned nesting;
-    PtxCode *code;
+    PtxCode *code; // Null for the text of a file, where a percent sign stands for itself.
     jmp_buf gives_up;
 } Parser;
 
@@ -32,8 +32,9 @@ static char peek(Parser *parser) {
         const char *end = at[1] == '/' ? strchrnul(at, '\n') : strstr(at + 2, "*/");
         require(parser, end);
         parser->at = at[1] == '/' ? end : end + strlen("*/");
-        PUSH(parser->arena, *parser->code,
-             (PtxStatement){PTX_COMMENT, .text = intern_bytes(at, parser->at - at)});
+        if (parser->code)
+            PUSH(parser->arena, *parser->code,
+                 (PtxStatement){PTX_COMMENT, .text = intern_bytes(at, parser->at - at)});
     }
 }
 
@@ -65,8 +66,8 @@ static Name take_up_to(Parser *parser, const char *end) {
 // [%%] WORD
 static Name parse_name(Parser *parser) {
     bool has_percent = peek(parser) == '%';
-    require(parser, !has_percent || parser->at[1] == '%');
-    parser->at += has_percent;
+    if (has_percent && parser->code)
+        require(parser, *++parser->at == '%');
     const char *word = parser->at + has_percent;
     require(parser, is_in_word(*word));
     return take_up_to(parser, end_of_word(word));
@@ -92,9 +93,11 @@ static PtxOperand *parse_list(Parser *parser, PtxOperandKind kind, char closing)
     return list;
 }
 
-// Digits, letters and points. A sign in an exponent reads as an operator, and prints the same.
+// Digits, letters and points, and the sign of a decimal exponent.
 static PtxOperand *parse_number(Parser *parser) {
-    const char *end = parser->at;
+    const char *end = parser->at + strspn(parser->at, "0123456789.");
+    if (!parser->code && tolower((unsigned char)*end) == 'e' && (end[1] == '-' || end[1] == '+'))
+        end += strlen("e-");
     while (isalnum((unsigned char)*end) || *end == '.')
         end++;
     return new_operand(parser, OPERAND_NUMBER, take_up_to(parser, end), NULL);
@@ -111,7 +114,7 @@ static PtxOperand *parse_argument(Parser *parser) {
 // (%NUMBER | NAME) [.SELECTOR]
 static PtxOperand *parse_register(Parser *parser) {
     PtxOperand *operand;
-    if (parser->at[0] == '%' && isdigit((unsigned char)parser->at[1])) {
+    if (parser->code && parser->at[0] == '%' && isdigit((unsigned char)parser->at[1])) {
         operand = parse_argument(parser);
     } else {
         Name name = parse_name(parser);
@@ -291,6 +294,19 @@ static bool parse_statements(Parser *parser) {
     return true;
 }
 
+static bool try_instruction(Parser *parser, PtxStatement *statement) {
+    if (setjmp(parser->gives_up))
+        return false;
+    *statement = parse_instruction(parser);
+    return true;
+}
+
+static PtxOperand *try_operand(Parser *parser) {
+    if (setjmp(parser->gives_up))
+        return NULL;
+    return parse_operand(parser, 0);
+}
+
 // An argument, the space of an address, or the text up to the next percent sign.
 static PtxOperand *parse_piece(Parser *parser) {
     const char *at = parser->at;
@@ -319,6 +335,20 @@ PtxCode ptx_parse(Arena *arena, const char *text, int bracketed) {
     code.count = 0;
     PUSH(arena, code, opaque);
     return code;
+}
+
+bool ptx_read_instruction(Arena *arena, const char **text, PtxStatement *statement) {
+    Parser *parser = &(Parser){arena, *text, .bracketed = NO_ARGUMENT};
+    bool is_read = try_instruction(parser, statement);
+    *text = parser->at;
+    return is_read;
+}
+
+PtxOperand *ptx_read_operand(Arena *arena, const char **text) {
+    Parser *parser = &(Parser){arena, *text, .bracketed = NO_ARGUMENT};
+    PtxOperand *operand = try_operand(parser);
+    *text = parser->at;
+    return operand;
 }
 
 static void renumber_operand(PtxOperand *operand, const uint32_t *numbers) {

@@ -1,0 +1,214 @@
+// Divergence analysis: which values differ between lanes, and so at which joins lanes arrive apart.
+// Each depends on the other, since a phi at such a join differs too. Coutinho et al., "Divergence
+// analysis and optimizations", 2011.
+//
+// A join's region is what lies between it and its dominator, or for a loop's exit, the block before
+// the loop. Lanes arrive apart if a branch there varies, and no region within has gathered them.
+#include "be/sass/control/regions.h"
+
+// One round's walks of regions may visit this many blocks, for each that there is. After
+// ROUND_LIMIT rounds everything is taken to vary.
+enum { WALK_FACTOR = 32, WALK_BASE = 10000, ROUND_LIMIT = 12 };
+
+typedef struct {
+    Divergence *divergence;
+    bool *is_left_apart; // By header: lanes may leave its loop on different trips.
+    bool *is_mixed;      // By join: lanes may come to it by different ways.
+    bool *is_gathered;   // By block: the lanes that it parts have met again in some region.
+    unsigned everywhere; // Traits that every value has.
+    unsigned stored;     // Those of whatever comes back from the stack or a call.
+    int64_t steps_left;
+    bool changed;
+} Analysis;
+
+bool is_call_of_user(const Instruction *instruction) {
+    return opcode_of(instruction) == SASS_CALL &&
+           instruction->sources[CALL_PREDICATES].value == SASS_PT;
+}
+
+static unsigned own_traits(const Instruction *instruction) {
+    unsigned traits = instruction->operation->traits;
+    unsigned polled = instruction->flags & IS_VOLATILE && traits & SASS_LOADS ? IS_POLLED : 0;
+    switch (opcode_of(instruction)) {
+    case SASS_S2R: return is_same_in_block(instruction->sources[0].number) ? 0 : VARIES;
+    case SASS_LDG:
+    case SASS_LDS: return polled;
+    case SASS_VOTE:
+    case SASS_B2R:
+    case SASS_BRA: return 0;
+    case SASS_MOV:
+        return instruction->sources[0].kind == SASS_REGISTER && uses_fixed_register(instruction)
+                   ? VARIES
+                   : 0;
+    default: return traits ? VARIES | polled : 0;
+    }
+}
+
+static unsigned traits_at(const Analysis *analysis, ValueId value, const MachineBlock *user) {
+    unsigned traits = analysis->divergence->traits[value];
+    const Instruction *definition = info_of(analysis->divergence->function, value)->definition;
+    for (const MachineBlock *loop = definition ? definition->block->loop : NULL;
+         loop && !is_in_loop(user, loop); loop = loop->outer_loop)
+        traits |= analysis->is_left_apart[loop->id] ? VARIES : 0;
+    return traits;
+}
+
+static void add_traits(Analysis *analysis, uint8_t *old, unsigned traits) {
+    analysis->changed |= (traits & ~*old) != 0;
+    *old |= traits;
+}
+
+static void set_flag(Analysis *analysis, bool *flag) {
+    analysis->changed |= !*flag;
+    *flag = true;
+}
+
+static void update_values(Analysis *analysis, MachineBlock *block) {
+    Divergence *divergence = analysis->divergence;
+    FOR_EACH_INSTRUCTION(instruction, block) {
+        unsigned opcode = opcode_of(instruction), inputs = analysis->everywhere;
+        FOR_EACH_READ(value, instruction)
+            inputs |= traits_at(analysis, *value, block);
+        for (uint32_t index = 0; instruction->incoming && index < block->predecessors.count;
+             index++)
+            inputs |= traits_at(analysis, instruction->incoming[index], block) |
+                      (analysis->is_mixed[block->id] ? VARIES : 0);
+        unsigned traits =
+            own_traits(instruction) | (opcode == SASS_VOTE ? inputs & ~VARIES : inputs);
+        if (opcode == SASS_LDL || opcode == SASS_LD ||
+            (opcode == SASS_MOV && uses_fixed_register(instruction)))
+            traits |= analysis->stored;
+        FOR_EACH_WRITE(value, instruction)
+            add_traits(analysis, &divergence->traits[*value], traits);
+        if (opcode == SASS_BRA && instruction->guard.kind)
+            add_traits(analysis, &divergence->branch_traits[block->id], traits);
+    }
+}
+
+// A call through a pointer has a block of its own.
+static bool calls_pointer(const MachineBlock *block) {
+    const Instruction *call = block->last->previous;
+    while (call && opcode_of(call) != SASS_CALL && uses_fixed_register(call))
+        call = call->previous;
+    return call && opcode_of(call) == SASS_CALL && !call->sources[CALL_TARGET].kind;
+}
+
+bool leaves_lanes_apart(const Divergence *divergence, const MachineBlock *block) {
+    if (block->successor_count < 2)
+        return block->successor_count && calls_pointer(block);
+    return divergence->branch_traits[block->id] & VARIES && !only_exits(block->successors[0]) &&
+           !only_exits(block->successors[1]);
+}
+
+void mark_region(Divergence *divergence, const Region *region) {
+    divergence->marks[region->join->id] = ++divergence->mark;
+    FOR_EACH(block, region->blocks)
+        divergence->marks[(*block)->id] = divergence->mark;
+}
+
+// False if it is too long, or has a block that follows the join: two joins could then wait for
+// each other.
+static bool walk_region(Analysis *analysis, Region *region) {
+    Divergence *divergence = analysis->divergence;
+    uint32_t *marks = divergence->marks, mark = marks[region->join->id] = ++divergence->mark;
+    const MachineBlock *block = region->join;
+    for (uint32_t next = 0; block;
+         block = next < region->blocks.count ? region->blocks.items[next++] : NULL)
+        FOR_EACH(from, block->predecessors) {
+            if (--analysis->steps_left < 0 || (*from)->id >= region->join->id)
+                return false;
+            if (*from != region->head && marks[(*from)->id] != mark)
+                PUSH(divergence->scratch, region->blocks, *from);
+            marks[(*from)->id] = *from == region->head ? marks[(*from)->id] : mark;
+        }
+    return true;
+}
+
+// Returns whether lanes that part in this block can both still reach the join.
+static bool parts_within(const Analysis *analysis, Region *region, const MachineBlock *block) {
+    const Divergence *divergence = analysis->divergence;
+    bool stays_within = true;
+    for (uint32_t side = 0; side < block->successor_count; side++) {
+        const MachineBlock *next = block->successors[side];
+        stays_within &= divergence->marks[next->id] == divergence->mark;
+        region->has_escapes |= divergence->marks[next->id] != divergence->mark && !only_exits(next);
+    }
+    return stays_within && !analysis->is_gathered[block->id] &&
+           leaves_lanes_apart(divergence, block);
+}
+
+static void find_region(Analysis *analysis, MachineBlock *join) {
+    Divergence *divergence = analysis->divergence;
+    Region region = {join->dominator, .join = join};
+    divergence->regions[join->id] = NULL;
+    if (!region.head || join->loop == join || only_exits(join))
+        return;
+    if (join->predecessors.count == 1 && calls_pointer(region.head))
+        region.head = region.head->dominator;
+    while (region.head->loop && !is_in_loop(join, region.head->loop))
+        region.head = region.head->loop->dominator;
+    if (join->predecessors.count == 1 && region.head == join->dominator)
+        return;
+    bool is_walked = walk_region(analysis, &region);
+    bool is_mixed = !is_walked || parts_within(analysis, &region, region.head);
+    FOR_EACH(block, region.blocks)
+        is_mixed |= is_walked && parts_within(analysis, &region, *block);
+    if (!is_mixed)
+        return;
+    set_flag(analysis, &analysis->is_mixed[join->id]);
+    FOR_EACH(from, join->predecessors)
+        for (const MachineBlock *loop = (*from)->loop; loop && !is_in_loop(join, loop);
+             loop = loop->outer_loop)
+            set_flag(analysis, &analysis->is_left_apart[loop->id]);
+    // Of a loop's several exits, one that leads straight to a join leaves the waiting to that.
+    bool leads_to_join =
+        join->predecessors.count == 1 && join->successor_count == 1 && join->dominator->loop &&
+        !calls_pointer(join->dominator) && join->successors[0]->loop != join->successors[0] &&
+        join->successors[0]->predecessors.count > 1 && !only_exits(join->successors[0]) &&
+        !block_dominates(join->successors[0]->dominator, region.head);
+    if (!is_walked || leads_to_join)
+        return;
+    divergence->regions[join->id] = arena_copy(divergence->scratch, &region, sizeof region);
+    if (region.has_escapes)
+        return;
+    analysis->is_gathered[region.head->id] = true;
+    FOR_EACH(block, region.blocks)
+        analysis->is_gathered[(*block)->id] = true;
+}
+
+static unsigned stored_traits(const MachineFunction *function) {
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (own_traits(instruction) & IS_POLLED || is_call_of_user(instruction))
+                return IS_POLLED;
+    return 0;
+}
+
+Divergence find_divergence(MachineFunction *function, Arena *scratch) {
+    uint32_t count = function->blocks.count;
+    index_values(function);
+    Divergence divergence = {function,
+                             scratch,
+                             .traits = NEW_ARRAY(scratch, uint8_t, function->values.count + 1),
+                             .branch_traits = NEW_ARRAY(scratch, uint8_t, count),
+                             .regions = NEW_ARRAY(scratch, Region *, count),
+                             .marks = NEW_ARRAY(scratch, uint32_t, count)};
+    Analysis analysis = {&divergence,
+                         NEW_ARRAY(scratch, bool, count),
+                         NEW_ARRAY(scratch, bool, count),
+                         NEW_ARRAY(scratch, bool, count),
+                         .stored = stored_traits(function),
+                         .changed = true};
+    for (unsigned round = 0; analysis.changed; round++) {
+        if (round == ROUND_LIMIT || function->is_irreducible)
+            analysis.everywhere = VARIES | analysis.stored;
+        analysis.changed = false;
+        analysis.steps_left = WALK_BASE + (int64_t)WALK_FACTOR * count;
+        memset(analysis.is_gathered, 0, count);
+        FOR_EACH_BLOCK(block, function) {
+            find_region(&analysis, block);
+            update_values(&analysis, block);
+        }
+    }
+    return divergence;
+}

@@ -1,0 +1,230 @@
+// If-conversion: the short arms of a branch join the block before them. What is pure simply runs,
+// and the rest gets the condition as its guard. A phi becomes a guard on its value, or else a SEL.
+//
+//     @p BRA -> then, join
+//     then: a = LDG x               =>      @p c = LDG x else b
+//     join: c = PHI [a, b]
+//
+// A branch that lanes may take apart also costs a BSSY and a BSYNC, and it keeps the scheduler from
+// overlapping the arm's loads with others. Two branches in a row to one place become one, too.
+// Allen et al., "Conversion of control dependence to data dependence", 1983.
+#include "be/sass/optimize/lookups.h"
+
+enum { ARMS_LIMIT = 14, CONDITION_LIMIT = 4, TOO_LONG = 1000 }; // In instructions.
+
+static bool is_harmless(const Instruction *instruction) {
+    bool is_indexed = opcode_of(instruction) == SASS_LDC && instruction->sources[1].kind;
+    return is_pure(instruction) && !is_indexed;
+}
+
+static unsigned length_of(const MachineBlock *arm, bool must_be_harmless) {
+    unsigned length = 0, barred = SASS_IS_FENCE | SASS_IS_CONVERGENT | SASS_JUMPS;
+    if (arm->predecessors.count != 1 || arm->is_cold)
+        return TOO_LONG;
+    for (const Instruction *instruction = arm->first; instruction != arm->last;
+         instruction = instruction->next) {
+        if (instruction->operation->traits & barred || uses_fixed_register(instruction) ||
+            instruction->incoming || (must_be_harmless && !is_harmless(instruction)) ||
+            length > ARMS_LIMIT)
+            return TOO_LONG;
+        // These units have a quarter of the lanes or fewer.
+        length += instruction->operation->unit == UNIT_TRANSCENDENTAL ? 3 : 1;
+    }
+    return length;
+}
+
+static Operand both(MachineFunction *function, Instruction *place, Operand a, Operand b) {
+    Operand result = new_operand(function, SASS_PREDICATE, 1);
+    INSERT(function, place, OPERATION("PLOP3.LUT"), result, a, b, ALWAYS,
+           immediate(TABLE_A & TABLE_B));
+    return result;
+}
+
+static void guard_arm(MachineFunction *function, MachineBlock *arm, Operand condition) {
+    Operand inner = ABSENT, combined = ABSENT;
+    for (Instruction *instruction = arm->first; instruction != arm->last;
+         instruction = instruction->next) {
+        if (is_harmless(instruction))
+            continue;
+        if (instruction->guard.kind && !same_operand(&instruction->guard, &inner))
+            combined = both(function, instruction, condition, inner = instruction->guard);
+        instruction->guard = instruction->guard.kind ? combined : condition;
+    }
+}
+
+static void move_up(MachineBlock *head, MachineBlock *arm) {
+    while (arm->first != arm->last) {
+        Instruction *instruction = arm->first;
+        remove_instruction(instruction);
+        insert_before(head->last, instruction);
+    }
+}
+
+typedef struct {
+    MachineFunction *function;
+    MachineBlock *head, *join;
+    MachineBlock *arms[2]; // Where the condition holds and where it fails. The head, for no arm.
+    uint32_t indexes[2];   // Theirs among the join's predecessors.
+    Operand conditions[2];
+} Diamond;
+
+static Instruction *phi_taking(const Diamond *diamond, unsigned side, ValueId value) {
+    FOR_EACH_PHI(phi, diamond->join)
+        if (phi->incoming[diamond->indexes[side]] == value)
+            return phi;
+    return NULL;
+}
+
+// The instruction can keep the other side's values, if only phis read its own.
+static void keep_other_side(const Diamond *diamond, unsigned side, Instruction *instruction) {
+    MachineFunction *function = diamond->function;
+    Operand kept = instruction->results[0], condition = diamond->conditions[side];
+    if (kept.kind != SASS_REGISTER || instruction->results[1].kind || instruction->kept.kind ||
+        opcode_of(instruction) >= PSEUDO_PHI || !has_one_use(function, &kept) ||
+        (instruction->guard.kind && !same_operand(&instruction->guard, &condition)))
+        return;
+    Instruction *phis[WIDTH_LIMIT];
+    for (unsigned word = 0; word < kept.count; word++) {
+        phis[word] = phi_taking(diamond, side, kept.values[word]);
+        ValueId other = kept.values[word] =
+            phis[word] ? phis[word]->incoming[diamond->indexes[!side]] : 0;
+        const Instruction *definition = info_of(function, other)->definition;
+        // The second arm is placed after the first.
+        if (!other ||
+            (!side && definition->block == diamond->arms[1] && diamond->arms[1] != diamond->head))
+            return;
+    }
+    instruction->guard = condition;
+    instruction->kept = kept;
+    for (unsigned word = 0; word < kept.count; word++)
+        phis[word]->incoming[diamond->indexes[!side]] = instruction->results[0].values[word];
+}
+
+static ValueId choose(const Diamond *diamond, ValueId a, ValueId b) {
+    MachineFunction *function = diamond->function;
+    Instruction *place = diamond->head->last;
+    // A value that was never set may be the other. That has moved up, so it reaches the join.
+    if (!a || !b || a == b)
+        return a | b;
+    Operand first = operand_of(function, a), second = operand_of(function, b);
+    Operand result = new_operand(function, first.kind, 1);
+    if (first.kind == SASS_PREDICATE)
+        INSERT(function, place, OPERATION("PLOP3.LUT"), result, diamond->conditions[0], first,
+               second, immediate((TABLE_A & TABLE_B) | (~TABLE_A & TABLE_C)));
+    else
+        INSERT(function, place, OPERATION("SEL"), result, first, second, diamond->conditions[0]);
+    info_of(function, result.values[0])->use_count = 1;
+    return result.values[0];
+}
+
+static bool find_diamond(MachineBlock *head, Diamond *diamond) {
+    MachineBlock *ends[2];
+    unsigned length = 0;
+    for (unsigned side = 0; side < 2; side++) {
+        MachineBlock *next = head->successors[side];
+        bool is_arm = next->predecessors.count == 1 && next->successor_count == 1;
+        diamond->arms[side] = is_arm ? next : head;
+        ends[side] = is_arm ? next->successors[0] : next;
+        length += is_arm ? length_of(next, false) : 0;
+    }
+    if (ends[0] != ends[1] || length > ARMS_LIMIT)
+        return false;
+    diamond->join = ends[0];
+    for (unsigned side = 0; side < 2; side++)
+        diamond->indexes[side] = predecessor_index(diamond->join, diamond->arms[side]);
+    unsigned choices = 0;
+    FOR_EACH_PHI(phi, diamond->join)
+        choices += phi->incoming[diamond->indexes[0]] != phi->incoming[diamond->indexes[1]];
+    return choices <= ARMS_LIMIT;
+}
+
+static void forget_block(MachineBlock *block) {
+    block->predecessors.count = block->successor_count = 0;
+}
+
+static bool convert_diamond(MachineFunction *function, MachineBlock *head) {
+    Diamond diamond = {function, head,
+                       .conditions = {head->last->guard, negated(head->last->guard)}};
+    if (!find_diamond(head, &diamond) || !transformation_allowed("if-conversion"))
+        return false;
+    TRACE("line %u: the branch becomes guards", head->last->ptx_line);
+    for (unsigned side = 2; side--;) {
+        MachineBlock *arm = diamond.arms[side];
+        if (arm == head)
+            continue;
+        guard_arm(function, arm, diamond.conditions[side]);
+        for (Instruction *instruction = arm->first; instruction != arm->last;
+             instruction = instruction->next)
+            keep_other_side(&diamond, side, instruction);
+    }
+    for (unsigned side = 0; side < 2; side++)
+        if (diamond.arms[side] != head) {
+            move_up(head, diamond.arms[side]);
+            forget_block(diamond.arms[side]);
+        }
+    MachineBlock *join = diamond.join;
+    FOR_EACH_PHI(phi, join)
+        phi->incoming[diamond.indexes[0]] =
+            choose(&diamond, phi->incoming[diamond.indexes[0]], phi->incoming[diamond.indexes[1]]);
+    join->predecessors.items[diamond.indexes[0]] = head;
+    remove_predecessor(join, diamond.indexes[1]);
+    head->successors[0] = join;
+    head->successor_count = 1;
+    head->last->guard = ABSENT;
+    return true;
+}
+
+// if (a && b): the second test is short and harmless, and fails to where the first does.
+static bool merge_conditions(MachineFunction *function, MachineBlock *head, unsigned side) {
+    MachineBlock *second = head->successors[side], *shared = head->successors[!side];
+    if (second->successor_count != 2 || length_of(second, true) > CONDITION_LIMIT)
+        return false;
+    unsigned onward = second->successors[0] == shared;
+    if (second->successors[!onward] != shared)
+        return false;
+    uint32_t from_head = predecessor_index(shared, head),
+             from_second = predecessor_index(shared, second);
+    FOR_EACH_PHI(phi, shared)
+        if (phi->incoming[from_head] != phi->incoming[from_second])
+            return false;
+    if (!transformation_allowed("merging two conditions"))
+        return false;
+    move_up(head, second);
+    Operand first = head->last->guard, next = second->last->guard;
+    head->last->guard =
+        both(function, head->last, side ? negated(first) : first, onward ? negated(next) : next);
+    if (side)
+        head->last->guard = negated(head->last->guard);
+    MachineBlock *target = head->successors[side] = second->successors[onward];
+    target->predecessors.items[predecessor_index(target, second)] = head;
+    remove_predecessor(shared, from_second);
+    forget_block(second);
+    return true;
+}
+
+// From the last block, so that inner branches go first. A short join is then part of the arm.
+bool convert_ifs(Compilation *compilation) {
+    MachineFunction *function = compilation->machine;
+    order_blocks(function, &compilation->scratch);
+    index_values(function);
+    bool changed = false;
+    FOR_EACH_BACKWARD(item, function->blocks) {
+        MachineBlock *head = *item;
+        while (head->successor_count == 2 &&
+               (merge_conditions(function, head, 0) || merge_conditions(function, head, 1)))
+            changed = true;
+        if (head->successor_count == 2 && convert_diamond(function, head)) {
+            changed = true;
+            MachineBlock *join = head->successors[0];
+            bool is_short = true;
+            unsigned length = 0;
+            for (const Instruction *instruction = join->first; instruction && is_short;
+                 instruction = instruction->next)
+                is_short = ++length <= 2 * ARMS_LIMIT;
+            if (is_short && join != head && join->predecessors.count == 1)
+                absorb_successor(function, head);
+        }
+    }
+    order_blocks(function, &compilation->scratch);
+    return changed;
+}

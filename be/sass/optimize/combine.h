@@ -1,0 +1,19 @@
+// The patterns of `combine`. Each rewrites the instruction in place, and returns whether it did.
+#pragma once
+
+#include "be/sass/optimize/folds.h"
+#include "common/support/options.h"
+
+// Taking it in does not move its work into a loop.
+bool is_near(const Instruction *producer, const Instruction *user);
+
+// sums.c
+bool combine_sum(MachineFunction *function, Instruction *sum);
+bool combine_long_sum(MachineFunction *function, Instruction *sum);
+bool combine_long_shift(MachineFunction *function, Instruction *shift);
+bool combine_address(MachineFunction *function, Instruction *access);
+
+// logic.c
+bool combine_logic(MachineFunction *function, Instruction *logic);
+bool combine_test(MachineFunction *function, Instruction *test);
+bool combine_permutations(MachineFunction *function, Instruction *outer);

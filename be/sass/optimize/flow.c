@@ -1,0 +1,66 @@
+// Tidies the control flow graph: a branch on a constant loses a side, a branch to an empty block
+// goes past it, and a block that is only fallen into joins the one before it.
+#include "be/sass/optimize/lookups.h"
+
+static bool fold_branch(MachineFunction *function, MachineBlock *block) {
+    Operand *guard = &block->last->guard;
+    const Instruction *logic = made_by(function, guard, OPERATION("PLOP3.LUT"));
+    uint32_t table = logic ? logic->sources[TABLE_SOURCE].value : 1;
+    if ((table && table != 0xff) || !transformation_allowed("folding a branch"))
+        return false;
+    bool is_taken = (table != 0) != (guard->flags != 0);
+    MachineBlock *lost = block->successors[is_taken];
+    remove_predecessor(lost, predecessor_index(lost, block));
+    block->successors[0] = block->successors[!is_taken];
+    block->successor_count = 1;
+    *guard = ABSENT;
+    return true;
+}
+
+// The one predecessor takes the empty block's place among its successor's.
+static bool skip_if_empty(MachineBlock *block) {
+    if (block->first != block->last || block->successor_count != 1 ||
+        block->predecessors.count != 1)
+        return false;
+    MachineBlock *from = block->predecessors.items[0], *to = block->successors[0];
+    unsigned side = from->successors[0] != block;
+    bool is_parallel = from->successor_count == 2 && from->successors[!side] == to;
+    if (to == block || (is_parallel && to->first->incoming) ||
+        !transformation_allowed("skipping a block"))
+        return false;
+    if (is_parallel) {
+        remove_predecessor(to, predecessor_index(to, block));
+        from->successor_count = 1;
+        from->last->guard = ABSENT;
+        side = 0;
+    } else {
+        to->predecessors.items[predecessor_index(to, block)] = from;
+    }
+    from->successors[side] = to;
+    block->predecessors.count = block->successor_count = 0;
+    return true;
+}
+
+static bool falls_into_next(const MachineBlock *block) {
+    const MachineBlock *next = block->successors[0];
+    return block->successor_count == 1 && next->predecessors.count == 1 && next != block;
+}
+
+bool simplify_flow(Compilation *compilation) {
+    MachineFunction *function = compilation->machine;
+    bool changed = false;
+    index_values(function);
+    FOR_EACH_BLOCK(block, function)
+        changed |= fold_branch(function, block);
+    order_blocks(function, &compilation->scratch);
+    FOR_EACH_BACKWARD(block, function->blocks)
+        changed |= skip_if_empty(*block);
+    FOR_EACH_BLOCK(block, function)
+        while (falls_into_next(block) && transformation_allowed("merging two blocks")) {
+            absorb_successor(function, block);
+            changed = true;
+        }
+    if (changed)
+        order_blocks(function, &compilation->scratch);
+    return changed;
+}

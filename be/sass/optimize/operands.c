@@ -1,0 +1,100 @@
+// Constants become operands: RZ anywhere, and in most instructions one immediate or one word of a
+// constant bank.
+//
+//     r2 = MOV 0x40000000
+//     r3 = FMUL -r2, r1         =>      r3 = FMUL r1, 0xc0000000
+#include "be/sass/optimize/operands.h"
+
+Operand *place_operand(Instruction *changed, unsigned source, Operand operand) {
+    changed->sources[source] = operand;
+    if (has_form(changed))
+        return &changed->sources[source];
+    bool has_moved = source != 1 && source < 3 && exchange_sources(changed, source, 1);
+    return has_moved && has_form(changed) ? &changed->sources[1] : NULL;
+}
+
+// An immediate has no flags, so they are applied to its bits. False if they cannot be.
+static bool immediate_for(const Instruction *instruction, const Operand *operand, uint64_t bits,
+                          uint32_t *value) {
+    const char *name = instruction->operation->name;
+    unsigned flags = operand->flags;
+    bool is_double = operand->count == 2, is_half = *name == 'H';
+    if (is_double && (*name != 'D' || (uint32_t)bits))
+        return false;
+    *value = (uint32_t)(bits >> (is_double ? 32 : 0));
+    if (flags & (SASS_LOW_HALVES | SASS_HIGH_HALVES))
+        *value = (*value >> (flags & SASS_HIGH_HALVES ? 16 : 0) & 0xffff) * 0x10001;
+    if (!(flags & (SASS_NEGATED | SASS_ABSOLUTE)))
+        return !(flags & SASS_TIMES_16);
+    if (*name != 'I' && opcode_of(instruction) != SASS_LEA) {
+        uint32_t signs = is_half ? 0x80008000 : 0x80000000;
+        *value =
+            (*value & ~(flags & SASS_ABSOLUTE ? signs : 0)) ^ (flags & SASS_NEGATED ? signs : 0);
+        return true;
+    }
+    *value = sass_has_modifier(instruction->operation, "X") ? ~*value : -*value;
+    // Subtracting zero carries, and adding it does not.
+    return bits;
+}
+
+static bool fold_zero(MachineFunction *function, Instruction *instruction, unsigned source) {
+    const Operand *operand = &instruction->sources[source];
+    for (unsigned word = 0; word < operand->count; word++)
+        if (!is_known_as(function,
+                         &(Operand){SASS_REGISTER, .count = 1, .values = {operand->values[word]}},
+                         0))
+            return false;
+    Instruction changed = *instruction;
+    changed.sources[source] = ZERO;
+    changed.sources[source].flags = operand->flags & ~SASS_TIMES_16;
+    // ptxas stores RZ as at most a pair, and never has it as a factor of matrices.
+    bool is_usual = opcode_of(instruction) == SASS_HMMA || opcode_of(instruction) == SASS_IMMA
+                        ? source == 2
+                        : operand->count <= 2;
+    return is_usual && try_rewrite(function, instruction, &changed, "using RZ");
+}
+
+static bool fold_constant(MachineFunction *function, Instruction *instruction, unsigned source) {
+    const Operand *operand = &instruction->sources[source];
+    Operand constant = immediate(0);
+    uint64_t bits;
+    if (is_known(function, operand, &bits)) {
+        if (!immediate_for(instruction, operand, bits, &constant.value))
+            return false;
+    } else if (is_in_bank(function, operand, &constant)) {
+        constant.flags = operand->flags;
+    } else {
+        return false;
+    }
+    Instruction changed = *instruction;
+    return place_operand(&changed, source, constant) &&
+           try_rewrite(function, instruction, &changed, "using a constant");
+}
+
+typedef bool Fold(MachineFunction *function, Instruction *instruction, unsigned source);
+
+// From the last source, since a wide one is there and saves most.
+static bool fold_sources(MachineFunction *function, Instruction *instruction, Fold *fold) {
+    bool changed = false;
+    for (unsigned source = SASS_SOURCE_LIMIT; source--;)
+        if (instruction->sources[source].kind == SASS_REGISTER &&
+            instruction->sources[source].count)
+            changed |= fold(function, instruction, source);
+    return changed;
+}
+
+bool fold_operands(Compilation *compilation) {
+    MachineFunction *function = compilation->machine;
+    bool changed = false;
+    index_values(function);
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            // `reconverge` chooses WARPSYNC's form.
+            if (opcode_of(instruction) >= PSEUDO_PHI || opcode_of(instruction) == SASS_WARPSYNC)
+                continue;
+            if (opcode_of(instruction) != SASS_MOV)
+                changed |= fold_sources(function, instruction, fold_zero);
+            changed |= fold_sources(function, instruction, fold_constant);
+        }
+    return changed;
+}

@@ -1,0 +1,67 @@
+// The pass table of ptxas-open.
+#include "be/sass/dump/text.h"
+#include "be/sass/passes.h"
+
+static const Pass passes[] = {
+    {"select", select_instructions, "sel", PASS_REQUIRED,
+     "turn PTX into the machine's instructions"},
+    {"enter_ssa", enter_ssa, "sel", PASS_REQUIRED, "give each value one definition"},
+    {"simplify", simplify_values, "cmb", 0, "fold constants, and compute each value once"},
+    {"dead_code", remove_dead_code, "cmb", 0, "remove what has no use"},
+    {"flow", simplify_flow, "cmb", 0, "merge blocks, and skip empty ones"},
+    {"combine", combine_instructions, "cmb", 0,
+     "form FFMA, IMAD, LEA, and three-input sums and logic"},
+    // After combine, which looks for whole sums of pairs.
+    {"lower_pairs", lower_pairs, "cmb", PASS_REQUIRED, "split sums and shifts of 64 bits"},
+    {"simplify", simplify_values, "cmb", 0, NULL},
+    {"dead_code", remove_dead_code, "cmb", 0, NULL},
+    // Before scheduling, which then has larger blocks.
+    {"if_convert", convert_ifs, "ifc", 0,
+     "guard a few instructions instead of branching around them"},
+    {"flow", simplify_flow, "ifc", 0, NULL},
+    {"simplify", simplify_values, "ifc", 0, NULL},
+    {"combine", combine_instructions, "ifc", 0, NULL},
+    {"dead_code", remove_dead_code, "ifc", 0, NULL},
+    // From here on an operand may be in any form, so no pass looks for patterns.
+    {"fold_operands", fold_operands, "opd", 0, "make constants operands"},
+    {"uniform", use_uniform_registers, "opd", 0,
+     "keep what a whole block shares in uniform registers"},
+    {"dead_code", remove_dead_code, "opd", 0, NULL},
+    {"place_constants", place_constants, "opd", 0, "load the other constants near their uses"},
+    // It fixes the control flow.
+    {"reconverge", reconverge, "cvg", PASS_REQUIRED,
+     "make a warp's lanes meet again after branches"},
+    {"leave_ssa", leave_machine_ssa, "reg", PASS_REQUIRED, "replace phis by copies"},
+    {"allocate", allocate_registers, "reg", PASS_REQUIRED, "give each value a register"},
+    {"guard_copies", guard_edge_copies, "fin", 0,
+     "guard the copies of an edge instead of jumping to them"},
+    {"emit", emit_code, "fin", PASS_REQUIRED, "lay the code out, with its calls and its frame"},
+};
+
+static void verify(Compilation *compilation) {
+    const char *fault = find_fault(compilation->machine, &compilation->scratch);
+    if (fault)
+        internal_error("the pass left invalid code: %s", fault);
+}
+
+static const char *refusal(const Pass *row, const Compilation *compilation) {
+    static const char *const reasons[] = {"it is already in SSA form", "it is not in SSA form",
+                                          "it must come between leave_ssa and allocate",
+                                          "allocate must come first"};
+    MachineStage stage = BEFORE_SSA;
+    for (const Pass *earlier = passes; earlier < row; earlier++)
+        stage += earlier->run == enter_ssa || earlier->run == leave_machine_ssa ||
+                 earlier->run == allocate_registers;
+    return stage == compilation->machine->stage ? NULL : reasons[stage];
+}
+
+const Phase machine_phase = {
+    .group = "SASS",
+    .passes = passes,
+    .pass_count = COUNT_OF(passes),
+    .form = "machine IR",
+    .print = print_machine,
+    .parse = parse_machine,
+    .verify = verify,
+    .refusal = refusal,
+};

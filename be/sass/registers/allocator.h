@@ -1,0 +1,64 @@
+// What the parts of the register allocator share. It allocates one kind of register at a time.
+#pragma once
+
+#include "be/sass/ir.h"
+
+// Each instruction has four points in the function's row of instructions.
+enum { AT_COPIES_BEFORE, AT_READ, AT_WRITE, AT_COPIES_AFTER, POINTS_PER_INSTRUCTION };
+
+typedef struct {
+    uint32_t start, end; // The end is not in it.
+} Range;
+
+typedef VECTOR(Range) Ranges; // In order, and apart.
+
+// Values that must be in one run of one, two or four registers, which is aligned to its size. The
+// values of one slot share a register, and are never live together.
+typedef struct Group {
+    struct Group *parent; // Once it is merged, the group that it is in,
+    uint8_t offset;       // from this slot on.
+    uint8_t size;
+    bool can_spill;
+    int16_t hint;   // A fixed register that a move wants it in, or NO_REGISTER.
+    int32_t number; // Its first register, or its first word of the stack.
+    uint32_t id, start, length;
+    float cost; // Of spilling it.
+    Ranges slots[WIDTH_LIMIT];
+} Group;
+
+enum { NO_REGISTER = -1 };
+
+typedef VECTOR(Group *) Groups;
+typedef VECTOR(bool) Flags;
+
+typedef struct {
+    MachineFunction *function;
+    SassOperandKind kind;
+    Arena arena;               // For one round.
+    Flags *is_temporary;       // By value: it lives only next to one instruction.
+    VECTOR(Instruction *) row; // The instructions as the round began.
+    VECTOR(Group *) by_value;  // Null for other kinds. See group_of.
+    Groups groups;             // Those that are not merged.
+    uint32_t point_count;
+} Round;
+
+// ranges.c
+void find_ranges(Round *round);
+bool ranges_overlap(const Ranges *a, const Ranges *b);
+void unite_ranges(Arena *arena, Ranges *into, Ranges from);
+
+// groups.c
+Group *new_group(Round *round, unsigned size);
+Group *group_of(const Round *round, ValueId value, unsigned *slot);
+// Merges groups for wide operands, with copies where that cannot be, and then for copies.
+void form_groups(Round *round);
+ValueId new_temporary(Round *round);
+
+// assign.c
+// Returns the groups that got no register.
+Groups assign_registers(Round *round);
+// Returns how many words the groups take.
+uint32_t assign_stack_words(Round *round, Groups groups);
+
+// spill.c
+void spill_groups(Round *round, Groups groups);

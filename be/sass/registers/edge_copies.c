@@ -1,0 +1,37 @@
+// The copies that a phi left on one edge of a branch move before the branch, under its condition.
+// That saves a jump, most often on every trip of a loop.
+//
+//     @p BRA -> edge, out              @p R4 = MOV R5
+//     edge: R4 = MOV R5        =>      @p BRA -> loop, out
+//           BRA -> loop
+#include "be/sass/passes.h"
+#include "common/support/trace.h"
+
+enum { COPY_LIMIT = 8 };
+
+static bool has_only_copies(const MachineBlock *block) {
+    unsigned count = 0;
+    FOR_EACH_INSTRUCTION(instruction, block)
+        if (instruction->next && (opcode_of(instruction) != SASS_MOV || instruction->guard.kind ||
+                                  !is_pure(instruction) || ++count > COPY_LIMIT))
+            return false;
+    return count && block->predecessors.count == 1 && block->successor_count == 1;
+}
+
+bool guard_edge_copies(Compilation *compilation) {
+    bool changed = false;
+    FOR_EACH_BLOCK(block, compilation->machine)
+        for (uint32_t side = 0; block->successor_count == 2 && side < 2; side++) {
+            MachineBlock *edge = block->successors[side];
+            if (!has_only_copies(edge) || !transformation_allowed("guarding an edge's copies"))
+                continue;
+            while (edge->first != edge->last) {
+                Instruction *copy = edge->first;
+                remove_instruction(copy);
+                insert_before(block->last, copy);
+                copy->guard = side ? negated(block->last->guard) : block->last->guard;
+            }
+            changed = true;
+        }
+    return changed;
+}

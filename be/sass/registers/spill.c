@@ -1,0 +1,166 @@
+// Spilling everywhere: a spilled value is loaded before each use and stored after each definition.
+//
+//     x = FADD a, b            t = FADD a, b;  STL [R1+8], t
+//     ...               =>     ...
+//     y = FMUL x, c            u = LDL [R1+8];  y = FMUL u, c
+//
+// A predicate goes to a general register in place of the stack. A constant is not stored, but made
+// again: rematerialization. Not done: keeping a value in a register between uses that are close.
+#include "be/sass/registers/allocator.h"
+
+enum { SPILL_ALIGNMENT = 16 };
+
+// What becomes of one slot of a spilled group.
+typedef struct {
+    uint32_t definition_count;
+    const Instruction *constant; // Its only definition, if that loads a constant,
+    unsigned word;               // and which of its words.
+    uint32_t offset;             // In the frame.
+    Operand holder;              // Of a predicate.
+} Home;
+
+typedef struct {
+    Round *round;
+    Home **homes; // By the id of a group: one for each slot, or null.
+    uint32_t value_count;
+} Spiller;
+
+static Home *home_of(const Spiller *spiller, ValueId value) {
+    const Round *round = spiller->round;
+    unsigned slot;
+    if (value >= spiller->value_count || !round->by_value.items[value] ||
+        round->is_temporary->items[value])
+        return NULL;
+    Home *homes = spiller->homes[group_of(round, value, &slot)->id];
+    return homes ? homes + slot : NULL;
+}
+
+static bool is_idle_copy(const Spiller *spiller, const Instruction *instruction) {
+    if (opcode_of(instruction) != PSEUDO_COPY)
+        return false;
+    const Home *home = home_of(spiller, instruction->results[0].values[0]);
+    return home && (!instruction->sources[0].count ||
+                    home == home_of(spiller, instruction->sources[0].values[0]));
+}
+
+static void find_constants(const Spiller *spiller) {
+    FOR_EACH_BLOCK(block, spiller->round->function)
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            if (is_idle_copy(spiller, instruction)) {
+                remove_instruction(instruction);
+                continue;
+            }
+            FOR_EACH_WRITE(value, instruction) {
+                Home *home = home_of(spiller, *value);
+                if (!home)
+                    continue;
+                bool is_constant = !home->definition_count++ && is_constant_load(instruction);
+                home->constant = is_constant ? arena_copy(&spiller->round->arena, instruction,
+                                                          sizeof *instruction)
+                                             : NULL;
+                home->word = (unsigned)(value - value_operand->values);
+            }
+        }
+}
+
+static void make_constant(MachineFunction *function, Instruction *place, const Home *home,
+                          Operand word) {
+    const Instruction *constant = home->constant;
+    Operand source = constant->sources[0];
+    source.value += 4 * home->word;
+    INSERT(function, place, constant->results[0].count > 1 ? OPERATION("LDC") : constant->operation,
+           word, source);
+}
+
+// Moves `words`, which have neighbouring homes from `home` on, before `place`.
+static void transfer(MachineFunction *function, Instruction *place, const Home *home, Operand words,
+                     bool is_load) {
+    Operand stack = fixed(SASS_REGISTER, STACK_POINTER);
+    const char *size = words.count == 4 ? ".128" : words.count == 2 ? ".64" : "";
+    words.flags = 0;
+    if (home->constant) {
+        if (is_load)
+            make_constant(function, place, home, words);
+    } else if (words.kind == SASS_PREDICATE) {
+        if (is_load)
+            INSERT(function, place, OPERATION("ISETP.NE.AND"), words, home->holder, ZERO);
+        else
+            INSERT(function, place, OPERATION("SEL"), home->holder, ZERO, immediate(1),
+                   negated(words));
+    } else {
+        INSERT(function, place, sass_operation("%s%s", is_load ? "LDL" : "STL", size),
+               is_load ? words : ABSENT, stack, ABSENT, immediate(home->offset), ABSENT,
+               is_load ? ABSENT : words);
+        *(is_load ? &function->spill_load_bytes : &function->spill_store_bytes) += 4 * words.count;
+    }
+}
+
+static void rewrite_operand(const Spiller *spiller, Instruction *instruction, Operand *operand) {
+    MachineFunction *function = spiller->round->function;
+    bool is_result = operand < instruction->sources;
+    bool is_read = !is_result || (operand == instruction->results && instruction->kept.count);
+    const Home *homes[WIDTH_LIMIT];
+    bool is_whole = true;
+    for (unsigned word = 0; word < operand->count; word++) {
+        homes[word] = home_of(spiller, operand->values[word]);
+        is_whole &= homes[word] && !homes[word]->constant;
+        if (homes[word])
+            operand->values[word] = new_temporary(spiller->round);
+    }
+    for (unsigned word = 0; word < (is_whole ? 1 : operand->count); word++) {
+        Operand words = is_whole ? *operand : word_of(*operand, word);
+        if (homes[word] && is_read)
+            transfer(function, instruction, homes[word], words, true);
+        if (homes[word] && is_result)
+            transfer(function, instruction->next, homes[word], words, false);
+    }
+}
+
+static void rewrite_instruction(const Spiller *spiller, Instruction *instruction) {
+    bool is_needed = !is_constant_load(instruction);
+    FOR_EACH_WRITE(value, instruction)
+        is_needed |= !home_of(spiller, *value) || !home_of(spiller, *value)->constant;
+    if (!is_needed) {
+        remove_instruction(instruction);
+        return;
+    }
+    for (Operand *operand = instruction->operands; operand < &instruction->kept; operand++)
+        if (operand->count && operand->kind == spiller->round->kind)
+            rewrite_operand(spiller, instruction, operand);
+    if (instruction->kept.count)
+        instruction->kept = instruction->results[0];
+}
+
+void spill_groups(Round *round, Groups groups) {
+    MachineFunction *function = round->function;
+    uint32_t id_limit = 0;
+    FOR_EACH(group, round->groups)
+        id_limit = MAX(id_limit, (*group)->id + 1);
+    Spiller spiller = {round, NEW_ARRAY(&round->arena, Home *, id_limit), round->by_value.count};
+    FOR_EACH(group, groups)
+        spiller.homes[(*group)->id] = NEW_ARRAY(&round->arena, Home, (*group)->size);
+    find_constants(&spiller);
+
+    Groups stored = {0};
+    FOR_EACH(group, groups) {
+        Home *homes = spiller.homes[(*group)->id];
+        bool is_stored = false;
+        for (unsigned slot = 0; slot < (*group)->size; slot++)
+            is_stored |= !homes[slot].constant;
+        if (round->kind == SASS_PREDICATE)
+            homes->holder = new_operand(function, SASS_REGISTER, 1);
+        else if (is_stored)
+            PUSH(&round->arena, stored, *group);
+    }
+    if (stored.count) {
+        uint32_t base = (uint32_t)align_up(function->frame_bytes, SPILL_ALIGNMENT);
+        function->frame_bytes = base + 4 * assign_stack_words(round, stored);
+        FOR_EACH(group, stored)
+            for (unsigned slot = 0; slot < (*group)->size; slot++)
+                spiller.homes[(*group)->id][slot].offset =
+                    base + 4 * ((uint32_t)(*group)->number + slot);
+    }
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            rewrite_instruction(&spiller, instruction);
+}
