@@ -95,7 +95,7 @@ typedef enum {
 // A comparison's variant has a bit for each outcome that makes it true.
 enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 };
 
-// matrix.c: how many registers the operand at that position has.
+// matrix.c: how many registers the operand at that position has. Zero for a bad shape.
 unsigned fragment_width(const SassForm *form, unsigned position);
 
 // move.c: -1 for none.

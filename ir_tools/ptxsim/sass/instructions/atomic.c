@@ -36,6 +36,10 @@ static uint64_t update(SassWarp *warp, uint8_t *bytes, uint64_t operand, uint64_
     uint64_t old = 0;
     memcpy(&old, bytes, size);
     if (operation < EXCHANGE) {
+        if (!can_reduce(form->numbers.types, operation))
+            refuse_thread(sass_thread(warp, 0),
+                          "cannot run '%s': the operation is unknown for its type",
+                          warp->instruction->text);
         Reduction reduction =
             make_reduction(form->numbers.types, operation, HAS(&form->numbers, FTZ));
         reduction.apply(&reduction, bytes, (const uint8_t *)&operand, size);

@@ -9,7 +9,7 @@
 
 #define PRODUCT_SHAPES " =884|8816|8832|1684|1688|16816|16832|16864|8x8x4|16x8x4|16x8x8|16x8x16 "
 
-enum { MOST_ELEMENTS = 16 * 64, TILE_SIDE = 8, ROW_BYTES = 16 };
+enum { MOST_ELEMENTS = 16 * 64, MOST_REGISTERS = 16, TILE_SIDE = 8, ROW_BYTES = 16 };
 
 static Shape product_shape(const SassForm *form) {
     static const Shape shapes[] = {{8, 8, 4},  {8, 8, 16},  {8, 8, 32},  {16, 8, 4},
@@ -34,9 +34,10 @@ static Fragment fragment_at(const SassForm *form, unsigned position) {
 }
 
 unsigned fragment_width(const SassForm *form, unsigned position) {
-    if (form->unit == SASS_UNIT_TENSOR)
-        return MAX(fragment_at(form, position).register_count, 1);
-    return form->variants[1] == NO_VARIANT ? 1 : 2u << form->variants[1];
+    if (form->unit != SASS_UNIT_TENSOR)
+        return form->variants[1] == NO_VARIANT ? 1 : 2u << form->variants[1];
+    unsigned count = fragment_at(form, position).register_count;
+    return count <= MOST_REGISTERS ? count : 0;
 }
 
 static void require_whole_warp(SassWarp *warp, Lanes lanes) {

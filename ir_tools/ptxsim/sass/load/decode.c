@@ -138,6 +138,7 @@ static const char *decode(SassKernel *kernel, const ListedInstruction *listed,
 
 // One more instruction follows each section, to stop a thread that runs off its end.
 static void decode_section(SassKernel *kernel, const ListedSection *section) {
+    static const SassUse no_uses[1];
     const char *path = kernel->program->listing->path;
     for (uint32_t index = 0; index <= section->instructions.count; index++) {
         bool is_end = index == section->instructions.count;
@@ -146,6 +147,8 @@ static void decode_section(SassKernel *kernel, const ListedSection *section) {
         *instruction = (SassInstruction){
             .control = control_of(listed),
             .guard = SASS_PT,
+            .reads = no_uses,
+            .writes = no_uses,
             .index = kernel->instruction_count++,
             .offset = index * SASS_INSTRUCTION_BYTES,
             .place = {path, listed->function, "", listed->source, listed->number},

@@ -300,6 +300,8 @@ static bool parse_operand(Parser *parser, const char *word, unsigned position,
     operand->width = isdigit((uint8_t)word[1]) ? (uint8_t)(word[1] - '0')
                      : *word == 'M'            ? (uint8_t)fragment_width(form, position)
                                                : MAX(type->bits / 32, 1);
+    if (!operand->width)
+        return false;
     if (*word == 'P' && word[1] == 'R') {
         operand->kind = SASS_PREDICATE;
         operand->width = SASS_PT - SASS_P0;
