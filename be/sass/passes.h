@@ -15,6 +15,7 @@ bool fold_operands(Compilation *compilation);
 bool use_uniform_registers(Compilation *compilation);
 bool place_constants(Compilation *compilation);
 bool reconverge(Compilation *compilation);
+bool schedule_blocks(Compilation *compilation);
 bool leave_machine_ssa(Compilation *compilation);
 bool allocate_registers(Compilation *compilation);
 bool guard_edge_copies(Compilation *compilation);

@@ -31,6 +31,9 @@ static const Pass passes[] = {
     // It fixes the control flow.
     {"reconverge", reconverge, "cvg", PASS_REQUIRED,
      "make a warp's lanes meet again after branches"},
+    // In SSA form, where only true dependences bind it, and before the allocator, whose need it
+    // sets.
+    {"schedule", schedule_blocks, "sch", 0, "start loads early, within the register budget"},
     {"leave_ssa", leave_machine_ssa, "reg", PASS_REQUIRED, "replace phis by copies"},
     {"allocate", allocate_registers, "reg", PASS_REQUIRED, "give each value a register"},
     {"guard_copies", guard_edge_copies, "fin", 0,
