@@ -45,7 +45,7 @@ SassRole sass_result_role(const SassOperation *operation) {
     if (operation->unit == UNIT_ALU && operation->result_widths[0] == 2)
         return ROLE_PAIR;
     if (operation->unit == UNIT_DOUBLE_TENSOR)
-        return sass_is_hopper() ? ROLE_QUEUED : ROLE_DOUBLE_TENSOR;
+        return ROLE_DOUBLE_TENSOR;
     return is_hopper_r2ur(operation) ? ROLE_TO_UNIFORM : role_of_unit(operation);
 }
 

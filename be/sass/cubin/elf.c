@@ -78,21 +78,23 @@ void add_relocation(ElfFile *file, Section *section, uint64_t offset, uint32_t s
          (Elf64_Rela){offset, ELF64_R_INFO(symbol, type), addend});
 }
 
-static void add_relocation_section(ElfFile *file, const Section *target) {
+static void add_relocation_section(ElfFile *file, const Section *target, bool has_addends) {
+    FOR_EACH(relocation, target->relocations)
+        has_addends |= relocation->r_addend != 0;
     const char *name = (const char *)file->section_names->bytes.items + target->header.sh_name;
-    Section *section =
-        add_section(file, arena_format(file->arena, ".rela%s", name), SHT_RELA, SHF_INFO_LINK, 8);
+    name = arena_format(file->arena, "%s%s", has_addends ? ".rela" : ".rel", name);
+    Section *section = add_section(file, name, has_addends ? SHT_RELA : SHT_REL, SHF_INFO_LINK, 8);
     section->header.sh_link = file->symbols->index;
     section->header.sh_info = target->index;
-    section->header.sh_entsize = sizeof(Elf64_Rela);
-    append_bytes(file, section, target->relocations.items,
-                 target->relocations.count * sizeof(Elf64_Rela));
+    section->header.sh_entsize = has_addends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
+    FOR_EACH(relocation, target->relocations)
+        append_bytes(file, section, relocation, section->header.sh_entsize);
 }
 
-void lay_out_sections(ElfFile *file) {
+void lay_out_sections(ElfFile *file, bool always_has_addends) {
     for (uint32_t i = 0; i < file->sections.count; i++)
         if (file->sections.items[i]->relocations.count)
-            add_relocation_section(file, file->sections.items[i]);
+            add_relocation_section(file, file->sections.items[i], always_has_addends);
     uint64_t end = sizeof(Elf64_Ehdr);
     FOR_EACH(section, file->sections) {
         Elf64_Shdr *header = &(*section)->header;

@@ -42,6 +42,6 @@ void add_relocation(ElfFile *file, Section *section, uint64_t offset, uint32_t s
 
 // Gives each section its offset, after adding those that hold relocations. The table of segments
 // will be at header.e_phoff.
-void lay_out_sections(ElfFile *file);
+void lay_out_sections(ElfFile *file, bool always_has_addends);
 
 void write_elf_file(ElfFile *file, int descriptor);

@@ -3,12 +3,7 @@
 #include "common/support/diagnostics.h"
 #include "targ_info/architectures.h"
 
-enum {
-    STATIC_SHARED_LIMIT = 48 << 10,
-    BANK_LIMIT = 64 << 10,
-    PARAMETER_LIMIT = 32764,
-    STACK_LIMIT = 512 << 10,
-};
+enum { STACK_LIMIT = 512 << 10 };
 
 #define INFO "ptxas info    : "
 
@@ -50,12 +45,6 @@ static void print_module(const CubinModule *module) {
     fputc('\n', stderr);
 }
 
-static void check_limit(const char *owner, const char *what, uint64_t bytes, uint64_t limit) {
-    if (bytes > limit)
-        error_at((Place){0}, "%s uses too much %s: %llu bytes, and the limit is %llu", owner, what,
-                 (unsigned long long)bytes, (unsigned long long)limit);
-}
-
 static void warn_of_stack(const CubinFunction *function, ReportOptions wanted) {
     if (wanted.warns_of_spills && function->spill_store_bytes)
         warning("registers are spilled to local memory in function '%s', %u bytes spill stores, "
@@ -69,16 +58,13 @@ static void warn_of_stack(const CubinFunction *function, ReportOptions wanted) {
 void report_resources(const CubinModule *module, LinkedKernels kernels, ReportOptions wanted) {
     if (wanted.is_verbose)
         print_module(module);
-    check_limit("the file", "constant memory", module->constant_bytes, BANK_LIMIT);
     FOR_EACH(function, module->functions)
         warn_of_stack(*function, wanted);
     FOR_EACH(kernel, kernels) {
-        const CubinKernel *needs = kernel->function->kernel;
-        Name name = kernel->function->name;
         if (wanted.is_verbose)
             print_kernel(kernel);
-        check_limit(name, "shared memory", needs->shared_bytes, STATIC_SHARED_LIMIT);
-        check_limit(name, "parameter space", parameter_bytes(needs), PARAMETER_LIMIT);
-        check_limit(name, "local memory", kernel->stack_bytes, STACK_LIMIT);
+        if (kernel->stack_bytes > STACK_LIMIT)
+            error_at((Place){0}, "%s needs %u bytes of stack with its callees, and %u is the most",
+                     kernel->function->name, kernel->stack_bytes, STACK_LIMIT);
     }
 }

@@ -7,5 +7,5 @@ typedef struct {
     bool is_verbose, warns_of_spills, warns_of_local_memory;
 } ReportOptions;
 
-// Also an error for each need that no GPU meets.
+// A stack that no GPU allows is an error.
 void report_resources(const CubinModule *module, LinkedKernels kernels, ReportOptions wanted);

@@ -5,7 +5,6 @@
 #include "be/sass/cubin/writer.h"
 #include "common/support/diagnostics.h"
 #include "common/support/files.h"
-#include "common/support/options.h"
 #include "targ_info/architectures.h"
 
 #include <errno.h>
@@ -13,8 +12,13 @@
 #include <unistd.h>
 
 enum { CUDA_OS_ABI = 0x41, CUDA_ABI_VERSION = 8, POINTER_BYTES = 8 };
-enum { FLAGS_PLAIN = 0x06000004, FLAGS_WITH_LINES = 0x0a000004 };
-enum { SHT_CUDA_INFO = SHT_LOPROC, SHT_CUDA_CALLGRAPH, SHT_CUDA_COMPATIBILITY = SHT_LOPROC + 0x86 };
+enum { HAS_64_BIT_ADDRESSES = 0x04 }; // In the header's flags.
+enum {
+    SHT_CUDA_INFO = SHT_LOPROC,
+    SHT_CUDA_CALLGRAPH,
+    SHT_CUDA_ACTIONS = SHT_LOPROC + 0x0b,
+    SHT_CUDA_COMPATIBILITY = SHT_LOPROC + 0x86
+};
 enum { SHF_TARGET_NOTE = 1 << 24, SHF_TOOL_NOTE = 1 << 25 };
 enum { STO_MANAGED = 0x04, STO_KERNEL = 0x10, STO_RESERVED_SHARED = 0xa0 };
 
@@ -30,7 +34,7 @@ static Section *add_kernel_section(Writer *writer, const KernelParts *kernel, co
 static void add_descriptions(Writer *writer) {
     ElfFile *file = &writer->file;
     writer->frames = add_section(file, ".debug_frame", SHT_PROGBITS, 0, 1);
-    if (options.line_info && writer->module->files.count)
+    if (writer->module->files.count)
         writer->lines = add_section(file, ".debug_line", SHT_PROGBITS, 0, 1);
     writer->tool_note = add_section(file, ".note.nv.tkinfo", SHT_NOTE, SHF_TOOL_NOTE, 4);
     writer->target_note = add_section(file, ".note.nv.cuinfo", SHT_NOTE, SHF_TARGET_NOTE, 4);
@@ -50,6 +54,13 @@ static void add_descriptions(Writer *writer) {
     writer->call_graph = add_section(file, ".nv.callgraph", SHT_CUDA_CALLGRAPH, 0, 4);
     writer->call_graph->header.sh_link = file->symbols->index;
     writer->call_graph->header.sh_entsize = 8;
+    if (sass_is_hopper())
+        return;
+    // The same in each of ptxas's cubins for sm_80.
+    static const uint32_t actions[] = {0x73, 0, 0x11000000, 0x36050025};
+    writer->relocation_actions = add_section(file, ".nv.rel.action", SHT_CUDA_ACTIONS, 0, 8);
+    writer->relocation_actions->header.sh_entsize = 8;
+    append_bytes(file, writer->relocation_actions, actions, sizeof actions);
 }
 
 static void add_driver_banks(Writer *writer) {
@@ -168,9 +179,10 @@ static uint32_t add_section_symbol(Writer *writer, const Section *section) {
 }
 
 static void add_section_symbols(Writer *writer) {
-    const Section *sections[] = {writer->tool_note,     writer->target_note, writer->frames,
-                                 writer->lines,         writer->call_graph,  writer->address_bank,
-                                 writer->variable_bank, writer->initialized, writer->zeroed};
+    const Section *sections[] = {
+        writer->tool_note,  writer->target_note,       writer->frames,        writer->lines,
+        writer->call_graph, writer->address_bank,      writer->variable_bank, writer->initialized,
+        writer->zeroed,     writer->relocation_actions};
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         add_section_symbol(writer, sections[i]);
     FOR_EACH(kernel, writer->kernels) {
@@ -307,8 +319,8 @@ static void fill_header(Writer *writer) {
     header->e_type = ET_EXEC;
     header->e_machine = EM_CUDA;
     header->e_version = EV_CURRENT;
-    header->e_flags = target_architecture()->number << 8;
-    header->e_flags |= writer->lines ? FLAGS_WITH_LINES : FLAGS_PLAIN;
+    header->e_flags = writer->target_note->index << 24 | target_architecture()->number << 8 |
+                      HAS_64_BIT_ADDRESSES;
 }
 
 // libelf seeks, which the stream may not allow.
@@ -345,7 +357,7 @@ void write_cubin(CubinModule *module, LinkedKernels kernels, FILE *stream) {
     write_attributes(&writer);
     write_debug_sections(&writer);
     fill_header(&writer);
-    lay_out_sections(&writer.file);
+    lay_out_sections(&writer.file, sass_is_hopper());
     add_segments(&writer.file);
     write_through_memory(&writer.file, stream);
 }

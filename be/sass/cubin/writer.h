@@ -20,6 +20,7 @@ typedef struct {
     VECTOR(KernelParts) kernels;
     Section *frames, *lines, *tool_note, *target_note, *attributes, *compatibility, *call_graph;
     Section *address_bank, *variable_bank, *initialized, *zeroed, *reserved_shared;
+    Section *relocation_actions;
     Map symbol_indexes; // By the address of a CubinSymbol.
 } Writer;
 

@@ -43,6 +43,15 @@ static inline SassOpcode machine_opcode(const SassInstruction *instruction) {
     return instruction->operation->opcode;
 }
 
+// The accesses in one queue read their registers in order, so a later one may overwrite those of an
+// earlier one at once.
+typedef enum { NO_QUEUE, SHARED_QUEUE, MEMORY_QUEUE, QUEUE_COUNT } Queue;
+
+static inline Queue queue_of(const SassInstruction *instruction) {
+    SassUnit unit = instruction->operation->unit;
+    return unit == UNIT_SHARED ? SHARED_QUEUE : unit == UNIT_MEMORY ? MEMORY_QUEUE : NO_QUEUE;
+}
+
 // The label that it may go to next, or -1.
 int branch_label(const SassInstruction *instruction);
 bool falls_through(const SassInstruction *instruction);

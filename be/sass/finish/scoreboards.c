@@ -15,35 +15,53 @@ enum { NEVER = UINT32_MAX / 2 };
 // The indexes of the first instructions that must wait for one to write, and to read.
 typedef struct {
     uint32_t written, read;
-    bool reads_registers;
-    bool reaches_exit; // With no branch on the way.
+    bool may_need_read; // Some instruction may have to, if only after a branch.
 } Needs;
+
+// What comes later in the code, as a backward scan finds it.
+typedef struct {
+    uint32_t use[REGISTER_TOTAL], write[REGISTER_TOTAL], call, branch;
+    bool is_exit; // That branch.
+} Future;
+
+static Needs needs_of(IndexedCode code, const Future *next, uint32_t index) {
+    const Accesses *accesses = &code.accesses[index];
+    Queue queue = queue_of(&code.instructions[index]);
+    Needs needs = {next->call, next->call, false};
+    FOR_EACH(write, accesses->writes)
+        needs.written = MIN(needs.written, next->use[write->number]);
+    FOR_EACH(read, accesses->reads) {
+        uint32_t writer = next->write[read->number];
+        bool is_followed = writer < MIN(next->branch, next->call) && queue != NO_QUEUE &&
+                           queue_of(&code.instructions[writer]) == queue &&
+                           code.instructions[writer].guard.kind == SASS_ABSENT;
+        if (!may_be_read_late(read) || is_followed)
+            continue;
+        needs.read = MIN(needs.read, writer);
+        needs.may_need_read |= !next->is_exit || needs.read < next->branch;
+    }
+    return needs;
+}
 
 static Needs *find_needs(IndexedCode code, Arena *scratch) {
     Needs *needs = arena_take(scratch, code.count * sizeof(Needs));
-    uint32_t next_use[REGISTER_TOTAL], next_write[REGISTER_TOTAL], next_call = NEVER;
+    Future next = {.call = NEVER, .branch = NEVER};
     for (unsigned number = 0; number < REGISTER_TOTAL; number++)
-        next_use[number] = next_write[number] = NEVER;
-    bool reaches_exit = false;
+        next.use[number] = next.write[number] = NEVER;
     for (uint32_t i = code.count; i--;) {
         const SassInstruction *instruction = &code.instructions[i];
-        const Accesses *accesses = &code.accesses[i];
-        Needs found = {next_call, next_call, false, reaches_exit};
-        FOR_EACH(write, accesses->writes)
-            found.written = MIN(found.written, next_use[write->number]);
-        FOR_EACH(read, accesses->reads) {
-            found.reads_registers |= may_be_read_late(read);
-            if (may_be_read_late(read))
-                found.read = MIN(found.read, next_write[read->number]);
-            next_use[read->number] = i;
-        }
-        FOR_EACH(write, accesses->writes)
-            next_use[write->number] = next_write[write->number] = i;
-        needs[i] = found;
+        if (sass_reads_late(instruction->operation))
+            needs[i] = needs_of(code, &next, i);
+        FOR_EACH(read, code.accesses[i].reads)
+            next.use[read->number] = i;
+        FOR_EACH(write, code.accesses[i].writes)
+            next.use[write->number] = next.write[write->number] = i;
         if (leaves_function(instruction))
-            next_call = i;
-        if (branch_label(instruction) >= 0 || !falls_through(instruction))
-            reaches_exit = machine_opcode(instruction) == SASS_EXIT;
+            next.call = i;
+        if (branch_label(instruction) >= 0 || !falls_through(instruction)) {
+            next.branch = i;
+            next.is_exit = machine_opcode(instruction) == SASS_EXIT;
+        }
     }
     return needs;
 }
@@ -102,8 +120,7 @@ static void assign(Allocator *allocator, SassInstruction *instruction, const Acc
             choose_scoreboard(allocator, (Pending){needs.written, written_time});
     // Once it has written, it has read, and waits.c falls back on that.
     bool is_covered = writes && needs.written <= needs.read;
-    bool is_never_needed = needs.read == NEVER && needs.reaches_exit;
-    if (needs.reads_registers && !is_covered && !is_never_needed)
+    if (needs.may_need_read && !is_covered)
         instruction->control.signals_read = choose_scoreboard(
             allocator, (Pending){needs.read, allocator->time + SASS_EXPECTED_READ_TIME});
 }

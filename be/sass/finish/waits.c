@@ -13,8 +13,7 @@
 enum { WORDS = (REGISTER_TOTAL + 63) / 64 };
 
 typedef struct {
-    uint64_t writes[WORDS], reads[WORDS];
-    uint64_t reading_units; // A bit for each SassUnit.
+    uint64_t writes[WORDS], reads[QUEUE_COUNT][WORDS];
 } Outstanding;
 
 typedef struct {
@@ -35,19 +34,25 @@ static bool merge(State **into, State *from, Arena *scratch) {
                         (BitSet){(uint64_t *)from, STATE_WORDS});
 }
 
-static bool conflicts(Outstanding *outstanding, const SassOperation *operation,
-                      const Accesses *accesses) {
+static bool conflicts(Outstanding *outstanding, Queue own, const Accesses *accesses) {
     FOR_EACH(read, accesses->reads)
         if (bitset_has(set_of(outstanding->writes), read->number))
             return true;
-    // A unit reads in order, so its own later result cannot come too soon.
-    bool is_in_order = sass_writes_late(operation) && operation->unit != UNIT_SPECIAL &&
-                       outstanding->reading_units == 1u << operation->unit;
-    FOR_EACH(write, accesses->writes)
-        if (bitset_has(set_of(outstanding->writes), write->number) ||
-            (!is_in_order && bitset_has(set_of(outstanding->reads), write->number)))
+    FOR_EACH(write, accesses->writes) {
+        if (bitset_has(set_of(outstanding->writes), write->number))
             return true;
+        for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
+            if ((queue != own || own == NO_QUEUE) &&
+                bitset_has(set_of(outstanding->reads[queue]), write->number))
+                return true;
+    }
     return false;
+}
+
+// Whoever uses those registers next waits for this instruction, and so for the reads before it.
+static void cover_earlier_reads(Outstanding *outstanding, Queue own, const Accesses *accesses) {
+    FOR_EACH(write, accesses->writes)
+        bitset_remove(set_of(outstanding->reads[own]), write->number);
 }
 
 // A fence must see earlier loads done, and a reduction must not replace a result that B2R has yet
@@ -73,21 +78,20 @@ static void note_signals(State *state, const SassInstruction *instruction,
     Outstanding *reader = &state->on[trailing_zeros(read)];
     FOR_EACH(result, accesses->writes)
         bitset_add(set_of(writer->writes), result->number);
-    FOR_EACH(source, accesses->reads) {
-        if (!may_be_read_late(source))
-            continue;
-        bitset_add(set_of(reader->reads), source->number);
-        reader->reading_units |= 1u << instruction->operation->unit;
-    }
+    FOR_EACH(source, accesses->reads)
+        if (may_be_read_late(source))
+            bitset_add(set_of(reader->reads[queue_of(instruction)]), source->number);
 }
 
 static void step(State *state, SassInstruction *instruction, const Accesses *accesses) {
+    Queue queue = queue_of(instruction);
     for (unsigned number = 0; state->busy >> number; number++) {
         if (!(state->busy >> number & 1))
             continue;
-        if (waits_for_all(instruction) ||
-            conflicts(&state->on[number], instruction->operation, accesses))
+        if (waits_for_all(instruction) || conflicts(&state->on[number], queue, accesses))
             instruction->control.awaits |= 1 << number;
+        if (queue != NO_QUEUE && instruction->guard.kind == SASS_ABSENT)
+            cover_earlier_reads(&state->on[number], queue, accesses);
         if (instruction->control.awaits >> number & 1) {
             state->on[number] = (Outstanding){0};
             state->busy &= ~(1u << number);
