@@ -136,6 +136,8 @@ static bool read_words(Reader *reader, Words words, bool kept_quotes, Words *for
             append(arena, &reader->arguments.for_nvopencc,
                    split(arena, value, opencc_list_syntax, "the options for nvopencc"));
             has_changed = true;
+        } else if (strcmp(word, "--ptxas-open") == 0) {
+            reader->arguments.uses_ptxas_open = has_changed = true;
         } else if (names_files && value && read_options_files(reader, value, &from_files)) {
             append(arena, for_nvcc, from_files);
             has_changed = true;

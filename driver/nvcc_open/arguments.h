@@ -10,9 +10,9 @@ typedef struct {
     Words files;        // Each word that is no option: the inputs, and some options' values.
     Words include_folders;
     const char *host_compiler; // As -ccbin names it, or null.
-    bool is_verbose, asks_version;
+    bool is_verbose, asks_version, uses_ptxas_open;
 } Arguments;
 
-// A file or variable that holds -Xopencc moves to the command line, since nvcc would refuse it.
-// Such a variable is unset.
+// A file or variable that holds -Xopencc or --ptxas-open moves to the command line, since nvcc
+// would refuse it. Such a variable is unset.
 Arguments read_arguments(Arena *arena, char **command_line);

@@ -38,6 +38,14 @@ static const char *redirect_cicc(const Toolkit *toolkit) {
     return front_end;
 }
 
+// nvcc runs ptxas by its bare name.
+static void redirect_ptxas(void) {
+    const char *ours = path_beside_program(&arena, "../lib/nvopencc/assembler");
+    if (access(arena_format(&arena, "%s/ptxas", ours), X_OK) != 0)
+        fatal("cannot run %s/ptxas: %s", ours, strerror(errno));
+    setenv("PATH", arena_format(&arena, "%s:%s", ours, getenv("PATH")), true);
+}
+
 // As the profile would. CMake finds the toolkit by them, and sccache replays a dry run with them.
 static void show_settings(const Toolkit *toolkit) {
     FOR_EACH(setting, toolkit->settings) {
@@ -84,6 +92,10 @@ int main(int count, char **command_line) {
     refuse_utf16_sources(&arguments);
     Toolkit toolkit = find_toolkit(&arena);
     const char *front_end = redirect_cicc(&toolkit);
+    if (arguments.uses_ptxas_open) {
+        redirect_ptxas();
+        fingerprint = arena_format(&arena, "%s_open", fingerprint);
+    }
     if (arguments.is_verbose)
         show_settings(&toolkit);
     include_fingerprint_for_ccache(&arena, fingerprint);

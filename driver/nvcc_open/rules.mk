@@ -18,8 +18,15 @@ $(LIB)/bin/nvcc: | $(BIN)/nvcc-open
 	@mkdir -p $(@D)
 	@ln -sf ../../../bin/nvcc-open $@
 
+# A folder that --ptxas-open puts first on PATH.
+PRODUCTS += $(LIB)/assembler/ptxas
+$(LIB)/assembler/ptxas: | $(BIN)/ptxas-open
+	@mkdir -p $(@D)
+	@ln -sf ../../../bin/ptxas-open $@
+
 # caches.h says why nvcc-open holds a hash of everything that decides the device code.
-COMPILER_FILES = $(BIN)/nvopencc $(filter-out $(LIB)/bin/% $(LIB)/ptxsim/%,$(filter $(LIB)/%,$(PRODUCTS)))
+COMPILER_FILES = $(BIN)/nvopencc $(BIN)/ptxas-open \
+                 $(filter-out $(LIB)/bin/% $(LIB)/assembler/% $(LIB)/ptxsim/%,$(filter $(LIB)/%,$(PRODUCTS)))
 $(BUILD_ID): $$(sort $$(COMPILER_FILES))
 	@mkdir -p $(@D)
 	@echo "const char build_id[] = \"$$(cat $^ | sha1sum | cut -c 1-16)\";" \
