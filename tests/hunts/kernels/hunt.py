@@ -104,6 +104,9 @@ def check(lines, builds, seed, folder, settings):
                              f"--remarks-json={path.with_suffix('.json')}")
         if status:
             return Failure("compile", flags, output)
+        if "-WOPT:uniform_everywhere" in flags:
+            # ptxsim takes volatile loads for polls, and then lets a warp's lanes get out of step.
+            path.write_text(path.read_text().replace("ld.volatile", "ld"))
         if settings.ptxas:
             status, output = run("ptxas", "-O0", f"-arch=sm_{flags[0].partition('_')[2]}", path,
                                  "-o", folder / "kernel.cubin")
