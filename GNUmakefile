@@ -55,7 +55,7 @@ endef
 stage = $(call program,$(LIB)/$1,$(call objects_in,$2) $(COMMON),$(COMMON_LIBRARIES))
 
 # Loading shared libraries would be a third of a small compilation. Sanitizers need them.
-$(BIN)/nvopencc $(addprefix $(LIB)/,gfec inline be): \
+$(BIN)/nvopencc $(addprefix $(LIB)/,gfec llfe inline be): \
     private LDFLAGS += $(if $(findstring -fsanitize,$(CFLAGS)),,-static)
 
 include $(sort $(wildcard */rules.mk */*/rules.mk */*/*/rules.mk))

@@ -1,4 +1,5 @@
-// nvopencc: runs cpp, gfec, inline and be in turn, from the one that reads the input.
+// nvopencc: runs cpp and gfec, or clang and llfe, and then inline and be. It starts with the one
+// that reads the input.
 #include "common/support/files.h"
 #include "common/support/trace_flags.h"
 #include "driver/bisect.h"

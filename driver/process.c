@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -121,6 +122,18 @@ int command_exit_status(const Command *command) {
     if (!WIFEXITED(status))
         fatal("%s ended with a signal: %s", command->words.items[0], strsignal(WTERMSIG(status)));
     return WEXITSTATUS(status);
+}
+
+char *command_output(Arena *text_arena, Command *command, int *status) {
+    int descriptor = memfd_create("output", MFD_CLOEXEC);
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!stream)
+        fatal("cannot make a temporary file: %s", strerror(errno));
+    command->standard_output = command->standard_error = stream;
+    *status = command_exit_status(command);
+    char *text = read_file(text_arena, arena_format(&arena, "/proc/self/fd/%d", descriptor)).bytes;
+    fclose(stream);
+    return text;
 }
 
 const char *library_folder(void) {

@@ -30,6 +30,9 @@ Outcome command_run(const Command *command);
 // Runs the command. It is fatal if a signal ends it.
 int command_exit_status(const Command *command);
 
+// The same, and returns all that it writes to its standard output and error.
+char *command_output(Arena *text_arena, Command *command, int *status);
+
 // Where the stages, headers and device library are.
 const char *library_folder(void);
 

@@ -5,6 +5,7 @@
 #include "common/support/files.h"
 #include "common/support/options_table.h"
 #include "common/support/trace_flags.h"
+#include "driver/clang.h"
 #include "driver/process.h"
 
 #include <errno.h>
@@ -17,16 +18,18 @@ static const char stage_letters[STAGE_COUNT + 1] = "pfib";
 
 static Arena arena;
 static Request request = {.last_stage = STAGE_BE};
-static bool input_is_c;
+static const char *language_suffix; // What -x makes the input's suffix count as, or null.
 
 const char *stage_name(Stage stage) {
     static const char *const names[STAGE_COUNT] = {"cpp", "gfec", "inline", "be"};
+    if (request.goes_through_llvm && stage <= STAGE_GFEC)
+        return stage == STAGE_CPP ? "clang++" : "llfe";
     return names[stage];
 }
 
 const char *stage_suffix(Stage stage) {
     static const char *const suffixes[STAGE_COUNT] = {".i", ".B", ".I", ".ptx"};
-    return suffixes[stage];
+    return request.goes_through_llvm && stage == STAGE_CPP ? ".ll" : suffixes[stage];
 }
 
 const char *stage_program(Stage stage) {
@@ -34,7 +37,7 @@ const char *stage_program(Stage stage) {
     if (request.folders[stage])
         return arena_format(&arena, "%s/%s", request.folders[stage], stage_name(stage));
     if (stage == STAGE_CPP)
-        return stage_name(stage);
+        return request.goes_through_llvm ? find_clang() : stage_name(stage);
     if (!library)
         library = library_folder();
     return arena_format(&arena, "%s/%s", library, stage_name(stage));
@@ -117,9 +120,12 @@ static void set_standard(const char *value) {
 }
 
 static void set_language(const char *value) {
-    if (strcmp(value, "c") != 0)
-        fatal("-x %s: nvopencc reads only C; nvcc-open compiles CUDA C++", value);
-    input_is_c = true;
+    language_suffix = strcmp(value, "c") == 0    ? ".c"
+                      : strcmp(value, "cu") == 0 ? ".cu"
+                      : strcmp(value, "ir") == 0 ? ".ll"
+                                                 : NULL;
+    if (!language_suffix)
+        fatal("-x %s: the languages are c, cu (CUDA C++) and ir (LLVM's)", value);
 }
 
 static void set_target(const char *value) {
@@ -168,12 +174,12 @@ static const Flag driver_flags[] = {
     {"-isystem", "FOLDER", "the same, after the others", FLAG_VALUE, .apply = search_system_folder},
     {"-include", "FILE", "include a file first", FLAG_VALUE, .apply = include_file},
     {"-std=", "NAME", "the standard that the preprocessor and the headers follow", FLAG_JOINED, .apply = set_standard},
-    {"-x", "c", "read the input as C, whatever its suffix", FLAG_VALUE, .apply = set_language},
+    {"-x", "c|cu|ir", "read the input as C, CUDA C++ or LLVM IR, whatever its suffix", FLAG_VALUE, .apply = set_language},
     {"-E", NULL, "stop after the preprocessor", .apply = stop_after_cpp},
-    {"-fe", NULL, "stop after gfec, and write x.B", .apply = stop_after_gfec},
+    {"-fe", NULL, "stop after gfec or llfe, and write x.B", .apply = stop_after_gfec},
     {"-S", NULL, "write PTX, as always", .form = FLAG_ALONE},
     {"-c", NULL, "the same", .form = FLAG_ALONE},
-    {"-keep", NULL, "leave x.i, x.B and x.I in the current folder", .boolean = &request.keeps},
+    {"-keep", NULL, "leave x.i or x.ll, x.B and x.I in the current folder", .boolean = &request.keeps},
     {"-keep-phases", NULL, "also leave x.V and x.O: the WHIRL after VHO and after WOPT", .boolean = &request.keeps_phases},
     {"--stem=", "NAME", "use NAME for that x, in place of the input's name", FLAG_JOINED, .text = &request.stem},
     {"-show", NULL, "print each stage's command", .boolean = &request.shows},
@@ -181,7 +187,7 @@ static const Flag driver_flags[] = {
     {"-show0", NULL, "print the commands and run nothing", .boolean = &request.is_dry_run},
     {"-###", NULL, "the same", .boolean = &request.is_dry_run},
     {"-showt", NULL, "print each stage's time and memory", .boolean = &request.times},
-    {"-W", "{pfib},ARG,...", "pass arguments to cpp (p), gfec (f), inline (i) or be (b)", FLAG_JOINED, .apply = pass_to_stages},
+    {"-W", "{pfib},ARG,...", "pass arguments to cpp or clang (p), gfec or llfe (f), inline (i) or be (b)", FLAG_JOINED, .apply = pass_to_stages},
     {"-Y", "{pfib},FOLDER", "take those stages from another folder", FLAG_JOINED, .apply = take_stages_from},
     {"-ft,", "FILE", "write traces here, or with - to standard output", FLAG_JOINED, .text = &options.trace_path},
     {"-ft:", "FILE", NULL, FLAG_JOINED, .text = &options.trace_path},
@@ -200,7 +206,8 @@ static void print_help(const char *value) {
         fatal("cannot run %s: %s", be, strerror(errno));
     }
     puts("Usage: nvopencc [options] FILE\n"
-         "Compiles CUDA C (.c, .i), nvcc's lowered C (.gpu) or WHIRL (.B, .I, .V, .O) to PTX.\n");
+         "Compiles to PTX: kernels in CUDA C (.c, .i) or, through clang, CUDA C++ (.cu);\n"
+         "nvcc's lowered C (.gpu), LLVM IR (.ll) or WHIRL (.B, .I, .V, .O).\n");
     print_flags(stdout, driver_flags);
     print_flags(stdout, shared_flags);
     print_group_names(stdout);
@@ -219,27 +226,35 @@ static Stage stage_that_reads(const char *path) {
         Stage stage;
     } readers[] = {{".c", STAGE_CPP},    {".i", STAGE_GFEC}, {".gpu", STAGE_GFEC},
                    {".B", STAGE_INLINE}, {".I", STAGE_BE},   {".BI", STAGE_BE},
-                   {".V", STAGE_BE},     {".O", STAGE_BE}};
+                   {".V", STAGE_BE},     {".O", STAGE_BE},   {".cu", STAGE_CPP},
+                   {".ll", STAGE_GFEC}};
     for (size_t index = 0; index < COUNT_OF(readers); index++)
         if (has_suffix(path, readers[index].suffix))
             return readers[index].stage;
     return STAGE_COUNT;
 }
 
-// Old nvcc names the source's stem beside the real input, so a name with no known suffix gives way.
-static const char *choose_input(NameList files) {
-    if (files.count == 0)
-        fatal("no input file: see --help");
+// Of the files with a known suffix, the one that is CUDA C++ or else the one that is not. Or null.
+static const char *only_input(NameList files, bool is_cxx) {
     const char *input = NULL;
     FOR_EACH(file, files) {
-        if (stage_that_reads(*file) == STAGE_COUNT)
+        if (stage_that_reads(*file) == STAGE_COUNT || has_suffix(*file, ".cu") != is_cxx)
             continue;
         if (input)
             fatal("one input at a time, not both %s and %s", input, *file);
         input = *file;
     }
-    if (!input && !input_is_c && !options.chosen_passes)
-        fatal("%s is not a .c, .i, .gpu, .B or .I file: use nvcc-open for CUDA C++, or -x c for C",
+    return input;
+}
+
+// Old nvcc names the source or its stem beside the real input, so such a name gives way.
+static const char *choose_input(NameList files) {
+    if (files.count == 0)
+        fatal("no input file: see --help");
+    const char *input = only_input(files, false);
+    input = input ? input : only_input(files, true);
+    if (!input && !language_suffix && !options.chosen_passes)
+        fatal("%s is not a .c, .i, .cu, .gpu, .ll, .B or .I file: -x names its language",
               LAST(files));
     input = input ? input : LAST(files);
     FOR_EACH(file, files)
@@ -252,6 +267,8 @@ static void check_input(void) {
     // Sizes and offsets are already worked out in that file.
     if (options.pointers_are_32_bits && has_suffix(request.input, ".gpu"))
         fatal("-m32 does not apply to %s, which nvcc lowered for 64-bit pointers", request.input);
+    if (options.pointers_are_32_bits && request.goes_through_llvm)
+        fatal("-m32 does not apply to %s: only C has 32-bit pointers", request.input);
     struct stat status;
     if (strcmp(request.input, "-") == 0 || request.is_dry_run)
         return;
@@ -264,7 +281,9 @@ static void check_input(void) {
 }
 
 static void choose_stages(void) {
-    request.first_stage = input_is_c ? STAGE_CPP : stage_that_reads(request.input);
+    const char *name = language_suffix ? language_suffix : request.input;
+    request.first_stage = stage_that_reads(name);
+    request.goes_through_llvm = has_suffix(name, ".cu") || has_suffix(name, ".ll");
     options.input_is_dump = request.first_stage == STAGE_COUNT;
     request.first_stage = MIN(request.first_stage, STAGE_BE);
     if (trace_requested(TRACE_STOP, "inl"))

@@ -22,6 +22,9 @@ static const char *const host_macros[] = {"__MMX__",
                                           "__SIZEOF_FLOAT128__",
                                           "__GCC_ASM_FLAG_OUTPUTS__"};
 
+// clang offers its builtins by the version of PTX, which it would take from a toolkit.
+enum { PTX_OF_OLDEST_CLANG = 85 };
+
 static Arena arena;
 
 // To cpp, a name that starts with @ is a file of options.
@@ -40,15 +43,11 @@ static void add_output(Command *command, const char *flag, const char *path) {
     PUSH(&arena, command->outputs, path);
 }
 
-static void add_cpp_options(Command *command) {
+static void add_cpp_options(Command *command, const Request *request) {
     command_add(command, "-xc");
     command_add(command, "-fsigned-char");
     if (options.pointers_are_32_bits)
         command_add(command, "-m32");
-    if (diagnostics.hide_warnings)
-        command_add(command, "-w");
-    if (diagnostics.warnings_are_errors)
-        command_add(command, "-Werror");
     for (size_t index = 0; index < COUNT_OF(host_macros); index++)
         command_add(command, "-U%s", host_macros[index]);
 
@@ -60,6 +59,44 @@ static void add_cpp_options(Command *command) {
     if (target->variant == 'a')
         command_add(command, "-D__CUDA_ARCH_SPECIFIC__=%d0", target->number);
     command_add(command, "-isystem%s/include", library_folder());
+    // cpp leaves macros in `#pragma unroll` alone, so gfec needs their definitions.
+    if (request->last_stage != STAGE_CPP)
+        command_add(command, "-dD");
+}
+
+// clang is only a front end, and reads nothing of NVIDIA's. It leaves out lifetimes and unroll
+// hints unless it expects to optimize. With no builtins, memcpy does not trust its pointers' types.
+static void add_clang_options(Command *command, const Request *request) {
+    static const char *const fixed[] = {"-xcuda",
+                                        "--cuda-device-only",
+                                        "-nocudainc",
+                                        "-nocudalib",
+                                        "--cuda-path=/dev/null",
+                                        "-O2",
+                                        "-Xclang",
+                                        "-disable-llvm-passes",
+                                        "-fno-strict-aliasing",
+                                        "-fno-builtin",
+                                        "-fno-exceptions",
+                                        "-fno-discard-value-names",
+                                        "-gline-tables-only",
+                                        "-D__NVOPENCC__"};
+    for (size_t index = 0; index < COUNT_OF(fixed); index++)
+        command_add(command, "%s", fixed[index]);
+    const Architecture *target = target_architecture();
+    command_add(command, "--cuda-gpu-arch=sm_%d%.1s", target->number, &target->variant);
+    command_add(command, "--cuda-feature=+ptx%d", MAX(target->ptx_version, PTX_OF_OLDEST_CLANG));
+    command_add(command, "-isystem%s/cxx", library_folder());
+    command_add_option(command, "-include", "cuda_runtime.h");
+    if (options.relocatable)
+        command_add(command, "-fgpu-rdc");
+    if (options.signed_overflow_wraps)
+        command_add(command, "-fwrapv");
+    if (request->last_stage == STAGE_CPP)
+        command_add(command, "-E");
+    else
+        command_add_option(command, "-S", "-emit-llvm");
+    command_add_option(command, "-o", "-");
 }
 
 static const char *kept_file(const Request *request, const char *suffix) {
@@ -85,10 +122,14 @@ Command stage_command(const Request *request, Stage stage, const char *input, co
     Command command = {0};
     command_add(&command, "%s", stage_program(stage));
     if (stage == STAGE_CPP) {
-        add_cpp_options(&command);
-        // cpp leaves macros in `#pragma unroll` alone, so gfec needs their definitions.
-        if (request->last_stage != STAGE_CPP)
-            command_add(&command, "-dD");
+        if (request->goes_through_llvm)
+            add_clang_options(&command, request);
+        else
+            add_cpp_options(&command, request);
+        if (diagnostics.hide_warnings)
+            command_add(&command, "-w");
+        if (diagnostics.warnings_are_errors)
+            command_add(&command, "-Werror");
         add_all(&command, request->arguments[stage]);
         add_file(&command, input);
         return command;

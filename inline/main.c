@@ -9,14 +9,6 @@
 
 #include <string.h>
 
-static void verify(const Module *module) {
-    const char *fault = verify_tables(module);
-    for (uint32_t index = 0; !fault && index < module->symbols.count; index++)
-        if (module->symbols.items[index].function)
-            fault = verify_function(module, module->symbols.items[index].function);
-    ASSERT(!fault, "%s", fault);
-}
-
 // Library code then takes the position of its call, so messages point into the user's file.
 static void forget_positions(Module *module) {
     module->files.count = 1;
@@ -55,8 +47,8 @@ int main(int count, char **arguments) {
     expand_from_roots(&program);
     if (program.merges)
         forget_positions(program.module);
-    if (options.verify)
-        verify(program.module);
+    const char *fault = options.verify ? verify_module(program.module) : NULL;
+    ASSERT(!fault, "%s", fault);
     trace_module(program.module, "inl", "inline");
     module_write(program.module, options.output_path);
 }

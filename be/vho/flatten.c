@@ -75,17 +75,27 @@ static void flatten_loop(Flattener *flattener, const Node *node, Node *unroll) {
     add_label(flattener, exit, node->position);
 }
 
+static bool is_loop(const Node *node) {
+    return node->opr == OPR_WHILE_DO || node->opr == OPR_DO_WHILE;
+}
+
+// A loop that is made of jumps has its UNROLL in place already, after its header's label.
+static bool follows_header(const Node *block, uint32_t index) {
+    return index > 0 && kid(block, index - 1)->opr == OPR_LABEL &&
+           (index + 1 == block->kids.count || !is_loop(kid(block, index + 1)));
+}
+
 static void flatten_block(Flattener *flattener, const Node *block) {
     Node *unroll = NULL;
     for (uint32_t index = 0; index < block->kids.count; index++) {
         Node *node = kid(block, index);
         if (node->opr == OPR_IF)
             flatten_if(flattener, node);
-        else if (node->opr == OPR_WHILE_DO || node->opr == OPR_DO_WHILE)
+        else if (is_loop(node))
             flatten_loop(flattener, node, unroll);
         else if (node->opr == OPR_TRUEBR || node->opr == OPR_FALSEBR)
             add_branch(flattener, node, node->opr == OPR_TRUEBR, node->value);
-        else if (!is_pragma(node, PRAGMA_UNROLL))
+        else if (!is_pragma(node, PRAGMA_UNROLL) || follows_header(block, index))
             add(flattener, node, node->position);
         unroll = is_pragma(node, PRAGMA_UNROLL) ? node : NULL;
     }

@@ -173,6 +173,14 @@ const char *verify_tables(const Module *module) {
     return verify_new_entries(module, FIRST_USER_TYPE, FIRST_USER_SYMBOL);
 }
 
+const char *verify_module(const Module *module) {
+    const char *fault = verify_tables(module);
+    FOR_EACH(symbol, module->symbols)
+        if (!fault && symbol->function)
+            fault = verify_function(module, symbol->function);
+    return fault;
+}
+
 const char *verify_locals(const Module *module, const Function *function) {
     for (uint32_t index = 1; index < function->locals.count; index++) {
         const Symbol *symbol = &function->locals.items[index];

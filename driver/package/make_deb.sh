@@ -28,6 +28,7 @@ Section: devel
 Priority: optional
 Installed-Size: $(du -sk $root/usr | cut -f1)
 Depends: $libraries, cpp, libc6-dev
+Suggests: clang-22
 Description: open optimizing compiler from CUDA device code to PTX
  nvopencc compiles CUDA C by itself, and CUDA C++ behind nvcc's front end.
  The package also holds ptxsim, which runs PTX on the CPU, and the tools

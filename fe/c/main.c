@@ -42,17 +42,6 @@ static void read_program(void) {
     }
 }
 
-static void verify(const Module *module) {
-    const char *fault = verify_tables(module);
-    ASSERT(!fault, "%s", fault);
-    FOR_EACH(symbol, module->symbols) {
-        diagnostics.function = symbol->name;
-        fault = symbol->function ? verify_function(module, symbol->function) : NULL;
-        ASSERT(!fault, "%s", fault);
-    }
-    diagnostics.function = NULL;
-}
-
 static void *compile(void *unused) {
     report_crashes(); // Each thread needs its own stack for that.
     trace_enter_pass("irb", "gfec");
@@ -73,8 +62,8 @@ static void *compile(void *unused) {
     exit_if_errors();
     if (options.audit)
         return unused;
-    if (options.verify)
-        verify(module);
+    const char *fault = options.verify ? verify_module(module) : NULL;
+    ASSERT(!fault, "%s", fault);
     trace_module(module, "irb", "gfec");
     module_write(module, options.output_path);
     return unused;

@@ -3,7 +3,11 @@
 // gfec itself supplies the keywords, threadIdx and its kin, and the rows of intrinsics.def.
 
 #define INLINE static inline
+#ifdef FOR_CXX // The attribute keeps an overload apart from one of the host's library, and ahead.
+#define OVERLOAD extern "C++" inline __attribute__((always_inline, nodebug, enable_if(true, "")))
+#else
 #define OVERLOAD static inline __attribute__((overloadable))
+#endif
 #define FORWARD(Result, name, parameters, call)                                                    \
     INLINE Result name parameters {                                                                \
         return call;                                                                               \

@@ -9,7 +9,7 @@ int vprintf(const char *format, void *arguments);
 void __assertfail(const char *test, const char *file, unsigned line, const char *function,
                   size_t character_size);
 
-#ifdef FOR_LOWERED_CODE
+#if defined FOR_LOWERED_CODE || defined FOR_CXX
 // In C++ these are the host's.
 PROCEDURE(exit, (int status), __trap())
 PROCEDURE(abort, (void), __trap())
@@ -19,7 +19,9 @@ __attribute__((noreturn)) void exit(int status);
 __attribute__((noreturn)) void abort(void);
 #endif
 
+#ifndef FOR_CXX
 FORWARD(void *, alloca, (size_t size), __ptx_alloca(size))
+#endif
 long clock(void);
 void *calloc(size_t count, size_t size);
 int printf(const char *format, ...);

@@ -3,7 +3,9 @@
 
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
+#ifndef FOR_CXX
 typedef int wchar_t;
+#endif
 
 #ifdef FOR_LOWERED_CODE
 #define MAKER(...)
@@ -50,5 +52,14 @@ WIDE_VECTORS(double, double)
 
 struct dim3 {
     unsigned x, y, z;
+#ifdef FOR_CXX
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {
+    }
+    constexpr dim3(uint3 other) : x(other.x), y(other.y), z(other.z) {
+    }
+    constexpr operator uint3() const {
+        return {x, y, z};
+    }
+#endif
 };
 typedef struct dim3 dim3;

@@ -15,9 +15,12 @@ $(TORTURE): | $(AFTER_DEPS)
 
 RUN_HUNT = PATH="$(abspath $(BIN)):$$PATH" $(PYTHON) -B tests/hunts/$1.py
 
-.PHONY: hunt-csmith hunt-torture
+.PHONY: hunt-csmith hunt-torture hunt-llvm
 hunt-csmith: all ## check 5,000 of Csmith's programs against gcc (HUNT=--help)
 	@$(call RUN_HUNT,csmith) --count 5000 $(HUNT)
 
 hunt-torture: all $(TORTURE) ## run GCC's gcc.c-torture/execute (HUNT=--help)
 	@$(call RUN_HUNT,torture) $(TORTURE) $(HUNT)
+
+hunt-llvm: all ## check 1,000 programs of random LLVM IR against clang (HUNT=--help)
+	@$(call RUN_HUNT,llvm_ir) --count 1000 $(HUNT)

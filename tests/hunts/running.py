@@ -1,7 +1,9 @@
 """What the hunts share: compiling a C program, running it on ptxsim, and naming the outcome."""
 
 import argparse
+import functools
 import os
+import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,6 +19,8 @@ def argument_parser(description):
     parser.add_argument("--unassembled", default=[], type=lambda text: text.split(","),
                         metavar="LEVELS", help="at these, --ptxas only checks syntax and types")
     parser.add_argument("--flags", default=[], type=str.split, help="more flags for nvopencc")
+    parser.add_argument("--clang", metavar="LEVEL",
+                        help="take C through clang's IR, as its optimizer leaves it at this level")
     return parser
 
 
@@ -33,9 +37,29 @@ def complaint(result):
     return next((line for line in lines if "error" in line), lines[0])
 
 
+@functools.cache
+def find_clang():
+    """The one that nvopencc would run."""
+    return shlex.split(run(["nvopencc", "-###", "kernel.cu"]).stderr)[0]
+
+
+def write_llvm_ir(source, flags, level, output):
+    """The headers are the host's, whose types have the same layout."""
+    preprocessed = output.with_suffix(".i")
+    result = run([find_clang(), "-xc", "-w", "-E", *flags, source, "-o", preprocessed])
+    return result if result.returncode else run(
+        [find_clang(), "-xcpp-output", "-w", "-std=gnu89", "--target=nvptx64", "-march=sm_75",
+         f"-O{level}", *flags, "-S", "-emit-llvm", preprocessed, "-o", output])
+
+
 def check_program(source, flags, folder, arguments, expected_output=None):
     """Returns the outcome at the first level where the program does not pass, and why."""
     ptx = folder / "program.ptx"
+    if arguments.clang:
+        result = write_llvm_ir(source, flags, arguments.clang, folder / "program.ll")
+        if result.returncode:
+            return REFUSED, f"clang: {complaint(result)}"
+        source, flags = folder / "program.ll", []
     for level in arguments.levels:
         result = run(["nvopencc", "-w", f"-O{level}", *flags, *arguments.flags, source, "-o", ptx])
         if result.returncode:

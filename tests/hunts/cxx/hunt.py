@@ -8,6 +8,7 @@ import argparse
 import itertools
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections import Counter
@@ -47,11 +48,23 @@ class Hunter:
     def build(self, program: Program, with_nvcc: bool):
         self.source.write_text(program.text())
         seed = program.cases[0].seed
+        if self.settings.clang:
+            return self.build_with_clang(seed, with_nvcc)
         ours = [self.tool("nvcc-open"), "-Xopencc", cases.level(seed)]
         compiler = ["nvcc"] if with_nvcc else ours
         target = "sm_90" if self.settings.ptxas else "compute_90"
         return run([*compiler, "-w", f"-arch={target}", f"-std={cases.standard(seed)}",
                     "-cudart", "shared", *self.settings.flags, self.source, "-o", self.binary],
+                   seconds=600)
+
+    def build_with_clang(self, seed: int, only_checks: bool):
+        """A case is invalid if clang's front end refuses it."""
+        libraries = Path(shutil.which("ptxas") or "").resolve().parents[1] / "lib64"
+        output = ["-fsyntax-only"] if only_checks else [
+            "-Xopencc", cases.level(seed), "--cuda-include-ptx=all", f"-L{libraries}", "-lcudart",
+            "-o", self.binary]
+        return run([self.tool("clang-open"), "-w", "-ferror-limit=0", "--cuda-gpu-arch=sm_90",
+                    f"-std={cases.standard(seed)}", *self.settings.flags, self.source, *output],
                    seconds=600)
 
     def verdicts(self, count: int) -> list[str]:
@@ -159,6 +172,7 @@ def parse_arguments() -> argparse.Namespace:
     option("--without", type=feature_list, default=set(), metavar="A,B", help="none of these")
     option("--build", type=Path, help="the build folder to test, in place of the programs on PATH")
     option("--nvcc", action="store_true", help="build with plain nvcc, to check the generator")
+    option("--clang", action="store_true", help="build with clang-open")
     option("--beyond-nvcc", action="store_true",
            help="include layouts that nvcc gets wrong, which may then be refused")
     option("--flags", default=[], type=str.split, help="more flags for the compiler")

@@ -1,0 +1,100 @@
+#include "driver/clang_open/device_job.h"
+
+#include "common/support/diagnostics.h"
+#include "common/support/files.h"
+
+#include <stdlib.h>
+
+#define DEBUG_OPTION "-debug-info-kind="
+
+static Arena arena;
+
+// The word after the last that is this option, or "".
+static const char *value_of(const Command *job, const char *option) {
+    for (uint32_t index = job->words.count - 1; index > 1; index--)
+        if (strcmp(job->words.items[index - 1], option) == 0)
+            return job->words.items[index];
+    return "";
+}
+
+// What follows `start` in the last word that has it, or null.
+static const char *rest_of(const Command *job, const char *start) {
+    uint32_t index = find_word(job, start);
+    return index ? job->words.items[index] + strlen(start) : NULL;
+}
+
+bool is_device_job(const Command *job) {
+    return has_word(job, "-cc1") &&
+           strncmp(value_of(job, "-triple"), "nvptx", strlen("nvptx")) == 0;
+}
+
+bool writes_ptx(const Command *job) {
+    return has_word(job, "-S") && !has_word(job, "-emit-llvm");
+}
+
+const char *output_of(const Command *job) {
+    return value_of(job, "-o");
+}
+
+Command front_end_job(const Command *job, const char *ir_path) {
+    if (find_word(job, "-flto"))
+        fatal("link-time optimization of device code is not supported: it would be LLVM's");
+    Command changed = {0};
+    for (uint32_t index = 0; index < job->words.count; index++) {
+        const char *word = job->words.items[index];
+        if (strcmp(word, "-mlink-builtin-bitcode") == 0 && index + 1 < job->words.count &&
+            strstr(basename(job->words.items[index + 1]), "libdevice"))
+            index++;
+        else if (!ir_path || strcmp(word, "-S") != 0)
+            command_add(&changed, "%s", word);
+    }
+    command_add(&changed, "-disable-llvm-passes");
+    if (ir_path) { // The last of each option counts. Our messages need lines, and nothing needs
+                   // types.
+        command_add(&changed, "-emit-llvm");
+        command_add(&changed, "-relaxed-aliasing");
+        command_add(&changed, DEBUG_OPTION "line-tables-only");
+        command_add_option(&changed, "-o", ir_path);
+    }
+    return changed;
+}
+
+static void add_target(Command *command, const Command *job) {
+    command_add(command, "-arch=%s", value_of(job, "-target-cpu"));
+    const char *feature = rest_of(job, "+ptx");
+    long version = feature ? strtol(feature, NULL, 10) : 0;
+    if (version)
+        command_add(command, "-TARG:ptx=%ld.%ld", version / 10, version % 10);
+}
+
+static void add_float_options(Command *command, const Command *job) {
+    const char *contraction = rest_of(job, "-ffp-contract=");
+    if (contraction && strcmp(contraction, "off") == 0)
+        command_add(command, "-CG:fmad=0");
+    if (find_word(job, "-fdenormal-fp-math-f32=preserve-sign"))
+        command_add(command, "-CG:ftz=1");
+    if (has_word(job, "-ffast-math"))
+        command_add(command, "-CG:prec_div=0:prec_sqrt=0");
+}
+
+Command nvopencc_job(const Command *job, const char *ir_path, NameList users_options) {
+    Command command = {0};
+    command_add(&command, "%s", path_beside_program(&arena, "nvopencc"));
+    add_target(&command, job);
+    // nvopencc's -O1 would leave out WOPT, where clang's has most of its optimizer.
+    const char *level = rest_of(job, "-O"), *debugging = rest_of(job, DEBUG_OPTION);
+    command_add(&command, !level || strcmp(level, "0") == 0 ? "-O0" : "-O2");
+    if (debugging)
+        command_add(&command,
+                    strncmp(debugging, "line-", strlen("line-")) == 0 ? "-lineinfo" : "-g");
+    if (has_word(job, "-fgpu-rdc"))
+        command_add(&command, "-rdc");
+    if (has_word(job, "-w"))
+        command_add(&command, "-w");
+    add_float_options(&command, job);
+    FOR_EACH(option, users_options)
+        command_add(&command, "%s", *option);
+    command_add(&command, "%s", ir_path);
+    command_add_option(&command, "-o", output_of(job));
+    return command;
+}

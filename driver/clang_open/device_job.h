@@ -1,0 +1,16 @@
+// A job in which clang compiles device code becomes two: clang stops at LLVM IR, with none of
+// LLVM's passes and without libdevice, and nvopencc takes that to the PTX.
+#pragma once
+
+#include "driver/clang_open/jobs.h"
+
+bool is_device_job(const Command *job);
+
+// Whether it would have written PTX, and not only have preprocessed, say, or written IR.
+bool writes_ptx(const Command *job);
+
+// With `ir_path` null, the job keeps its own output.
+Command front_end_job(const Command *job, const char *ir_path);
+Command nvopencc_job(const Command *job, const char *ir_path, NameList users_options);
+
+const char *output_of(const Command *job);

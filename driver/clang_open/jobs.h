@@ -1,0 +1,16 @@
+// The jobs that clang's driver would run, as its option -### lists them.
+#pragma once
+
+#include "driver/process.h"
+
+typedef struct {
+    VECTOR(Command) jobs;
+    NameList other_lines; // Its version, warnings and errors.
+    int status;
+} Plan;
+
+Plan ask_for_plan(Arena *arena, const Command *clang);
+
+// The index of the job's last word that starts so, or 0 if there is none.
+uint32_t find_word(const Command *job, const char *start);
+bool has_word(const Command *job, const char *word);

@@ -1,0 +1,140 @@
+// clang-open: the user's own clang++, with nvopencc as its device optimizer.
+//
+// clang's driver plans the build: a job for each architecture's device code, ptxas, fatbinary, the
+// host's code and the link. We ask for that plan and run it, with the device jobs changed. A
+// command that has none goes to clang itself.
+#include "common/support/diagnostics.h"
+#include "common/support/files.h"
+#include "common/support/trace_flags.h"
+#include "driver/clang.h"
+#include "driver/clang_open/device_job.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define OUR_OPTION "-Xopencc"
+
+static Arena arena;
+static const char *temporary_folder;
+
+typedef struct {
+    Command clang;
+    NameList for_nvopencc;
+    bool is_verbose, is_dry_run, keeps_files, asks_version;
+} Request;
+
+static bool is_any_of(const char *word, const char *first, const char *second) {
+    return strcmp(word, first) == 0 || strcmp(word, second) == 0;
+}
+
+static Request read_request(char **words) {
+    Request request = {0};
+    command_add(&request.clang, "%s", find_clang());
+    command_add(&request.clang, "--start-no-unused-arguments");
+    command_add(&request.clang, "-D__NVOPENCC__");
+    command_add(&request.clang, "-isystem%s/clang", library_folder());
+    command_add(&request.clang, "--end-no-unused-arguments");
+    for (const char *word; (word = *words); words++) {
+        if (strcmp(word, OUR_OPTION) == 0 && !words[1])
+            fatal(OUR_OPTION " needs an option for nvopencc");
+        if (strcmp(word, OUR_OPTION) == 0)
+            PUSH(&arena, request.for_nvopencc, *++words);
+        else if (strncmp(word, OUR_OPTION "=", strlen(OUR_OPTION "=")) == 0)
+            PUSH(&arena, request.for_nvopencc, word + strlen(OUR_OPTION "="));
+        else
+            command_add(&request.clang, "%s", word);
+        request.is_verbose |= is_any_of(word, "-v", "--verbose");
+        request.is_dry_run |= strcmp(word, "-###") == 0;
+        request.asks_version |= strcmp(word, "--version") == 0;
+        request.keeps_files |= strstr(word, "-save-temps") == word + (word[0] && word[1] == '-');
+        if (strncmp(word, "-X", 2) == 0 && !strchr(word, '=') && word == *words && words[1])
+            command_add(&request.clang, "%s", *++words); // Another program's option.
+    }
+    return request;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_temporary_files(void) {
+    enum { OPEN_FOLDERS = 4 };
+    nftw(temporary_folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+// The files between jobs go to a folder of ours, so that no other build takes their names.
+static void use_temporary_folder(void) {
+    temporary_folder = make_temporary_folder();
+    atexit(remove_temporary_files);
+    setenv("TMPDIR", temporary_folder, true);
+}
+
+// So that a fatal signal removes them too.
+static void note_temporary_files(const Command *job) {
+    FOR_EACH(word, job->words)
+        if (strncmp(*word, temporary_folder, strlen(temporary_folder)) == 0)
+            remove_at_exit(*word);
+}
+
+static void run_job(const Request *request, const Command *job) {
+    if (request->is_verbose || request->is_dry_run)
+        command_print(stderr, job);
+    note_temporary_files(job);
+    int status = request->is_dry_run ? 0 : command_exit_status(job);
+    if (status)
+        exit(status);
+}
+
+static void run_device_job(const Request *request, const Command *job) {
+    const char *ptx = output_of(job), *ir_path = NULL;
+    if (writes_ptx(job))
+        ir_path = arena_format(&arena, "%s/%s.ll", request->keeps_files ? "." : temporary_folder,
+                               path_stem(ptx));
+    Command front_end = front_end_job(job, ir_path);
+    run_job(request, &front_end);
+    if (ir_path) {
+        Command compiler = nvopencc_job(job, ir_path, request->for_nvopencc);
+        run_job(request, &compiler);
+    }
+}
+
+static bool has_device_job(const Plan *plan) {
+    FOR_EACH(job, plan->jobs)
+        if (is_device_job(job))
+            return true;
+    return false;
+}
+
+// -### also prints clang's version and folders, which only -v asks for.
+static void print_messages(const Request *request, const Plan *plan) {
+    FOR_EACH(line, plan->other_lines)
+        if (request->is_verbose || request->is_dry_run || strstr(*line, ": warning: ") ||
+            strstr(*line, ": error: ") || strstr(*line, ": note: "))
+            fprintf(stderr, "%s\n", *line);
+}
+
+int main(int count, char **command_line) {
+    (void)count;
+    program_invocation_short_name = "clang-open";
+    Request request = read_request(command_line + 1);
+    use_temporary_folder();
+    Plan plan = ask_for_plan(&arena, &request.clang);
+    if (!has_device_job(&plan) && !plan.status) {
+        int status = command_exit_status(&request.clang);
+        if (request.asks_version)
+            puts("Device code by nvopencc " NVOPENCC_VERSION);
+        return status;
+    }
+    print_messages(&request, &plan);
+    if (plan.status)
+        return plan.status;
+    FOR_EACH(job, plan.jobs)
+        if (is_device_job(job))
+            run_device_job(&request, job);
+        else
+            run_job(&request, job);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,62 @@
+// clang includes __clang_cuda_runtime_wrapper.h first in each CUDA file, and under clang-open finds
+// this one. It includes clang's own, and carries across what that would lose.
+#pragma once
+#pragma clang system_header
+
+#ifdef __CUDA_ARCH__
+// This overload goes before clang's function of the same name and types, and llfe knows the name.
+#define __NVOPENCC_OURS(Result, name, ...)                                                         \
+    __attribute__((device)) Result name(__VA_ARGS__) __asm__(#name)                                \
+        __attribute__((enable_if(true, "")));
+
+// clang's atomics are for the whole system, and until clang 23 sequentially consistent too. Its
+// atomicMax_block and their kin also lose their operands' sign. CUDA's are relaxed, for the device.
+#define __NVOPENCC_SCOPES(T, name, ...)                                                            \
+    __NVOPENCC_OURS(T, name, T *, __VA_ARGS__)                                                     \
+    __NVOPENCC_OURS(T, name##_block, T *, __VA_ARGS__)                                             \
+    __NVOPENCC_OURS(T, name##_system, T *, __VA_ARGS__)
+#define __NVOPENCC_ATOMIC(T, name) __NVOPENCC_SCOPES(T, name, T)
+#define __NVOPENCC_INTEGERS(T, prefix)                                                             \
+    __NVOPENCC_ATOMIC(T, prefix##AtomicAdd)                                                        \
+    __NVOPENCC_ATOMIC(T, prefix##AtomicExch)                                                       \
+    __NVOPENCC_ATOMIC(T, prefix##AtomicMin)                                                        \
+    __NVOPENCC_ATOMIC(T, prefix##AtomicMax)                                                        \
+    __NVOPENCC_ATOMIC(T, prefix##AtomicAnd)                                                        \
+    __NVOPENCC_ATOMIC(T, prefix##AtomicOr)                                                         \
+    __NVOPENCC_ATOMIC(T, prefix##AtomicXor)                                                        \
+    __NVOPENCC_SCOPES(T, prefix##AtomicCAS, T, T)
+__NVOPENCC_INTEGERS(int, __i)
+__NVOPENCC_INTEGERS(unsigned, __u)
+__NVOPENCC_INTEGERS(unsigned long long, __ull)
+__NVOPENCC_ATOMIC(unsigned, __uAtomicInc)
+__NVOPENCC_ATOMIC(unsigned, __uAtomicDec)
+__NVOPENCC_ATOMIC(long long, __illAtomicMin)
+__NVOPENCC_ATOMIC(long long, __illAtomicMax)
+__NVOPENCC_ATOMIC(long long, __llAtomicAnd)
+__NVOPENCC_ATOMIC(long long, __llAtomicOr)
+__NVOPENCC_ATOMIC(long long, __llAtomicXor)
+__NVOPENCC_ATOMIC(float, __fAtomicAdd)
+__NVOPENCC_ATOMIC(float, __fAtomicExch)
+__NVOPENCC_ATOMIC(double, __dAtomicAdd)
+__NVOPENCC_OURS(unsigned short, __usAtomicCAS, unsigned short *, unsigned short, unsigned short)
+
+// Within clang's, which are functions, the size would be no constant. It has no memmove.
+__NVOPENCC_OURS(void *, memmove, void *, const void *, __SIZE_TYPE__)
+__NVOPENCC_OURS(void *, memcpy, void *, const void *, __SIZE_TYPE__)
+__NVOPENCC_OURS(void *, memset, void *, int, __SIZE_TYPE__)
+#endif
+
+#include_next <__clang_cuda_runtime_wrapper.h>
+
+// clang drops these attributes. llfe reads the annotations.
+#undef __cluster_dims__
+#undef __maxnreg__
+#define __cluster_dims__(...) __attribute__((annotate("nvvm.cluster_dim", ##__VA_ARGS__)))
+#define __maxnreg__(count) __attribute__((annotate("nvvm.maxnreg", count)))
+
+// clang would ignore these too, and they need more than device code.
+#undef __managed__
+#undef __block_size__
+#define __managed__                                                                                \
+    __attribute__((device, unavailable("clang has no __managed__; use cudaMallocManaged")))
+#define __block_size__(...) __attribute__((annotate("nvvm.__block_size__")))

@@ -1,0 +1,4 @@
+// gfec knows the rows of the intrinsic table by themselves. clang needs them declared.
+#pragma once
+
+void print_prototypes(void);

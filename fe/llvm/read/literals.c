@@ -1,0 +1,125 @@
+#include "fe/llvm/read/literals.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { DOUBLE_FRACTION_BITS = 52 };
+
+unsigned fraction_bits(const IrType *type) {
+    static const uint8_t bits[] = {
+        [IR_HALF] = 10, [IR_BFLOAT] = 7, [IR_FLOAT] = 23, [IR_DOUBLE] = DOUBLE_FRACTION_BITS};
+    return bits[type->kind];
+}
+
+static uint64_t infinity_of(const IrType *type) {
+    return low_mask(type->bits - 1) & ~low_mask(fraction_bits(type));
+}
+
+// From `text` to the token's end.
+static Bits read_digits(const char *text, unsigned base) {
+    Bits value = 0;
+    do {
+        unsigned char digit = *text;
+        if (base == 16 ? !isxdigit(digit) : !isdigit(digit))
+            fail_expecting("a number");
+        value = value * base + (isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10);
+    } while (++text < reader.token.end);
+    return value;
+}
+
+// A double's bits, rounded to the nearest of the type. A NaN keeps the top of its payload.
+static uint64_t narrow(const IrType *type, uint64_t double_bits) {
+    unsigned fraction = fraction_bits(type);
+    uint64_t sign = double_bits >> 63 << (type->bits - 1), infinity = infinity_of(type);
+    double value;
+    memcpy(&value, &double_bits, sizeof value);
+    if (!isfinite(value))
+        return sign | infinity |
+               (double_bits & low_mask(DOUBLE_FRACTION_BITS)) >> (DOUBLE_FRACTION_BITS - fraction);
+    int least_exponent = 1 - (int)(infinity >> fraction) / 2;
+    int exponent = value == 0 ? least_exponent : MAX(ilogb(value), least_exponent);
+    uint64_t significand = (uint64_t)rint(ldexp(fabs(value), (int)fraction - exponent));
+    // The significand's leading one, or its carry, adds to the exponent.
+    return sign | MIN(((uint64_t)(exponent - least_exponent) << fraction) + significand, infinity);
+}
+
+// (+ | -) (inf | qnan | nan(PAYLOAD) | snan(PAYLOAD))
+static uint64_t take_special(const IrType *type) {
+    Token name = reader.token;
+    uint64_t bits = (uint64_t)(*name.text == '-') << (type->bits - 1) | infinity_of(type);
+    uint64_t quiet = (uint64_t)1 << (fraction_bits(type) - 1);
+    name.text++;
+    name.length--;
+    bool has_payload = spells(name, "nan") || spells(name, "snan");
+    if (!has_payload && !spells(name, "inf") && !spells(name, "qnan"))
+        fail_expecting("a number");
+    advance();
+    if (!has_payload)
+        return bits | (spells(name, "qnan") ? quiet : 0);
+    expect_sign('(');
+    if (strncmp(reader.token.text, "0x", 2) != 0)
+        fail_expecting("a payload");
+    bits |= read_digits(reader.token.text + 2, 16) & (quiet - 1);
+    advance();
+    expect_sign(')');
+    return bits | (spells(name, "nan") ? quiet : 0);
+}
+
+// After a plain 0x stand a double's bits, whatever the type. After f0x, 0xH or 0xR stand its own.
+static uint64_t read_float(const IrType *type) {
+    Token token = reader.token;
+    bool is_hexadecimal =
+        strncmp(token.text, "0x", 2) == 0 && !memchr(token.text, '.', token.length);
+    if (*token.text == 'f' || (is_hexadecimal && (token.text[2] == 'H' || token.text[2] == 'R')))
+        return read_digits(token.text + 3, 16);
+    if (is_hexadecimal)
+        return narrow(type, read_digits(token.text + 2, 16));
+    char *end;
+    double value = type->kind == IR_FLOAT ? strtof(token.text, &end) : strtod(token.text, &end);
+    if (end != token.end)
+        fail_expecting("a number");
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return narrow(type, bits);
+}
+
+static bool at_prefixed(const char *prefix) {
+    return at(TOKEN_WORD) && strncmp(reader.token.text, prefix, strlen(prefix)) == 0;
+}
+
+bool take_literal(const IrType *type, Bits *bits) {
+    const char *text = reader.token.text;
+    if (is_float(type) && at(TOKEN_NUMBER) && !isdigit((unsigned char)text[0]) &&
+        isalpha((unsigned char)text[1])) {
+        *bits = take_special(type);
+        return true;
+    }
+    if (is_float(type) && (at(TOKEN_NUMBER) || at_prefixed("f0x")))
+        *bits = read_float(type);
+    else if (type->kind == IR_INTEGER && at(TOKEN_NUMBER))
+        *bits = *text == '-' ? -read_digits(text + 1, 10) : read_digits(text, 10);
+    else if (type->kind == IR_INTEGER && at_prefixed("u0x"))
+        *bits = read_digits(text + 3, 16);
+    else if (type == integer_type(1) && (at_word("true") || at_word("false")))
+        *bits = at_word("true");
+    else
+        return false;
+    *bits &= ~(Bits)0 >> (WIDEST_INTEGER - type->bits);
+    advance();
+    return true;
+}
+
+void expect_opening(const IrType *type) {
+    if (type->kind == IR_VECTOR || type->is_packed)
+        expect_sign('<');
+    if (type->kind != IR_VECTOR)
+        expect_sign(type->kind == IR_ARRAY ? '[' : '{');
+}
+
+void expect_closing(const IrType *type) {
+    if (type->kind != IR_VECTOR)
+        expect_sign(type->kind == IR_ARRAY ? ']' : '}');
+    if (type->kind == IR_VECTOR || type->is_packed)
+        expect_sign('>');
+}
