@@ -5,11 +5,13 @@ the verifier on. The builds run under ptxsim's race check and a random schedule 
 third marks every branch that the uniformity analysis finds uniform, which ptxsim then checks.
 Every fourth kernel is also built at -O1, where CG's passes meet code that WOPT has not tidied.
 With --sass, the target is sm_80 or sm_90, and one of the builds also runs as ptxas's machine code.
+With --ptxas-open it is ours that runs, now and then with few registers or with passes off.
 """
 
 import argparse
 import collections
 import dataclasses
+import functools
 import json
 import os
 import pathlib
@@ -79,13 +81,25 @@ def simulate(seed, reference, paths, *options):
                str(seed), "kernels_host", reference, *paths)
 
 
-def check_machine_code(flags, path, seed, reference):
+@functools.cache
+def machine_passes():
+    return re.findall(r"^  (\w+)=on ", run("ptxas-open", "--help=SASS")[1], re.M)
+
+
+def our_assembler(seed):
+    dice = random.Random(f"machine code {seed}")
+    share = dice.choice([0, 0, 0, 0.2, 0.5])
+    return ["ptxas-open", "-w", *dice.choice([[], [], ["-maxrregcount=24"], ["-maxrregcount=32"]]),
+            *(f"-SASS:{name}=off" for name in machine_passes() if dice.random() < share)]
+
+
+def check_machine_code(assembler, flags, path, seed, reference):
     cubin = path.with_suffix(".cubin")
-    status, output = run("ptxas", f"-arch=sm_{flags[0].partition('_')[2]}", path, "-o", cubin)
+    status, output = run(*assembler, f"-arch=sm_{flags[0].partition('_')[2]}", path, "-o", cubin)
     if status:
-        return Failure("ptxas", flags, output)
+        return Failure("ptxas", flags, f"{output}\n{' '.join(assembler)}")
     status, output = simulate(seed, reference, [cubin], "--sass")
-    return Failure("sass", flags, output) if status else None
+    return Failure("sass", flags, f"{output}\n{' '.join(assembler)}") if status else None
 
 
 def check(lines, builds, seed, folder, settings):
@@ -121,7 +135,8 @@ def check(lines, builds, seed, folder, settings):
     if not settings.sass:
         return None
     chosen = seed % len(builds)
-    return check_machine_code(builds[chosen], paths[chosen], seed, reference)
+    assembler = our_assembler(seed) if settings.ptxas_open else ["ptxas"]
+    return check_machine_code(assembler, builds[chosen], paths[chosen], seed, reference)
 
 
 def optimization_of(remark):
@@ -172,7 +187,9 @@ def main():
     parser.add_argument("--ptxas", action="store_true", help="ptxas must accept each build")
     parser.add_argument("--sass", action="store_true", help="run machine code too")
     parser.add_argument("--sanitize", action="store_true", help="check the kernels with UBSan")
+    parser.add_argument("--ptxas-open", action="store_true", help="the same, with our machine code")
     settings = parser.parse_args()
+    settings.sass |= settings.ptxas_open
     passes, failures, checked = optional_passes(), 0, 0
     fired = collections.Counter()
     with tempfile.TemporaryDirectory() as name:
