@@ -31,7 +31,8 @@ typedef struct Assembly {
     Declarations pointed_to;   // The functions whose address is taken.
     uint32_t visit;
     Map declarations; // By the address of the runner's Function.
-    Map expansions;   // Selection's, by mnemonic.
+    Map meetings; // By the name of an operation: the routine in which lanes meet for it.
+ Map expansions;   // Selection's, by mnemonic.
 } Assembly;
 
 Entity *entity_of(Assembly *assembly, const Declaration *declaration);
@@ -56,3 +57,6 @@ void lay_out_kernel(Assembly *assembly, Declaration *kernel, MachineFunction *fu
                     Arena *scratch);
 
 CubinFunction *cubin_function_of(Assembly *assembly, const Declaration *function);
+
+// The symbol of a routine of our own.
+Name routine_name(Arena *arena, const char *mnemonic);

@@ -46,11 +46,13 @@ void end_with_branch(MachineFunction *function, MachineBlock *block, Operand con
 
 MachineBlock *split_edge(MachineFunction *function, MachineBlock *from, uint32_t successor) {
     MachineBlock *to = from->successors[successor], *middle = new_block(function);
-    uint32_t index = predecessor_index(to, from);
-    end_with_branch(function, middle, ABSENT, to, NULL);
-    to->predecessors.items[index] = POP(to->predecessors);
+    // Its branch is made while it leads to itself, so that the other's list does not move.
+    end_with_branch(function, middle, ABSENT, middle, NULL);
+    middle->successors[0] = to;
+    middle->predecessors.items[0] = from;
+    to->predecessors.items[predecessor_index(to, from)] = middle;
     from->successors[successor] = middle;
-    PUSH(function->arena, middle->predecessors, from);
+    
     middle->is_cold = from->is_cold || to->is_cold;
     return middle;
 }

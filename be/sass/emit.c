@@ -3,7 +3,7 @@
 #include "be/sass/assembly.h"
 #include "be/sass/passes.h"
 
-enum { FRAME_ALIGNMENT = 16, DRIVER_RETURN_ADDRESS = 20 };
+enum {  DRIVER_RETURN_ADDRESS = 20 };
 enum { STACK_POINTER_OFFSET = 0x28, DESCRIPTOR_OFFSET_80 = 0x118, DESCRIPTOR_OFFSET_90 = 0x208 };
 
 typedef struct {
@@ -71,7 +71,13 @@ static void put_driver_call(Emitter *emitter, Operand slot, Operand after) {
     PUT(emitter, "CALL.ABS.NOINC", ABSENT, ABSENT, general(CALLED_POINTER));
 }
 
-static void put_call(Emitter *emitter, Operand target) {
+static void put_call(Emitter *emitter, const Instruction *call) {
+    Operand target = call->sources[CALL_TARGET], stack = general(STACK_POINTER);
+    bool moves_stack = call->sources[CALL_MOVES_STACK].kind;
+    if (moves_stack) {
+        PUT(emitter, "STL", ABSENT, general(STACK_TOP), ABSENT, immediate(-STACK_ALIGNMENT), ABSENT, stack);
+        PUT(emitter, "IADD3", stack, general(STACK_TOP), immediate(-STACK_ALIGNMENT), ZERO);
+    }
     Operand after = label(emitter->output->label_count++), pointer = general(CALLED_POINTER);
     if (target.kind == SASS_CONSTANT) {
         put_driver_call(emitter, target, after);
@@ -82,6 +88,8 @@ static void put_call(Emitter *emitter, Operand target) {
         PUT(emitter, "CALL.REL.NOINC", ABSENT, target, target.kind ? ABSENT : pointer);
     }
     PUT(emitter, "LABEL", ABSENT, after);
+    if (moves_stack)
+        PUT(emitter, "LDL", stack, stack, ABSENT, immediate(0));
 }
 
 static void put_return(Emitter *emitter) {
@@ -135,7 +143,7 @@ static void put_block(Emitter *emitter, const MachineBlock *block, const Machine
         emitter->origin = instruction;
         switch (opcode_of(instruction)) {
         case SASS_BRA: put_branch(emitter, block, next); break;
-        case SASS_CALL: put_call(emitter, instruction->sources[CALL_TARGET]); break;
+        case SASS_CALL: put_call(emitter, instruction); break;
         case SASS_RET: put_return(emitter); break;
         case SASS_BSYNC:
             PUT(emitter, "BSYNC", ABSENT, instruction->sources[0]);
@@ -186,7 +194,7 @@ bool emit_code(Compilation *compilation) {
     Arena *scratch = &compilation->scratch;
     order_blocks(function, scratch);
     summarize(function, entity_of(assembly, declaration));
-    function->frame_bytes = (uint32_t)align_up(function->frame_bytes, FRAME_ALIGNMENT);
+    function->frame_bytes = (uint32_t)align_up(function->frame_bytes, STACK_ALIGNMENT);
     CubinFunction *output = cubin_function_of(assembly, declaration);
     output->frame_bytes = function->frame_bytes;
     output->spill_store_bytes = function->spill_store_bytes;

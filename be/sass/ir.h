@@ -16,7 +16,7 @@
 
 typedef uint32_t ValueId; // From 1. Zero, in a phi, is a value that was never set.
 
-enum { WIDTH_LIMIT = 4 };
+enum { WIDTH_LIMIT = 4, STACK_ALIGNMENT = 16 };
 
 // As a SassOperand. A register that is fixed, such as R1, has a number and no values.
 typedef struct {
@@ -74,7 +74,8 @@ enum {
     CALL_TARGET,     // A function; a constant, for the driver's; absent, for a pointer.
     CALL_REGISTERS,  // The callee may change the registers below this number,
     CALL_PREDICATES, // the predicates below this one,
-    CALL_BARRIERS,   // and the convergence barriers below this one.
+    CALL_BARRIERS, // and the convergence barriers below this one.
+ CALL_MOVES_STACK, // If it is there, the callee's frame goes below STACK_TOP.
 };
 
 // The sources of an access.
@@ -89,7 +90,8 @@ enum {
     RETURN_ADDRESS = 2, // A pair: an offset in the kernel.
     FIRST_ARGUMENT = 4,
     ARGUMENT_REGISTERS = 12, // Further words go on the stack.
-    CALLED_POINTER = FIRST_ARGUMENT + ARGUMENT_REGISTERS,
+    CALLED_POINTER = FIRST_ARGUMENT + ARGUMENT_REGISTERS, // A pair.
+ STACK_TOP = CALLED_POINTER + 2, // What alloca has left, for a call.
     // Uniform ones. The driver's functions preserve those from 36 on.
     REDUCTION_REGISTER = 4, // REDUX's result, on its way to a general register.
     DESCRIPTOR_REGISTER = 36,

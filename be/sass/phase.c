@@ -31,6 +31,7 @@ static const Pass passes[] = {
     // It fixes the control flow.
     {"reconverge", reconverge, "cvg", PASS_REQUIRED,
      "make a warp's lanes meet again after branches"},
+    {"dead_code", remove_dead_code, "cvg", 0, NULL},
     // In SSA form, where only true dependences bind it, and before the allocator, whose need it
     // sets.
     {"schedule", schedule_blocks, "sch", 0, "start loads early, within the register budget"},

@@ -31,6 +31,13 @@ CubinFunction *cubin_function_of(Assembly *assembly, const Declaration *function
     return entity->function;
 }
 
+Name routine_name(Arena *arena, const char *mnemonic) {
+    char *name = arena_format(arena, "__ptxas_open_%s", mnemonic);
+    for (char *dot = name; (dot = strchr(dot, '.'));)
+        *dot = '_';
+    return intern(name);
+}
+
 static void take_address(Assembly *assembly, Declaration *function, const Declaration *user) {
     Entity *entity = entity_of(assembly, function);
     if (function->is_kernel || !function->has_body)

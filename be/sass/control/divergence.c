@@ -21,9 +21,12 @@ typedef struct {
     bool changed;
 } Analysis;
 
-bool is_call_of_user(const Instruction *instruction) {
-    return opcode_of(instruction) == SASS_CALL &&
-           instruction->sources[CALL_PREDICATES].value == SASS_PT;
+bool calls_users(const MachineFunction *function) {
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (opcode_of(instruction) == SASS_CALL && instruction->sources[CALL_PREDICATES].value == SASS_PT)
+                return true;
+    return false;
 }
 
 static unsigned own_traits(const Instruction *instruction) {
@@ -179,9 +182,9 @@ static void find_region(Analysis *analysis, MachineBlock *join) {
 static unsigned stored_traits(const MachineFunction *function) {
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
-            if (own_traits(instruction) & IS_POLLED || is_call_of_user(instruction))
-                return IS_POLLED;
-    return 0;
+            if (own_traits(instruction) & IS_POLLED)
+ return IS_POLLED;
+ return calls_users(function) ? IS_POLLED : 0;
 }
 
 Divergence find_divergence(MachineFunction *function, Arena *scratch) {

@@ -10,7 +10,7 @@
 // Allen et al., "Conversion of control dependence to data dependence", 1983.
 #include "be/sass/optimize/lookups.h"
 
-enum { ARMS_LIMIT = 14, CONDITION_LIMIT = 4, TOO_LONG = 1000 }; // In instructions.
+enum { ARMS_LIMIT = 14, CONDITION_LIMIT = 7, TOO_LONG = 1000 }; // In instructions.
 
 static bool is_harmless(const Instruction *instruction) {
     bool is_indexed = opcode_of(instruction) == SASS_LDC && instruction->sources[1].kind;

@@ -128,13 +128,7 @@ static bool add_yields(const Divergence *divergence) {
     return has_any;
 }
 
-static bool calls_users(const MachineFunction *function) {
-    FOR_EACH_BLOCK(block, function)
-        FOR_EACH_INSTRUCTION(instruction, block)
-            if (is_call_of_user(instruction))
-                return true;
-    return false;
-}
+
 
 // Starts from true, and takes back what is not so until nothing changes.
 static void find_together(const Divergence *divergence, bool *is_together) {
@@ -168,7 +162,7 @@ bool reconverge(Compilation *compilation) {
     // After a YIELD, here or in a callee, lanes may have given up waiting for each other.
     if (function->is_kernel && !yields && !calls_users(function))
         find_together(&divergence, is_together);
-    finish_warp_syncs(function, is_together);
+    finish_warp_syncs(compilation, is_together);
     if (function->saves_barriers)
         save_barriers(function, used);
     return true;

@@ -34,7 +34,13 @@ bool leaves_lanes_apart(const Divergence *divergence, const MachineBlock *block)
 // Gives the region's blocks and its join a new `mark`.
 void mark_region(Divergence *divergence, const Region *region);
 
-bool is_call_of_user(const Instruction *instruction); // Not of a routine of our own.
+bool calls_users(const MachineFunction *function); // Routines of our own do not count.
 
 // warp_syncs.c. `is_together` says, by block, whether all the warp's live lanes enter it at once.
-void finish_warp_syncs(MachineFunction *function, const bool *is_together);
+void finish_warp_syncs(Compilation *compilation, const bool *is_together);
+
+// meetings.c
+// The SHFL, VOTE, MATCH or REDUX for which this is the WARPSYNC, or null.
+Instruction *exchange_after(const Instruction *sync);
+// Ends the block there. The rest of it is in new blocks.
+void let_lanes_meet(Compilation *compilation, Instruction *sync);

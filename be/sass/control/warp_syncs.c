@@ -28,10 +28,44 @@ static void choose_form(MachineFunction *function, Instruction *sync) {
     sync->sources[0] = options.architecture >= 90 ? ABSENT : immediate((uint32_t)bits);
 }
 
-void finish_warp_syncs(MachineFunction *function, const bool *is_together) {
+// By the name of an exchange: the one block where lanes may come to it apart, or else SEVERAL.
+static const char SEVERAL;
+
+static Map find_sites(Compilation *compilation, const bool *is_together) {
+    Map sites = {0};
+    FOR_EACH_BLOCK(block, compilation->machine)
+        FOR_EACH_INSTRUCTION(sync, block) {
+            const Instruction *exchange = is_together[block->id] ? NULL : exchange_after(sync);
+            if (!exchange)
+                continue;
+            MapValue *site = map_at(&compilation->scratch, &sites, name_id(exchange->operation->name));
+            site->pointer = !site->pointer || site->pointer == block ? (void *)block : (void *)&SEVERAL;
+        }
+    return sites;
+}
+
+static void arrange_meetings(Compilation *compilation, const bool *is_together) {
+    MachineFunction *function = compilation->machine;
+    Map sites = find_sites(compilation, is_together);
+    bool has_other_sites = !function->is_kernel || calls_users(function);
+    uint32_t count = function->blocks.count;
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(sync, block) {
+            const Instruction *exchange = block->id < count && is_together[block->id] ? NULL : exchange_after(sync);
+            if (exchange && (has_other_sites || map_get(&sites, name_id(exchange->operation->name)).pointer == &SEVERAL)) {
+                let_lanes_meet(compilation, sync);
+                break;
+            }
+        }
+}
+
+void finish_warp_syncs(Compilation *compilation, const bool *is_together) {
+    MachineFunction *function = compilation->machine;
+    uint32_t count = function->blocks.count;
+    arrange_meetings(compilation, is_together);
     index_values(function);
     FOR_EACH_BLOCK(block, function) {
-        bool has_all = is_together[block->id];
+        bool has_all = block->id < count && is_together[block->id];
         Operand gathered = ABSENT; // The mask of the last WARPSYNC.
         FOR_EACH_INSTRUCTION(sync, block) {
             if (opcode_of(sync) == SASS_CALL) {

@@ -41,6 +41,17 @@ static bool skip_if_empty(MachineBlock *block) {
     return true;
 }
 
+// Lanes that only go on to exit need not wait for each other first.
+static bool exit_at_once(MachineBlock *block) {
+    MachineBlock *next = block->successors[0];
+    if (block->successor_count != 1 || !only_exits(next) || !transformation_allowed("exiting at once"))
+        return false;
+    remove_predecessor(next, predecessor_index(next, block));
+    block->last->operation = OPERATION("EXIT");
+    block->successor_count = 0;
+    return true;
+}
+
 static bool falls_into_next(const MachineBlock *block) {
     const MachineBlock *next = block->successors[0];
     return block->successor_count == 1 && next->predecessors.count == 1 && next != block;
@@ -54,7 +65,7 @@ bool simplify_flow(Compilation *compilation) {
         changed |= fold_branch(function, block);
     order_blocks(function, &compilation->scratch);
     FOR_EACH_BACKWARD(block, function->blocks)
-        changed |= skip_if_empty(*block);
+        changed |= skip_if_empty(*block) || ((*block)->first == (*block)->last && exit_at_once(*block));
     FOR_EACH_BLOCK(block, function)
         while (falls_into_next(block) && transformation_allowed("merging two blocks")) {
             absorb_successor(function, block);

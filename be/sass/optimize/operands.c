@@ -59,7 +59,11 @@ static bool fold_constant(MachineFunction *function, Instruction *instruction, u
     Operand constant = immediate(0);
     uint64_t bits;
     if (is_known(function, operand, &bits)) {
-        if (!immediate_for(instruction, operand, bits, &constant.value))
+        // On sm_90 an addend from a bank can be an operand too, once it is in uniform registers.
+        Operand addend;
+        bool keeps_place = function->is_kernel && opcode_of(instruction) == SASS_IMAD && source < 2 &&
+                           instruction->sources[2].count == 2 && is_in_bank(function, &instruction->sources[2], &addend);
+        if (keeps_place || !immediate_for(instruction, operand, bits, &constant.value))
             return false;
     } else if (is_in_bank(function, operand, &constant)) {
         constant.flags = operand->flags;

@@ -114,7 +114,9 @@ bool combine_long_shift(MachineFunction *function, Instruction *shift) {
     changed.operation =
         extension == SIGN_EXTENDED ? OPERATION("IMAD.WIDE") : OPERATION("IMAD.WIDE.U32");
     changed.sources[0] = word_of(shift->sources[0], 0);
-    changed.sources[1] = immediate(1u << count);
+    // In a register, it leaves the one place for a constant to the addend.
+    changed.sources[1] = new_operand(function, SASS_REGISTER, 1);
+    INSERT(function, shift, OPERATION("MOV"), changed.sources[1], immediate(1u << count));
     changed.sources[2] = ZERO;
     return try_rewrite(function, shift, &changed, "shifting by a wide product");
 }

@@ -8,7 +8,7 @@
 // again: rematerialization. Not done: keeping a value in a register between uses that are close.
 #include "be/sass/registers/allocator.h"
 
-enum { SPILL_ALIGNMENT = 16 };
+
 
 // What becomes of one slot of a spilled group.
 typedef struct {
@@ -153,7 +153,7 @@ void spill_groups(Round *round, Groups groups) {
             PUSH(&round->arena, stored, *group);
     }
     if (stored.count) {
-        uint32_t base = (uint32_t)align_up(function->frame_bytes, SPILL_ALIGNMENT);
+        uint32_t base = (uint32_t)align_up(function->frame_bytes, STACK_ALIGNMENT);
         function->frame_bytes = base + 4 * assign_stack_words(round, stored);
         FOR_EACH(group, stored)
             for (unsigned slot = 0; slot < (*group)->size; slot++)

@@ -120,9 +120,45 @@ static void reserve_outgoing_words(Selector *selector) {
     selector->statement = selector->cause = heading;
 }
 
+static bool changes_stack(const Declaration *function) {
+    FOR_EACH(statement, function->body) {
+        const PtxInstruction *instruction = statement->ptx.instruction;
+        if (instruction && instruction >= &ptx_instructions[INSTRUCTION_ALLOCA] && instruction <= &ptx_instructions[INSTRUCTION_STACKRESTORE])
+            return true;
+    }
+    return false;
+}
+
+void select_stack_change(Selector *selector) {
+    ScalarType type = statement_type(selector, 0);
+    const PtxStatement *statement = &selector->statement->ptx;
+    Operand top = selector->stack_top;
+    if (type.bytes != 4 && type.bytes != 8)
+        refuse_instruction(selector);
+    if (statement->instruction == &ptx_instructions[INSTRUCTION_STACKRESTORE]) {
+        copy_words(selector, top, read_scalar(selector, operand_at(selector, 0), type, EXACT));
+        return;
+    }
+    if (statement->instruction == &ptx_instructions[INSTRUCTION_ALLOCA]) {
+        uint64_t alignment = 1;
+        if (statement->operands.count > 2 && (!evaluate_constant(operand_at(selector, 2), NULL, &alignment) || !is_power_of_two(alignment)))
+            refuse(selector, "its alignment must be a power of two");
+        Operand size = word_of(read_scalar(selector, operand_at(selector, 1), type, EXACT), 0);
+        EMIT(selector, OPERATION("LOP3.LUT"), top, COMPUTE(selector, OPERATION("IADD3"), top, negated(size), ZERO),
+             immediate(-(uint32_t)MAX(alignment, STACK_ALIGNMENT)), ZERO, immediate(TABLE_A & TABLE_B));
+    }
+    unsigned bytes;
+    write_extended(selector, result_scalar(selector, operand_at(selector, 0), type, EXACT, &bytes), top, false);
+}
+
 void select_entry(Selector *selector) {
     const Declaration *function = selector->frame->function;
     reserve_outgoing_words(selector);
+    if (changes_stack(function)) {
+        if (selector->function->frame_bytes)
+            refuse(selector, "ptxas-open does not support alloca in a function that passes more than %d bytes", 4 * ARGUMENT_REGISTERS);
+        selector->stack_top = COMPUTE(selector, OPERATION("IADD3"), fixed(SASS_REGISTER, STACK_POINTER), ZERO, ZERO);
+    }
     if (function->is_kernel)
         return;
     selector->return_address =
@@ -248,6 +284,10 @@ void select_call(Selector *selector) {
     pass_words(selector, arguments, false);
     if (!is_direct)
         EMIT(selector, OPERATION("MOV"), fixed(SASS_REGISTER, CALLED_POINTER), word_of(pointer, 0));
+    if (selector->stack_top.kind) {
+        EMIT(selector, OPERATION("MOV"), fixed(SASS_REGISTER, STACK_TOP), selector->stack_top);
+        sources[CALL_MOVES_STACK] = immediate(1);
+    }
     emit(selector, OPERATION("CALL.REL.NOINC"), ABSENT, sources);
     receive_words(selector, returned, false);
     FOR_EACH(actual, results->parts)

@@ -78,10 +78,7 @@ static void parse_ptx_body(Assembly *assembly, Rule *rule, Name mnemonic) {
     read_library(&assembly->source, scope,
                  arena_format(arena, ".func (%s) rule(%s) {\n%s}", result, formals, rule->body));
     rule->function = look_up(scope, intern("rule"), &index);
-    char *name = arena_format(arena, "__ptxas_open_%s", mnemonic);
-    for (char *dot = name; (dot = strchr(dot, '.'));)
-        *dot = '_';
-    rule->function->name = intern(name);
+    rule->function->name = routine_name(arena, mnemonic);
 }
 
 static void parse_body(Selector *selector, Rule *rule, Name mnemonic) {

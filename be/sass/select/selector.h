@@ -23,6 +23,7 @@ typedef struct {
     Map frame_offsets;      // By declaration: one more than its offset in the stack frame.
     Operand carry;          // The flag of add.cc and its kin.
     Operand return_address;
+ Operand stack_top; // Absent in a function with no alloca. R1 itself stays where it is.
 } Selector;
 
 // A rule has a result, a second one after `|`, and five sources.
@@ -129,5 +130,6 @@ bool select_integer_conversion(Selector *selector); // False if it is of another
 void select_entry(Selector *selector);
 void select_exit(Selector *selector);
 void select_call(Selector *selector);
+void select_stack_change(Selector *selector);
 void select_fragment_access(Selector *selector);
 void select_fragment_product(Selector *selector);
