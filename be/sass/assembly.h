@@ -31,8 +31,8 @@ typedef struct Assembly {
     Declarations pointed_to;   // The functions whose address is taken.
     uint32_t visit;
     Map declarations; // By the address of the runner's Function.
-    Map meetings; // By the name of an operation: the routine in which lanes meet for it.
- Map expansions;   // Selection's, by mnemonic.
+    Map meetings;     // By the name of an operation: the routine in which lanes meet for it.
+    Map expansions;   // Selection's, by mnemonic.
 } Assembly;
 
 Entity *entity_of(Assembly *assembly, const Declaration *declaration);

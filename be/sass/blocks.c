@@ -52,7 +52,7 @@ MachineBlock *split_edge(MachineFunction *function, MachineBlock *from, uint32_t
     middle->predecessors.items[0] = from;
     to->predecessors.items[predecessor_index(to, from)] = middle;
     from->successors[successor] = middle;
-    
+
     middle->is_cold = from->is_cold || to->is_cold;
     return middle;
 }

@@ -3,7 +3,7 @@
 #include "be/sass/assembly.h"
 #include "be/sass/passes.h"
 
-enum {  DRIVER_RETURN_ADDRESS = 20 };
+enum { DRIVER_RETURN_ADDRESS = 20 };
 enum { STACK_POINTER_OFFSET = 0x28, DESCRIPTOR_OFFSET_80 = 0x118, DESCRIPTOR_OFFSET_90 = 0x208 };
 
 typedef struct {
@@ -75,7 +75,8 @@ static void put_call(Emitter *emitter, const Instruction *call) {
     Operand target = call->sources[CALL_TARGET], stack = general(STACK_POINTER);
     bool moves_stack = call->sources[CALL_MOVES_STACK].kind;
     if (moves_stack) {
-        PUT(emitter, "STL", ABSENT, general(STACK_TOP), ABSENT, immediate(-STACK_ALIGNMENT), ABSENT, stack);
+        PUT(emitter, "STL", ABSENT, general(STACK_TOP), ABSENT, immediate(-STACK_ALIGNMENT), ABSENT,
+            stack);
         PUT(emitter, "IADD3", stack, general(STACK_TOP), immediate(-STACK_ALIGNMENT), ZERO);
     }
     Operand after = label(emitter->output->label_count++), pointer = general(CALLED_POINTER);

@@ -71,11 +71,11 @@ typedef struct Instruction {
 // A call's arguments and results are in fixed registers, which moves before and after it fill and
 // empty. Its sources are these; `emit` makes the machine's CALL of them.
 enum {
-    CALL_TARGET,     // A function; a constant, for the driver's; absent, for a pointer.
-    CALL_REGISTERS,  // The callee may change the registers below this number,
-    CALL_PREDICATES, // the predicates below this one,
-    CALL_BARRIERS, // and the convergence barriers below this one.
- CALL_MOVES_STACK, // If it is there, the callee's frame goes below STACK_TOP.
+    CALL_TARGET,      // A function; a constant, for the driver's; absent, for a pointer.
+    CALL_REGISTERS,   // The callee may change the registers below this number,
+    CALL_PREDICATES,  // the predicates below this one,
+    CALL_BARRIERS,    // and the convergence barriers below this one.
+    CALL_MOVES_STACK, // If it is there, the callee's frame goes below STACK_TOP.
 };
 
 // The sources of an access.
@@ -89,10 +89,11 @@ enum {
     STACK_POINTER = 1,
     RETURN_ADDRESS = 2, // A pair: an offset in the kernel.
     FIRST_ARGUMENT = 4,
-    ARGUMENT_REGISTERS = 12, // Further words go on the stack.
+    ARGUMENT_REGISTERS = 12,                              // Further words go on the stack.
     CALLED_POINTER = FIRST_ARGUMENT + ARGUMENT_REGISTERS, // A pair.
- STACK_TOP = CALLED_POINTER + 2, // What alloca has left, for a call.
-    // Uniform ones. The driver's functions preserve those from 36 on.
+    STACK_TOP =
+        CALLED_POINTER + 2, // What alloca has left, for a call.
+                            // Uniform ones. The driver's functions preserve those from 36 on.
     REDUCTION_REGISTER = 4, // REDUX's result, on its way to a general register.
     DESCRIPTOR_REGISTER = 36,
     DYNAMIC_SHARED_REGISTER = 38, // Where the kernel's own shared variables end.

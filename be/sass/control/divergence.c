@@ -24,7 +24,8 @@ typedef struct {
 bool calls_users(const MachineFunction *function) {
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
-            if (opcode_of(instruction) == SASS_CALL && instruction->sources[CALL_PREDICATES].value == SASS_PT)
+            if (opcode_of(instruction) == SASS_CALL &&
+                instruction->sources[CALL_PREDICATES].value == SASS_PT)
                 return true;
     return false;
 }
@@ -183,8 +184,8 @@ static unsigned stored_traits(const MachineFunction *function) {
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
             if (own_traits(instruction) & IS_POLLED)
- return IS_POLLED;
- return calls_users(function) ? IS_POLLED : 0;
+                return IS_POLLED;
+    return calls_users(function) ? IS_POLLED : 0;
 }
 
 Divergence find_divergence(MachineFunction *function, Arena *scratch) {

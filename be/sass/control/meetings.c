@@ -22,11 +22,15 @@ static void put(CubinModule *cubin, CubinFunction *routine, Instruction instruct
     PUSH(&cubin->arena, routine->code, to_machine(NULL, &instruction));
 }
 
-static void write_routine(CubinModule *cubin, CubinFunction *routine, const SassOperation *operation) {
-    Operand outcome = fixed(SASS_PREDICATE, 0), uniform = fixed(SASS_UNIFORM_REGISTER, REDUCTION_REGISTER);
+static void write_routine(CubinModule *cubin, CubinFunction *routine,
+                          const SassOperation *operation) {
+    Operand outcome = fixed(SASS_PREDICATE, 0),
+            uniform = fixed(SASS_UNIFORM_REGISTER, REDUCTION_REGISTER);
     Instruction exchange = {operation, .results = {general(RESULT)}, .sources = {general(VALUE)}};
     if (operation->opcode == SASS_VOTE) {
-        put(cubin, routine, (Instruction){OPERATION("ISETP.NE.AND"), .results = {outcome}, .sources = {general(VALUE), ZERO}});
+        put(cubin, routine,
+            (Instruction){OPERATION("ISETP.NE.AND"), .results = {outcome},
+                          .sources = {general(VALUE), ZERO}});
         exchange.sources[0] = exchange.results[1] = outcome;
     } else if (operation->opcode == SASS_SHFL) {
         exchange.results[1] = outcome;
@@ -38,11 +42,17 @@ static void write_routine(CubinModule *cubin, CubinFunction *routine, const Sass
     put(cubin, routine, (Instruction){OPERATION("WARPSYNC"), .sources = {general(MASK)}});
     put(cubin, routine, exchange);
     if (operation->opcode == SASS_REDUX)
-        put(cubin, routine, (Instruction){OPERATION("MOV"), .results = {general(RESULT)}, .sources = {uniform}});
+        put(cubin, routine,
+            (Instruction){OPERATION("MOV"), .results = {general(RESULT)}, .sources = {uniform}});
     if (exchange.results[1].kind)
-        put(cubin, routine, (Instruction){OPERATION("SEL"), .results = {general(OUTCOME)}, .sources = {ZERO, immediate(1), negated(outcome)}});
-    put(cubin, routine, (Instruction){OPERATION("MOV"), .results = {general(RETURN_ADDRESS + 1)}, .sources = {ZERO}});
-    put(cubin, routine, (Instruction){OPERATION("RET.REL.NODEC"), .sources = {general(RETURN_ADDRESS)}});
+        put(cubin, routine,
+            (Instruction){OPERATION("SEL"), .results = {general(OUTCOME)},
+                          .sources = {ZERO, immediate(1), negated(outcome)}});
+    put(cubin, routine,
+        (Instruction){OPERATION("MOV"), .results = {general(RETURN_ADDRESS + 1)},
+                      .sources = {ZERO}});
+    put(cubin, routine,
+        (Instruction){OPERATION("RET.REL.NODEC"), .sources = {general(RETURN_ADDRESS)}});
 }
 
 // A dump has no module, and so no routines.
@@ -51,7 +61,8 @@ static Operand routine_for(Assembly *assembly, const SassOperation *operation) {
         return (Operand){SASS_FUNCTION, .value = 0};
     MapValue *entry = map_at(&assembly->arena, &assembly->meetings, name_id(operation->name));
     if (!entry->pointer) {
-        entry->pointer = cubin_add_function(assembly->cubin, routine_name(&assembly->arena, operation->name));
+        entry->pointer =
+            cubin_add_function(assembly->cubin, routine_name(&assembly->arena, operation->name));
         write_routine(assembly->cubin, entry->pointer, operation);
     }
     return (Operand){SASS_FUNCTION, .value = ((CubinFunction *)entry->pointer)->index};
@@ -64,7 +75,8 @@ Instruction *exchange_after(const Instruction *sync) {
     while (!(next->operation->traits & (SASS_IS_CONVERGENT | SASS_IS_FENCE | SASS_JUMPS)))
         next = next->next;
     unsigned opcode = opcode_of(next);
-    bool exchanges = opcode == SASS_SHFL || opcode == SASS_VOTE || opcode == SASS_MATCH || opcode == SASS_REDUX;
+    bool exchanges =
+        opcode == SASS_SHFL || opcode == SASS_VOTE || opcode == SASS_MATCH || opcode == SASS_REDUX;
     return exchanges ? next : NULL;
 }
 
@@ -73,7 +85,8 @@ static Instruction *last_part_of(Instruction *exchange) {
     Instruction *reader = exchange->next;
     while (opcode_of(exchange) == SASS_REDUX && reader->next && !uses_fixed_register(reader))
         reader = reader->next;
-    bool is_reader = uses_fixed_register(reader) && reader->sources[0].kind == SASS_UNIFORM_REGISTER;
+    bool is_reader =
+        uses_fixed_register(reader) && reader->sources[0].kind == SASS_UNIFORM_REGISTER;
     return opcode_of(exchange) == SASS_REDUX && is_reader ? reader : exchange;
 }
 
@@ -83,19 +96,23 @@ static void call_in_place(Compilation *compilation, Instruction *exchange, Opera
     const Operand *sources = exchange->sources, *results = exchange->results;
     Operand value = sources[0];
     if (opcode_of(exchange) == SASS_VOTE)
-        INSERT(function, exchange, OPERATION("SEL"), value = new_operand(function, SASS_REGISTER, 1), ZERO, immediate(1), negated(sources[0]));
+        INSERT(function, exchange, OPERATION("SEL"),
+               value = new_operand(function, SASS_REGISTER, 1), ZERO, immediate(1),
+               negated(sources[0]));
     INSERT(function, exchange, move, general(MASK), mask);
     for (unsigned word = 0; word < MAX(value.count, 1); word++)
-        INSERT(function, exchange, move, general(VALUE + word), value.count ? word_of(value, word) : value);
+        INSERT(function, exchange, move, general(VALUE + word),
+               value.count ? word_of(value, word) : value);
     if (opcode_of(exchange) == SASS_SHFL) {
         INSERT(function, exchange, move, general(LANE), sources[1]);
         INSERT(function, exchange, move, general(BOUNDS), sources[2]);
     } else if (!value.count && exchange->operation->source_widths[0] == 2) {
         INSERT(function, exchange, move, general(VALUE + 1), ZERO);
     }
-    INSERT(function, exchange, OPERATION("CALL.REL.NOINC"), ABSENT, routine_for(compilation->assembly, exchange->operation),
-           immediate(MEETING_REGISTERS), immediate(1), immediate(0));
-    
+    INSERT(function, exchange, OPERATION("CALL.REL.NOINC"), ABSENT,
+           routine_for(compilation->assembly, exchange->operation), immediate(MEETING_REGISTERS),
+           immediate(1), immediate(0));
+
     if (results[0].count)
         INSERT(function, exchange, move, results[0], general(RESULT));
     if (results[1].count) {
@@ -125,10 +142,12 @@ static Instruction *end_of_run(const Instruction *sync) {
 }
 
 // Both copies get new values, and the old ones become phis.
-static void copy_run(Compilation *compilation, MachineBlock *together, MachineBlock *apart, MachineBlock *join) {
+static void copy_run(Compilation *compilation, MachineBlock *together, MachineBlock *apart,
+                     MachineBlock *join) {
     MachineFunction *function = compilation->machine;
     Map renamed = {0}; // By the old value: its phi.
-    for (Instruction *original = together->first; original != together->last; original = original->next) {
+    for (Instruction *original = together->first; original != together->last;
+         original = original->next) {
         Instruction *copy = arena_copy(function->arena, original, sizeof *original);
         insert_before(apart->last, copy);
         for (unsigned side = 0; side < 2; side++) {
@@ -139,7 +158,8 @@ static void copy_run(Compilation *compilation, MachineBlock *together, MachineBl
             }
             FOR_EACH_WRITE(value, instruction) {
                 MapValue *entry = map_at(&compilation->scratch, &renamed, *value);
-                Instruction *phi = entry->pointer = side ? entry->pointer : new_phi(function, join, value_operand->kind);
+                Instruction *phi = entry->pointer =
+                    side ? entry->pointer : new_phi(function, join, value_operand->kind);
                 phi->results[0].values[0] = *value;
                 *value = phi->incoming[side] = new_value(function, value_operand->kind);
             }
@@ -157,7 +177,9 @@ void let_lanes_meet(Compilation *compilation, Instruction *sync) {
     end_with_branch(function, apart, ABSENT, join, NULL);
     end_with_branch(function, head, lacks_lanes, apart, together);
     INSERT(function, head->last, OPERATION("VOTE.ANY"), active, ALWAYS)->flags = IS_VOLATILE;
-    INSERT(function, head->last, OPERATION("LOP3.LUT"), ABSENT, mask, active, ZERO, immediate(TABLE_A & ~TABLE_B))->results[1] = lacks_lanes;
+    INSERT(function, head->last, OPERATION("LOP3.LUT"), ABSENT, mask, active, ZERO,
+           immediate(TABLE_A & ~TABLE_B))
+        ->results[1] = lacks_lanes;
     apart->is_cold = true;
     copy_run(compilation, together, apart, join);
     FOR_EACH_INSTRUCTION(instruction, together)

@@ -128,8 +128,6 @@ static bool add_yields(const Divergence *divergence) {
     return has_any;
 }
 
-
-
 // Starts from true, and takes back what is not so until nothing changes.
 static void find_together(const Divergence *divergence, bool *is_together) {
     const MachineFunction *function = divergence->function;

@@ -38,8 +38,10 @@ static Map find_sites(Compilation *compilation, const bool *is_together) {
             const Instruction *exchange = is_together[block->id] ? NULL : exchange_after(sync);
             if (!exchange)
                 continue;
-            MapValue *site = map_at(&compilation->scratch, &sites, name_id(exchange->operation->name));
-            site->pointer = !site->pointer || site->pointer == block ? (void *)block : (void *)&SEVERAL;
+            MapValue *site =
+                map_at(&compilation->scratch, &sites, name_id(exchange->operation->name));
+            site->pointer =
+                !site->pointer || site->pointer == block ? (void *)block : (void *)&SEVERAL;
         }
     return sites;
 }
@@ -51,8 +53,11 @@ static void arrange_meetings(Compilation *compilation, const bool *is_together) 
     uint32_t count = function->blocks.count;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(sync, block) {
-            const Instruction *exchange = block->id < count && is_together[block->id] ? NULL : exchange_after(sync);
-            if (exchange && (has_other_sites || map_get(&sites, name_id(exchange->operation->name)).pointer == &SEVERAL)) {
+            const Instruction *exchange =
+                block->id < count && is_together[block->id] ? NULL : exchange_after(sync);
+            if (exchange &&
+                (has_other_sites ||
+                 map_get(&sites, name_id(exchange->operation->name)).pointer == &SEVERAL)) {
                 let_lanes_meet(compilation, sync);
                 break;
             }

@@ -44,7 +44,8 @@ static bool skip_if_empty(MachineBlock *block) {
 // Lanes that only go on to exit need not wait for each other first.
 static bool exit_at_once(MachineBlock *block) {
     MachineBlock *next = block->successors[0];
-    if (block->successor_count != 1 || !only_exits(next) || !transformation_allowed("exiting at once"))
+    if (block->successor_count != 1 || !only_exits(next) ||
+        !transformation_allowed("exiting at once"))
         return false;
     remove_predecessor(next, predecessor_index(next, block));
     block->last->operation = OPERATION("EXIT");
@@ -65,7 +66,8 @@ bool simplify_flow(Compilation *compilation) {
         changed |= fold_branch(function, block);
     order_blocks(function, &compilation->scratch);
     FOR_EACH_BACKWARD(block, function->blocks)
-        changed |= skip_if_empty(*block) || ((*block)->first == (*block)->last && exit_at_once(*block));
+        changed |=
+            skip_if_empty(*block) || ((*block)->first == (*block)->last && exit_at_once(*block));
     FOR_EACH_BLOCK(block, function)
         while (falls_into_next(block) && transformation_allowed("merging two blocks")) {
             absorb_successor(function, block);

@@ -61,8 +61,9 @@ static bool fold_constant(MachineFunction *function, Instruction *instruction, u
     if (is_known(function, operand, &bits)) {
         // On sm_90 an addend from a bank can be an operand too, once it is in uniform registers.
         Operand addend;
-        bool keeps_place = function->is_kernel && opcode_of(instruction) == SASS_IMAD && source < 2 &&
-                           instruction->sources[2].count == 2 && is_in_bank(function, &instruction->sources[2], &addend);
+        bool keeps_place = function->is_kernel && opcode_of(instruction) == SASS_IMAD &&
+                           source < 2 && instruction->sources[2].count == 2 &&
+                           is_in_bank(function, &instruction->sources[2], &addend);
         if (keeps_place || !immediate_for(instruction, operand, bits, &constant.value))
             return false;
     } else if (is_in_bank(function, operand, &constant)) {

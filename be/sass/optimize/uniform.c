@@ -191,7 +191,7 @@ static bool is_candidate(const Promoter *promoter, const Instruction *user,
         return false;
     // A double that is no immediate would take two general registers.
     if (is_known(promoter->function, operand, &bits))
- return operand->count == 2 && user->block->depth;
+        return operand->count == 2 && user->block->depth;
     return promoter->costs[operand->values[0]] != NOT_UNIFORM &&
            promoter->costs[operand->values[operand->count - 1]] != NOT_UNIFORM;
 }
@@ -233,12 +233,15 @@ static bool move_from_uniform(Promoter *promoter, Instruction *instruction) {
         !is_candidate(promoter, instruction, &result))
         return false;
     // A constant that sm_80's MOV can take needs no help, and S2UR is no faster than S2R.
-    Instruction changed = {OPERATION("MOV"), .results = {result}, .sources = {instruction->sources[0]}};
-    bool is_as_good = opcode_of(instruction) == SASS_LDC ? has_form(&changed) : opcode_of(instruction) == SASS_S2R;
+    Instruction changed = {OPERATION("MOV"), .results = {result},
+                           .sources = {instruction->sources[0]}};
+    bool is_as_good = opcode_of(instruction) == SASS_LDC ? has_form(&changed)
+                                                         : opcode_of(instruction) == SASS_S2R;
     if (is_as_good && !promoter->homes[result.values[0]])
         return false;
     changed.sources[0] = fixed(SASS_UNIFORM_REGISTER, promote_operand(promoter, &result));
-    return changed.sources[0].number && try_rewrite(promoter->function, instruction, &changed, "moving from a uniform register");
+    return changed.sources[0].number &&
+           try_rewrite(promoter->function, instruction, &changed, "moving from a uniform register");
 }
 
 static bool is_needed_as_it_is(const Promoter *promoter, Instruction *instruction) {
@@ -279,8 +282,9 @@ bool use_uniform_registers(Compilation *compilation) {
                     !is_needed_as_it_is(&promoter, instruction))
                     continue;
                 bool is_access = instruction->operation->traits & (SASS_LOADS | SASS_STORES);
-                changed |= move_from_uniform(&promoter, instruction) ||
-                           (is_access ? use_uniform_base : use_uniform_source)(&promoter, instruction);
+                changed |=
+                    move_from_uniform(&promoter, instruction) ||
+                    (is_access ? use_uniform_base : use_uniform_source)(&promoter, instruction);
             }
     // In a block of their own, the scheduler cannot move a use above them.
     if (promoter.end->previous) {

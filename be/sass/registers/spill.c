@@ -8,8 +8,6 @@
 // again: rematerialization. Not done: keeping a value in a register between uses that are close.
 #include "be/sass/registers/allocator.h"
 
-
-
 // What becomes of one slot of a spilled group.
 typedef struct {
     uint32_t definition_count;

@@ -1,7 +1,7 @@
 // The addresses of variables, and of what stands in brackets.
 #include "be/sass/select/selector.h"
 
-enum {  FRAME_LIMIT = 512 << 10, BLOCK_RANK_SHIFT = 24 };
+enum { FRAME_LIMIT = 512 << 10, BLOCK_RANK_SHIFT = 24 };
 
 Operand memory_descriptor(void) {
     return fixed(SASS_UNIFORM_REGISTER, DESCRIPTOR_REGISTER);

@@ -123,7 +123,8 @@ static void reserve_outgoing_words(Selector *selector) {
 static bool changes_stack(const Declaration *function) {
     FOR_EACH(statement, function->body) {
         const PtxInstruction *instruction = statement->ptx.instruction;
-        if (instruction && instruction >= &ptx_instructions[INSTRUCTION_ALLOCA] && instruction <= &ptx_instructions[INSTRUCTION_STACKRESTORE])
+        if (instruction && instruction >= &ptx_instructions[INSTRUCTION_ALLOCA] &&
+            instruction <= &ptx_instructions[INSTRUCTION_STACKRESTORE])
             return true;
     }
     return false;
@@ -141,14 +142,19 @@ void select_stack_change(Selector *selector) {
     }
     if (statement->instruction == &ptx_instructions[INSTRUCTION_ALLOCA]) {
         uint64_t alignment = 1;
-        if (statement->operands.count > 2 && (!evaluate_constant(operand_at(selector, 2), NULL, &alignment) || !is_power_of_two(alignment)))
+        if (statement->operands.count > 2 &&
+            (!evaluate_constant(operand_at(selector, 2), NULL, &alignment) ||
+             !is_power_of_two(alignment)))
             refuse(selector, "its alignment must be a power of two");
         Operand size = word_of(read_scalar(selector, operand_at(selector, 1), type, EXACT), 0);
-        EMIT(selector, OPERATION("LOP3.LUT"), top, COMPUTE(selector, OPERATION("IADD3"), top, negated(size), ZERO),
-             immediate(-(uint32_t)MAX(alignment, STACK_ALIGNMENT)), ZERO, immediate(TABLE_A & TABLE_B));
+        EMIT(selector, OPERATION("LOP3.LUT"), top,
+             COMPUTE(selector, OPERATION("IADD3"), top, negated(size), ZERO),
+             immediate(-(uint32_t)MAX(alignment, STACK_ALIGNMENT)), ZERO,
+             immediate(TABLE_A & TABLE_B));
     }
     unsigned bytes;
-    write_extended(selector, result_scalar(selector, operand_at(selector, 0), type, EXACT, &bytes), top, false);
+    write_extended(selector, result_scalar(selector, operand_at(selector, 0), type, EXACT, &bytes),
+                   top, false);
 }
 
 void select_entry(Selector *selector) {
@@ -156,8 +162,12 @@ void select_entry(Selector *selector) {
     reserve_outgoing_words(selector);
     if (changes_stack(function)) {
         if (selector->function->frame_bytes)
-            refuse(selector, "ptxas-open does not support alloca in a function that passes more than %d bytes", 4 * ARGUMENT_REGISTERS);
-        selector->stack_top = COMPUTE(selector, OPERATION("IADD3"), fixed(SASS_REGISTER, STACK_POINTER), ZERO, ZERO);
+            refuse(
+                selector,
+                "ptxas-open does not support alloca in a function that passes more than %d bytes",
+                4 * ARGUMENT_REGISTERS);
+        selector->stack_top =
+            COMPUTE(selector, OPERATION("IADD3"), fixed(SASS_REGISTER, STACK_POINTER), ZERO, ZERO);
     }
     if (function->is_kernel)
         return;

@@ -126,9 +126,9 @@ static void select_instruction(Selector *selector) {
     case INSTRUCTION_RED: select_atomic(selector); return;
     case INSTRUCTION_CP_ASYNC: select_asynchronous_copy(selector); return;
     case INSTRUCTION_ALLOCA:
- case INSTRUCTION_STACKSAVE:
- case INSTRUCTION_STACKRESTORE: select_stack_change(selector); return;
- case INSTRUCTION_WMMA_LOAD:
+    case INSTRUCTION_STACKSAVE:
+    case INSTRUCTION_STACKRESTORE: select_stack_change(selector); return;
+    case INSTRUCTION_WMMA_LOAD:
     case INSTRUCTION_WMMA_STORE: select_fragment_access(selector); return;
     case INSTRUCTION_WMMA_MMA: select_fragment_product(selector); return;
     case INSTRUCTION_TRAP:

@@ -23,7 +23,7 @@ typedef struct {
     Map frame_offsets;      // By declaration: one more than its offset in the stack frame.
     Operand carry;          // The flag of add.cc and its kin.
     Operand return_address;
- Operand stack_top; // Absent in a function with no alloca. R1 itself stays where it is.
+    Operand stack_top; // Absent in a function with no alloca. R1 itself stays where it is.
 } Selector;
 
 // A rule has a result, a second one after `|`, and five sources.

@@ -1,6 +1,7 @@
 """Runs lines of PTX as PTX and as ptxas-open's machine code. The two must agree.
 
 The lines are as in tests/sass/Inputs/instructions.py. They may call what functions.ptx defines.
+In `A == B`, A runs as machine code and B as PTX.
 """
 
 import argparse
@@ -16,19 +17,25 @@ sys.path.append(str(HERE.parents[1] / "sass" / "Inputs"))
 import instructions  # noqa: E402
 
 
+def write_module(path, lines, architecture):
+    kernels = [instructions.KERNEL.format(number=number, block=instructions.BLOCK,
+                                          tile=instructions.BLOCK * 16,
+                                          code=re.sub(r"^(\w+: |~ )*", "", line),
+                                          bits=re.findall(r"%d(\d+)", line)[-1])
+               for number, line in enumerate(lines)]
+    path.write_text(f".version 8.0\n.target sm_{architecture}\n.address_size 64\n"
+                    + (HERE / "functions.ptx").read_text() + "".join(kernels))
+    return path
+
+
 def assembler(flags):
     def assemble(lines, architecture, folder):
-        ptx, cubin = folder / f"{architecture}.ptx", folder / f"{architecture}.cubin"
-        kernels = [instructions.KERNEL.format(number=number, block=instructions.BLOCK,
-                                              tile=instructions.BLOCK * 16,
-                                              code=re.sub(r"^(\w+: |~ )*", "", line),
-                                              bits=re.findall(r"%d(\d+)", line)[-1])
-                   for number, line in enumerate(lines)]
-        ptx.write_text(f".version 8.0\n.target sm_{architecture}\n.address_size 64\n"
-                       + (HERE / "functions.ptx").read_text() + "".join(kernels))
-        subprocess.run(["ptxas-open", "-w", f"-arch=sm_{architecture}", *flags, ptx, "-o", cubin],
+        sides = [line.split(" == ") for line in lines]
+        ours = write_module(folder / f"{architecture}.ptx", [x[0] for x in sides], architecture)
+        cubin = ours.with_suffix(".cubin")
+        subprocess.run(["ptxas-open", "-w", f"-arch=sm_{architecture}", *flags, ours, "-o", cubin],
                        check=True)
-        return ptx, cubin
+        return write_module(folder / "reference.ptx", [x[-1] for x in sides], architecture), cubin
     return assemble
 
 
