@@ -93,6 +93,17 @@ def our_assembler(seed):
             *(f"-SASS:{name}=off" for name in machine_passes() if dice.random() < share)]
 
 
+def kept_in_step(ptx):
+    """A lane that polls yields to the rest of its warp, and they may then meet on different trips.
+
+    ptxsim takes a volatile load for a poll, which these kernels do not need it to. An exchange that
+    changes nothing is one too, so a kernel that has any cannot have its branches checked.
+    """
+    if re.search(r"\batom\S*\.(cas|exch)\.", ptx):
+        return re.sub(r"(@\S+ bra)\.uni", r"\1", ptx)
+    return ptx.replace("ld.volatile", "ld")
+
+
 def check_machine_code(assembler, flags, path, seed, reference):
     cubin = path.with_suffix(".cubin")
     status, output = run(*assembler, f"-arch=sm_{flags[0].partition('_')[2]}", path, "-o", cubin)
@@ -119,8 +130,7 @@ def check(lines, builds, seed, folder, settings):
         if status:
             return Failure("compile", flags, output)
         if "-WOPT:uniform_everywhere" in flags:
-            # ptxsim takes volatile loads for polls, and then lets a warp's lanes get out of step.
-            path.write_text(path.read_text().replace("ld.volatile", "ld"))
+            path.write_text(kept_in_step(path.read_text()))
         if settings.ptxas:
             status, output = run("ptxas", "-O0", f"-arch=sm_{flags[0].partition('_')[2]}", path,
                                  "-o", folder / "kernel.cubin")
