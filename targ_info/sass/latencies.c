@@ -206,7 +206,9 @@ SassOccupation sass_occupation(const SassOperation *operation) {
         return (SassOccupation){PIPE_FMA, is_wide_product(operation) ? 4 : 2};
     case UNIT_HALF: return (SassOccupation){PIPE_FMA, 2};
     case UNIT_DOUBLE: return (SassOccupation){PIPE_DOUBLE, sass_is_hopper() ? 2 : 4};
-    case UNIT_TENSOR: return (SassOccupation){PIPE_TENSOR, 2 * operation->source_widths[0]};
+    case UNIT_TENSOR:
+        return (SassOccupation){
+            PIPE_TENSOR, MAX(operation->source_widths[0] * (sass_is_hopper() ? 3 : 4) / 2, 2)};
     case UNIT_DOUBLE_TENSOR: return (SassOccupation){PIPE_TENSOR, 16};
     case UNIT_TRANSCENDENTAL: return (SassOccupation){PIPE_TRANSCENDENTAL, 8};
     case UNIT_SHARED:
@@ -221,7 +223,7 @@ unsigned sass_expected_latency(const SassOperation *operation) {
     case UNIT_TRANSCENDENTAL: return 18;
     case UNIT_SHARED: return 24 + 2 * operation->result_widths[0];
     // Global memory takes from 40 cycles to 700. Local memory is mostly found in L1.
-    case UNIT_MEMORY: return operation->opcode == SASS_LDL ? 40 : 300;
+    case UNIT_MEMORY: return operation->opcode == SASS_LDL ? 40 : 500;
     default: return 28;
     }
 }

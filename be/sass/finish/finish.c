@@ -9,9 +9,11 @@
 #include "common/support/options.h"
 #include "common/support/trace_flags.h"
 
-static bool overlaps = true, reuses = true;
+static bool balances = true, overlaps = true, reuses = true;
 
 void declare_finishing_passes(void) {
+    declare_pass("SASS", "balance", "emt",
+                 "give moves, sums and shifts to the multiplier when it is idle", &balances);
     declare_pass("SASS", "overlap", "emt", "let instructions overlap; off gives serial code",
                  &overlaps);
     declare_pass("SASS", "reuse", "emt", "keep operands in the reuse cache", &reuses);
@@ -119,6 +121,8 @@ void finish_function(CubinModule *module, CubinFunction *function) {
     trace_enter_pass("emt", "overlap");
     Arena scratch = {0};
     SassCode code = pad_copies(&scratch, function->code);
+    if (balances && options.optimization_level > 0 && transformation_allowed("balance the pipes"))
+        balance_pipes(code);
     IndexedCode indexed = index_code(&scratch, code, function->label_count);
     if (overlaps && transformation_allowed("overlap instructions")) {
         assign_scoreboards(indexed, &scratch);

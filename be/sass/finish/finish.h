@@ -15,6 +15,7 @@ void finish_function(CubinModule *module, CubinFunction *function);
 // cp.async counts its groups on this scoreboard.
 enum { COPY_SCOREBOARD = 1 << 0 };
 
+void balance_pipes(SassCode code);
 void assign_scoreboards(IndexedCode code, Arena *scratch);
 void place_waits(IndexedCode code, Arena *scratch);
 // A count may come out above SASS_STALL_LIMIT.

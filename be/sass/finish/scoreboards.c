@@ -75,8 +75,13 @@ typedef struct {
 typedef struct {
     Pending pending[SASS_SCOREBOARD_COUNT];
     unsigned first_usable;
-    uint32_t index, time;
+    const uint32_t *issue_times; // By instruction, if nothing had to wait.
+    uint32_t count, index, waited;
 } Allocator;
+
+static uint32_t time_at(const Allocator *allocator, uint32_t index) {
+    return index < allocator->count ? allocator->waited + allocator->issue_times[index] : NEVER;
+}
 
 // For how long the one that is needed first would wait in vain.
 static uint32_t cost_of_sharing(const Allocator *allocator, Pending first, Pending second) {
@@ -84,25 +89,29 @@ static uint32_t cost_of_sharing(const Allocator *allocator, Pending first, Pendi
         return 0;
     if (first.needed_at > second.needed_at)
         SWAP(first, second);
-    uint32_t needed_time = allocator->time + (first.needed_at - allocator->index);
-    uint32_t waited_until = MAX(needed_time, first.ready_time);
+    uint32_t waited_until = MAX(time_at(allocator, first.needed_at), first.ready_time);
     return second.ready_time > waited_until ? second.ready_time - waited_until : 0;
 }
 
-// Sharing for nothing is best, then the scoreboard that has been free for longest.
+// Sharing for nothing is best, then the scoreboard that has been free for longest. The last few
+// that are free are kept for what would cost much, such as a short load among long ones.
 static uint8_t choose_scoreboard(Allocator *allocator, Pending added) {
-    unsigned best = 0;
-    uint64_t least = UINT64_MAX;
+    enum { FEW = 3, TOLERATED_SHARE = 8 };
+    unsigned best = 0, oldest = 0, free_count = 0;
+    uint32_t least = UINT32_MAX;
     for (unsigned number = allocator->first_usable; number < SASS_SCOREBOARD_COUNT; number++) {
         Pending pending = allocator->pending[number];
-        bool is_free = pending.needed_at <= allocator->index;
-        uint64_t rank = is_free ? 1 + pending.needed_at
-                                : (uint64_t)cost_of_sharing(allocator, pending, added) << 32;
-        if (rank < least) {
-            least = rank;
+        if (pending.needed_at <= allocator->index) {
+            if (!free_count++ || pending.needed_at < allocator->pending[oldest].needed_at)
+                oldest = number;
+        } else if (cost_of_sharing(allocator, pending, added) < least) {
+            least = cost_of_sharing(allocator, pending, added);
             best = number;
         }
     }
+    uint32_t latency = added.ready_time - time_at(allocator, allocator->index);
+    if (free_count && least > (free_count > FEW ? 0 : latency / TOLERATED_SHARE))
+        best = oldest;
     Pending *pending = &allocator->pending[best];
     if (pending->needed_at > allocator->index)
         added = (Pending){MIN(pending->needed_at, added.needed_at),
@@ -114,7 +123,8 @@ static uint8_t choose_scoreboard(Allocator *allocator, Pending added) {
 static void assign(Allocator *allocator, SassInstruction *instruction, const Accesses *accesses,
                    Needs needs) {
     bool writes = has_late_result(instruction, accesses);
-    uint32_t written_time = allocator->time + sass_expected_latency(instruction->operation);
+    uint32_t written_time =
+        time_at(allocator, allocator->index) + sass_expected_latency(instruction->operation);
     if (writes)
         instruction->control.signals_written =
             choose_scoreboard(allocator, (Pending){needs.written, written_time});
@@ -122,12 +132,24 @@ static void assign(Allocator *allocator, SassInstruction *instruction, const Acc
     bool is_covered = writes && needs.written <= needs.read;
     if (needs.may_need_read && !is_covered)
         instruction->control.signals_read = choose_scoreboard(
-            allocator, (Pending){needs.read, allocator->time + SASS_EXPECTED_READ_TIME});
+            allocator,
+            (Pending){needs.read, time_at(allocator, allocator->index) + SASS_EXPECTED_READ_TIME});
+}
+
+static const uint32_t *find_issue_times(IndexedCode code, Arena *scratch) {
+    uint32_t *times = arena_take(scratch, code.count * sizeof *times);
+    uint32_t time = 0, pipe_free[PIPE_COUNT] = {0};
+    for (uint32_t i = 0; i < code.count; i++) {
+        SassOccupation occupation = sass_occupation(code.instructions[i].operation);
+        times[i] = time = MAX(time + 1, pipe_free[occupation.pipe]);
+        pipe_free[occupation.pipe] = time + occupation.cycles;
+    }
+    return times;
 }
 
 void assign_scoreboards(IndexedCode code, Arena *scratch) {
     Needs *needs = find_needs(code, scratch);
-    Allocator allocator = {0};
+    Allocator allocator = {.issue_times = find_issue_times(code, scratch), .count = code.count};
     for (uint32_t i = 0; i < code.count; i++) {
         SassOpcode opcode = machine_opcode(&code.instructions[i]);
         allocator.first_usable |= opcode == SASS_LDGDEPBAR || opcode == SASS_DEPBAR;
@@ -135,10 +157,11 @@ void assign_scoreboards(IndexedCode code, Arena *scratch) {
     for (uint32_t i = 0; i < code.count; i++) {
         SassInstruction *instruction = &code.instructions[i];
         allocator.index = i;
-        allocator.time++;
-        for (unsigned number = 0; number < SASS_SCOREBOARD_COUNT; number++)
-            if (allocator.pending[number].needed_at == i)
-                allocator.time = MAX(allocator.time, allocator.pending[number].ready_time);
+        for (unsigned number = 0; number < SASS_SCOREBOARD_COUNT; number++) {
+            Pending pending = allocator.pending[number];
+            if (pending.needed_at == i && pending.ready_time > time_at(&allocator, i))
+                allocator.waited += pending.ready_time - time_at(&allocator, i);
+        }
         if (machine_opcode(instruction) == SASS_LDGDEPBAR)
             instruction->control.signals_written = COPY_SCOREBOARD;
         else if (sass_reads_late(instruction->operation))

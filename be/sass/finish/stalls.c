@@ -54,6 +54,18 @@ static uint32_t earliest_issue(const Counter *counter, uint32_t index) {
     return time;
 }
 
+// The hardware would wait for a busy pipe itself, but the cycles count towards latencies only if
+// they are stated. ptxas states 4 between two instructions of a queue, unless one never runs.
+static SassOccupation occupation_of(const SassInstruction *instruction) {
+    enum { QUEUE_INTERVAL = 4 };
+    SassOccupation occupation = sass_occupation(instruction->operation);
+    if (instruction->guard.number == SASS_PT && instruction->guard.flags)
+        return (SassOccupation){PIPE_NONE, 1};
+    if (occupation.pipe >= PIPE_TRANSCENDENTAL)
+        occupation.cycles = QUEUE_INTERVAL;
+    return occupation;
+}
+
 static void issue(Counter *counter, uint32_t index, uint32_t time) {
     const SassInstruction *instruction = &counter->code.instructions[index];
     const Accesses *accesses = &counter->code.accesses[index];
@@ -74,7 +86,7 @@ static void issue(Counter *counter, uint32_t index, uint32_t time) {
     for (unsigned number = 0; signals >> number; number++)
         if (signals >> number & 1)
             counter->signalled[number] = time;
-    SassOccupation occupation = sass_occupation(instruction->operation);
+    SassOccupation occupation = occupation_of(instruction);
     if (occupation.pipe != PIPE_NONE)
         counter->pipe_free[occupation.pipe] = time + occupation.cycles;
 }
@@ -100,13 +112,6 @@ static uint32_t shortfall(const Counter *counter, uint32_t index, uint32_t time)
     return lacking;
 }
 
-// Waiting for a busy pipe is not needed. But those cycles pass anyway, and count if they are
-// stated.
-static uint32_t pipe_is_free(const Counter *counter, const SassInstruction *instruction) {
-    SassPipe pipe = sass_occupation(instruction->operation).pipe;
-    return pipe < PIPE_TRANSCENDENTAL ? counter->pipe_free[pipe] : 0;
-}
-
 // A NOP after a branch would not run on its way. So a branch waits, before it goes, for whatever
 // its own count could not cover.
 static uint32_t delay_branch(const Counter *counter, uint32_t index, uint32_t start) {
@@ -125,7 +130,8 @@ void count_stalls(IndexedCode code) {
         SassInstruction *instruction = &code.instructions[i];
         if (machine_opcode(instruction) == SASS_LABEL)
             continue;
-        uint32_t earliest = earliest_issue(&counter, i), free = pipe_is_free(&counter, instruction);
+        uint32_t earliest = earliest_issue(&counter, i),
+                 free = counter.pipe_free[occupation_of(instruction).pipe];
         uint32_t start = MAX(time, MAX(earliest, free));
         instruction->control.stall = sass_least_stall(instruction->operation);
         if (branch_label(instruction) >= 0)

@@ -49,12 +49,6 @@ static bool conflicts(Outstanding *outstanding, Queue own, const Accesses *acces
     return false;
 }
 
-// Whoever uses those registers next waits for this instruction, and so for the reads before it.
-static void cover_earlier_reads(Outstanding *outstanding, Queue own, const Accesses *accesses) {
-    FOR_EACH(write, accesses->writes)
-        bitset_remove(set_of(outstanding->reads[own]), write->number);
-}
-
 // A fence must see earlier loads done, and a reduction must not replace a result that B2R has yet
 // to fetch.
 static bool waits_for_all(const SassInstruction *instruction) {
@@ -90,8 +84,6 @@ static void step(State *state, SassInstruction *instruction, const Accesses *acc
             continue;
         if (waits_for_all(instruction) || conflicts(&state->on[number], queue, accesses))
             instruction->control.awaits |= 1 << number;
-        if (queue != NO_QUEUE && instruction->guard.kind == SASS_ABSENT)
-            cover_earlier_reads(&state->on[number], queue, accesses);
         if (instruction->control.awaits >> number & 1) {
             state->on[number] = (Outstanding){0};
             state->busy &= ~(1u << number);
