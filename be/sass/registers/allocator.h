@@ -19,8 +19,9 @@ typedef struct Group {
     uint8_t offset;       // from this slot on.
     uint8_t size;
     bool can_spill;
-    int16_t hint;   // A fixed register that a move wants it in, or NO_REGISTER.
-    int32_t number; // Its first register, or its first word of the stack.
+    uint8_t failures; // In how many tries it found no room.
+    int16_t hint;     // A fixed register that a move wants it in, or NO_REGISTER.
+    int32_t number;   // Its first register, or its first word of the stack.
     uint32_t id, start, length;
     float cost; // Of spilling it.
     Ranges slots[WIDTH_LIMIT];

@@ -3,6 +3,7 @@
 // groups go in the order of what spilling them would cost for the room that they take, and those
 // left over are spilled: Chow and Hennessy, "The priority-based coloring approach", 1990.
 #include "be/sass/registers/allocator.h"
+#include "targ_info/architectures.h"
 
 #include <stdlib.h>
 
@@ -121,6 +122,8 @@ ORDER(longest_first, COMPARE(b->length, a->length), 0)
 ORDER(widest_first, COMPARE(b->size, a->size), COMPARE(a->start, b->start))
 ORDER(earliest_first, COMPARE(a->start, b->start), 0)
 ORDER(widest_and_longest_first, COMPARE(b->size, a->size), COMPARE(b->length, a->length))
+ORDER(neediest_first, COMPARE(b->size + b->failures, a->size + a->failures),
+      COMPARE(b->length, a->length))
 ORDER(dearest_first, COMPARE(priority(b), priority(a)), 0)
 
 typedef int Order(const void *left, const void *right);
@@ -160,6 +163,35 @@ static uint32_t peak_pressure(Round *round) {
     return (uint32_t)peak;
 }
 
+// Gaps must not cost a step of occupancy, or a spill. The groups that find no room below `goal` go
+// earlier in the next try: Joslin and Clements, "Squeaky wheel optimization", 1999.
+static bool squeeze(Round *round, uint32_t goal) {
+    enum { TRIES = 12 };
+    FOR_EACH(group, round->groups)
+        (*group)->failures = 0;
+    for (unsigned try = 0; try < TRIES; try++) {
+        Table table = new_table(round, goal);
+        reserve_fixed_registers(round, &table);
+        qsort(round->groups.items, round->groups.count, sizeof(Group *), neediest_first);
+        bool fits = true;
+        FOR_EACH(group, round->groups)
+            if (!place_group(&table, *group, (*group)->hint)) {
+                (*group)->failures++;
+                fits = false;
+            }
+        if (fits)
+            return true;
+    }
+    return false;
+}
+
+// The end of the step of occupancy that so many registers reach.
+static uint32_t end_of_step(const Round *round, uint32_t registers) {
+    enum { HIDDEN = 2 };
+    int step = occupancy_step(target_architecture(), (int)registers + HIDDEN);
+    return MIN((uint32_t)step - HIDDEN, round->function->register_limit);
+}
+
 Groups assign_registers(Round *round) {
     static Order *const orders[] = {longest_first, widest_first, earliest_first,
                                     widest_and_longest_first};
@@ -177,6 +209,9 @@ Groups assign_registers(Round *round) {
         best = end < best_end ? orders[index] : best;
         best_end = MIN(best_end, end);
     }
+    uint32_t goal = round->kind == SASS_REGISTER ? end_of_step(round, enough) : 0;
+    if (enough <= goal && goal < best_end && squeeze(round, goal))
+        return left_over;
     try_order(round, best, &left_over);
     return left_over;
 }

@@ -121,6 +121,23 @@ static void coalesce_copy(Round *round, const Instruction *copy) {
     merge(round, to, to_slot, from, from_slot);
 }
 
+// A running sum keeps its register, so that it leaves no gaps among the wide values around it.
+static void coalesce_accumulator(Round *round, const Instruction *instruction) {
+    const Operand *sum = &instruction->results[0], *addend = &instruction->sources[2];
+    unsigned opcode = opcode_of(instruction), to_slot, from_slot;
+    bool accumulates = opcode == SASS_FFMA || opcode == SASS_DFMA || opcode == SASS_HFMA2 ||
+                       instruction->operation->unit == UNIT_TENSOR;
+    if (!accumulates || sum->kind != round->kind || !sum->count || addend->count != sum->count)
+        return;
+    const Instruction *earlier = info_of(round->function, addend->values[0])->definition;
+    if (!earlier ||
+        (earlier->operation != instruction->operation && opcode_of(earlier) != PSEUDO_COPY))
+        return;
+    Group *to = group_of(round, sum->values[0], &to_slot);
+    Group *from = group_of(round, addend->values[0], &from_slot);
+    merge(round, to, to_slot, from, from_slot);
+}
+
 static unsigned depth_of(const Instruction *instruction) {
     return instruction->block->is_cold ? 0 : MIN(instruction->block->depth, DEPTH_LIMIT);
 }
@@ -148,8 +165,8 @@ static void weigh_groups(Round *round) {
         if (opcode_of(instruction) == PSEUDO_COPY || is_constant_load(instruction))
             continue;
         FOR_EACH_VALUE_OF(value, instruction, 0, OPERAND_LIMIT)
-            if (value_operand->kind == round->kind)
-                group_of(round, *value, &slot)->cost += weight;
+        if (value_operand->kind == round->kind)
+            group_of(round, *value, &slot)->cost += weight;
     }
     uint32_t count = 0;
     FOR_EACH(item, round->groups) {
@@ -182,5 +199,7 @@ void form_groups(Round *round) {
                 (*copy)->sources[0].kind == round->kind)
                 coalesce_copy(round, *copy);
     }
+    FOR_EACH(instruction, round->row)
+        coalesce_accumulator(round, *instruction);
     weigh_groups(round);
 }

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t block; // One more than the id of the block for which the rest holds.
     uint32_t definition, number;
     bool is_live_out;
+    ValueId first_word; // Of a quad whose words count as one value, or zero.
 } ValueState;
 
 typedef struct {
@@ -53,7 +54,9 @@ static ValueState *state_of(Builder *builder, ValueId value) {
     return state;
 }
 
-static LiveCount size_of(const Builder *builder, ValueId value) {
+static LiveCount size_of(Builder *builder, ValueId value) {
+    if (state_of(builder, value)->first_word)
+        return (LiveCount){.registers = WIDTH_LIMIT};
     unsigned kind = info_of(builder->function, value)->kind;
     return (LiveCount){kind == SASS_REGISTER, kind == SASS_PREDICATE};
 }
@@ -78,6 +81,8 @@ static void add_read(Builder *builder, uint32_t number, const Operand *operand, 
         add_dependence(builder, state->definition, number,
                        latency_to(node_of(builder, state->definition)->instruction,
                                   node->instruction, operand));
+    if (state->first_word)
+        state = state_of(builder, state->first_word);
     if (!state->number) {
         LiveCount size = state->is_live_out ? (LiveCount){0} : size_of(builder, value);
         PUSH(builder->arena, graph->values, (BlockValue){.size = size});
@@ -128,6 +133,15 @@ static unsigned width_of(const Instruction *instruction, unsigned position) {
         return instruction->operation->result_widths[position];
     position -= SASS_RESULT_LIMIT;
     return position < SASS_SOURCE_LIMIT ? instruction->operation->source_widths[position] : 1;
+}
+
+// The registers of a quad that is partly dead seldom serve anything else.
+static void join_quad(Builder *builder, const Operand *result) {
+    for (unsigned word = 0; word < WIDTH_LIMIT; word++)
+        if (word == result->count || state_of(builder, result->values[word])->is_live_out)
+            return;
+    for (unsigned word = 0; word < WIDTH_LIMIT; word++)
+        state_of(builder, result->values[word])->first_word = result->values[0];
 }
 
 static void add_register_dependences(Builder *builder, uint32_t number) {
@@ -307,6 +321,7 @@ static void build_graph(Builder *builder, MachineBlock *block, ValueList live_ou
         node->occupation = sass_occupation(instruction->operation);
         node->is_pinned = is_pinned(instruction);
         add_register_dependences(builder, number);
+        join_quad(builder, &instruction->results[0]);
         add_order_dependences(builder, number);
     }
     finish_nodes(builder);

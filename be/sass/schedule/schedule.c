@@ -10,8 +10,9 @@
 #include "common/support/trace.h"
 #include "targ_info/architectures.h"
 
-// Beside the values: the stack pointer, the two hidden registers, and gaps between aligned groups.
-enum { RESERVED_REGISTERS = 3, GAP_REGISTERS = 1 };
+// Beside the values: the stack pointer and the two hidden registers. Gaps between aligned groups
+// take about one register in so many.
+enum { RESERVED_REGISTERS = 3, REGISTERS_PER_GAP = 16 };
 
 // A further step must gain so many percent.
 enum { LEAST_GAIN = 6 };
@@ -42,14 +43,14 @@ static double frequency_of(const MachineBlock *block) {
 static Plan make_plan(const Planner *planner, int registers, const Plan *previous) {
     uint32_t count = planner->function->blocks.count;
     Plan plan = {registers, .blocks = NEW_ARRAY(planner->scratch, Schedule, count)};
+    int values = registers - RESERVED_REGISTERS - registers / REGISTERS_PER_GAP;
     double warps = (double)resident_warps(target_architecture(), registers) / SCHEDULERS_PER_SM;
     for (uint32_t id = 0; id < count; id++) {
         const DependenceGraph *graph = &planner->graphs[id];
         if (previous && !previous->blocks[id].is_held_back)
             plan.blocks[id] = previous->blocks[id];
         else
-            plan.blocks[id] = schedule_block(graph, registers - RESERVED_REGISTERS - GAP_REGISTERS,
-                                             planner->scratch);
+            plan.blocks[id] = schedule_block(graph, values, planner->scratch);
         // The other warps fill a warp's waits, but never all of them.
         double busy = busy_cycles(graph), waiting = MAX(plan.blocks[id].cycles - busy, 0);
         plan.time += frequency_of(graph->block) * (busy + waiting / warps);
