@@ -177,6 +177,7 @@ stmatrix.sync.aligned.m8n8.x4{,.trans}.shared.b16 [%r+16], <r4>
 stmatrix.sync.aligned.m8n8.x1.shared.b16 [%r], <r1>
 {atom.global.add.noftz.bf16x2 %R;,red.global.add.noftz.bf16x2} [%l], %r
 {tanh.approx,ex2.approx.ftz}.bf16 %H, %h
+griddepcontrol.{wait,launch_dependents}
 """
 
 
