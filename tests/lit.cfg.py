@@ -11,7 +11,7 @@ build, llvm = lit_config.params["build"], lit_config.params["llvm"]
 
 config.name = "nvopencc"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".c", ".cu", ".ptx", ".whirl", ".ssa", ".ops", ".test"]
+config.suffixes = [".c", ".cu", ".ptx", ".whirl", ".ssa", ".ops", ".sass", ".test"]
 config.excludes = ["Inputs", "support", "bench"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(build, "tests")

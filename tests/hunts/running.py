@@ -3,9 +3,13 @@
 import argparse
 import functools
 import os
+import random
 import shlex
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+
+import launch_main
 
 PASSED, REFUSED, WRONG, CRASHED = "passed", "refused", "wrong", "crashed"
 TIMED_OUT = -1000
@@ -18,6 +22,8 @@ def argument_parser(description):
     parser.add_argument("--ptxas", action="store_true", help="also assemble each result")
     parser.add_argument("--unassembled", default=[], type=lambda text: text.split(","),
                         metavar="LEVELS", help="at these, --ptxas only checks syntax and types")
+    parser.add_argument("--ptxas-open", action="store_true",
+                        help="run our machine code in place of the PTX, at one of the levels")
     parser.add_argument("--flags", default=[], type=str.split, help="more flags for nvopencc")
     parser.add_argument("--clang", metavar="LEVEL",
                         help="take C through clang's IR, as its optimizer leaves it at this level")
@@ -52,6 +58,26 @@ def write_llvm_ir(source, flags, level, output):
          f"-O{level}", *flags, "-S", "-emit-llvm", preprocessed, "-o", output])
 
 
+def check_machine_code(source, flags, folder, arguments, expected_output):
+    """The source's name chooses the level, the target and the limit on registers."""
+    dice = random.Random(source.name)
+    level, target = dice.choice(arguments.levels), dice.choice([80, 90])
+    options = [f"-arch=sm_{target}", *dice.choice([[], ["-maxrregcount=24"]])]
+    ptx, cubin, build = folder / "program.ptx", folder / "program.cubin", f"-O{level} {options}"
+    result = run(["nvopencc", "-w", f"-O{level}", f"-TARG:compute_{target}", *flags,
+                  *arguments.flags, source, "-o", ptx])
+    if not result.returncode:
+        ptx.write_text(launch_main.with_kernel(ptx.read_text()))
+        result = run(["ptxas-open", "-w", *options, ptx, "-o", cubin])
+    if result.returncode:
+        return REFUSED if result.returncode == 1 else CRASHED, f"{build}: {complaint(result)}"
+    result = run(["env", f"PTXSIM_CACHE={folder}", "ptxsim", "--sass", "--stack", "262144",
+                  sys.executable, "-B", launch_main.__file__, cubin])
+    if result.returncode or expected_output not in (None, result.stdout):
+        return WRONG, f"{build}: {complaint(result)}"
+    return PASSED, ""
+
+
 def check_program(source, flags, folder, arguments, expected_output=None):
     """Returns the outcome at the first level where the program does not pass, and why."""
     ptx = folder / "program.ptx"
@@ -60,6 +86,8 @@ def check_program(source, flags, folder, arguments, expected_output=None):
         if result.returncode:
             return REFUSED, f"clang: {complaint(result)}"
         source, flags = folder / "program.ll", []
+    if arguments.ptxas_open:
+        return check_machine_code(source, flags, folder, arguments, expected_output)
     for level in arguments.levels:
         result = run(["nvopencc", "-w", f"-O{level}", *flags, *arguments.flags, source, "-o", ptx])
         if result.returncode:

@@ -1,6 +1,7 @@
 // libcu++: atomics, a lock, barriers with asynchronous copies, and vocabulary types.
 // REQUIRES: nvcc
-// RUN: %support/check_program %s -arch=sm_80
+// ptxas-open refuses mbarrier.
+// RUN: env ONLY_PTXAS=1 %support/check_program %s -arch=sm_80
 #include "../support/harness.cuh"
 
 #include <cuda/atomic>

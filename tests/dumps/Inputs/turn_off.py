@@ -8,29 +8,34 @@ from pathlib import Path
 TESTS = Path(__file__).parents[2]
 
 
-def help_on(topic):
-    return subprocess.run(["nvopencc", f"--help={topic}"], capture_output=True, text=True,
+def program_of(group):
+    return "ptxas-open" if group == "SASS" else "nvopencc"
+
+
+def help_on(group, topic):
+    return subprocess.run([program_of(group), f"--help={topic}"], capture_output=True, text=True,
                           check=True).stdout
 
 
 def optional_passes():
     """Of the settings that can be turned off, only passes can also be traced."""
-    traced = set(re.findall(r"\w+", help_on("traces")))
-    for group in ["VHO", "WOPT", "CG"]:
-        for name in re.findall(r"^  (\w+)=o(?:n|ff) ", help_on(group), re.M):
+    for group in ["VHO", "WOPT", "CG", "SASS"]:
+        traced = set(re.findall(r"\w+", help_on(group, "traces")))
+        for name in re.findall(r"^  (\w+)=o(?:n|ff) ", help_on(group, group), re.M):
             if name in traced:
                 yield group, name
 
 
 def succeeds(test, flag):
     command = re.search(r"RUN: (.*)", test.read_text())[1]
-    command = command.replace("nvopencc", f"nvopencc {flag}", 1).replace("%s", '"$0"')
+    command = re.sub("nvopencc|ptxas-open", rf"\g<0> {flag}", command, count=1)
+    command = command.replace("%s", '"$0"')
     return subprocess.run(["bash", "-o", "pipefail", "-c", command, test],
                           capture_output=True).returncode == 0
 
 
 def fault(group, name):
-    folder = TESTS / group.lower() / "passes"
+    folder = TESTS / ("ptxas" if group == "SASS" else group.lower()) / "passes"
     test = next(folder.glob(f"{name}.*"), None)
     if not test:
         return f"has no test in {folder}"

@@ -48,11 +48,15 @@ def main():
     parser.add_argument("--random", type=int, default=0, help="add this many random lines")
     parser.add_argument("--first", type=int, default=1, help="their first seed")
     parser.add_argument("--targets", default="80,90")
+    parser.add_argument("--only-write", action="store_true", help="write 90.ptx, and run nothing")
     settings, flags = parser.parse_known_args()
     lines = instructions.read_lines(settings.lines) if settings.lines else []
     lines = [line for line in lines if not re.search(settings.without, line)]
     lines += map(random_lines.generate, range(settings.first, settings.first + settings.random))
     settings.folder.mkdir(exist_ok=True)
+    if settings.only_write:
+        write_module(settings.folder / "90.ptx", [line.split(" == ")[0] for line in lines], 90)
+        return False
     instructions.assemble = assembler(flags)
     return any([instructions.check([line for line in lines
                                     if target == "90" or not line.startswith("90:")],
