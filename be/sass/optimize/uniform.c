@@ -228,20 +228,26 @@ static bool use_uniform_base(Promoter *promoter, Instruction *access) {
 // A value that must be in a general register is moved there from its uniform one. That has no
 // delay, and place_constants can repeat it wherever the value is used.
 static bool move_from_uniform(Promoter *promoter, Instruction *instruction) {
+    MachineFunction *function = promoter->function;
     Operand result = instruction->results[0];
-    if (result.count != 1 || instruction->results[1].kind || opcode_of(instruction) == SASS_MOV ||
+    if (instruction->results[1].kind || opcode_of(instruction) == SASS_MOV ||
         !is_candidate(promoter, instruction, &result))
         return false;
-    // A constant that sm_80's MOV can take needs no help, and S2UR is no faster than S2R.
-    Instruction changed = {OPERATION("MOV"), .results = {result},
+    // sm_80's MOV takes a constant itself, one LDC loads a pair, and S2UR is no faster than S2R.
+    Instruction changed = {OPERATION("MOV"), .results = {word_of(result, 0)},
                            .sources = {instruction->sources[0]}};
-    bool is_as_good = opcode_of(instruction) == SASS_LDC ? has_form(&changed)
+    bool is_as_good = opcode_of(instruction) == SASS_LDC ? has_form(&changed) || result.count == 2
                                                          : opcode_of(instruction) == SASS_S2R;
     if (is_as_good && !promoter->homes[result.values[0]])
         return false;
-    changed.sources[0] = fixed(SASS_UNIFORM_REGISTER, promote_operand(promoter, &result));
-    return changed.sources[0].number &&
-           try_rewrite(promoter->function, instruction, &changed, "moving from a uniform register");
+    unsigned home = promote_operand(promoter, &result);
+    changed.sources[0] = fixed(SASS_UNIFORM_REGISTER, home);
+    if (!home || !try_rewrite(function, instruction, &changed, "moving from a uniform register"))
+        return false;
+    if (result.count == 2)
+        INSERT(function, instruction->next, changed.operation, word_of(result, 1),
+               fixed(SASS_UNIFORM_REGISTER, home + 1));
+    return true;
 }
 
 static bool is_needed_as_it_is(const Promoter *promoter, Instruction *instruction) {
