@@ -91,7 +91,7 @@ static void add_addresses(Assembly *assembly, const Declaration *variable) {
     }
 }
 
-typedef enum { AS_VALUE, AS_ADDRESS, IN_CALL } Mention;
+typedef enum { AS_VALUE, AS_ADDRESS, AS_CALLEE, AS_ARGUMENT } Mention;
 
 static void scan_operand(Assembly *assembly, Declaration *function, const Statement *statement,
                          const PtxOperand *operand, Mention mention) {
@@ -104,7 +104,7 @@ static void scan_operand(Assembly *assembly, Declaration *function, const Statem
     if (!named || (named->kind != DECLARES_FUNCTION && named->kind != DECLARES_VARIABLE))
         return;
     Entity *entity = entity_of(assembly, named);
-    if (named->kind == DECLARES_FUNCTION && mention != IN_CALL) {
+    if (named->kind == DECLARES_FUNCTION && mention != AS_CALLEE) {
         take_address(assembly, named, function);
     } else if (named->space == SPACE_PARAMETER) {
         entity->has_address_taken |= mention == AS_VALUE;
@@ -120,8 +120,11 @@ static void scan_function(Assembly *assembly, Declaration *function) {
     assembly->visit++;
     FOR_EACH(statement, function->body) {
         bool is_call = statement->kind == STATEMENT_CALL;
-        FOR_EACH(operand, statement->ptx.operands)
-            scan_operand(assembly, function, statement, *operand, is_call ? IN_CALL : AS_VALUE);
+        for (uint32_t index = 0; index < statement->ptx.operands.count; index++) {
+            Mention in_call = index == 1 ? AS_CALLEE : AS_ARGUMENT;
+            scan_operand(assembly, function, statement, statement->ptx.operands.items[index],
+                         is_call ? in_call : AS_VALUE);
+        }
         // Only a call through a pointer names a prototype.
         entity_of(assembly, function)->calls_pointers |=
             is_call && statement->ptx.operands.count > 3;
