@@ -56,7 +56,7 @@ static void write_reports(const Module *module) {
         output_commit(&output);
     }
     if (options.view_path)
-        view_write(module, options.view_path);
+        view_write(module, "viewer.html", options.view_path);
 }
 
 static const Phase *const phases[] = {&vho_phase, &wopt_phase, &cg_phase, NULL};

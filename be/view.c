@@ -140,12 +140,12 @@ static void write_data(FILE *stream, const Module *module) {
     fputc('}', stream);
 }
 
-void view_write(const Module *module, const char *path) {
+void view_write(const Module *module, const char *model, const char *path) {
     static const char marker[] = "@DATA@";
     if (histories.count == 0)
         fatal("--view: %s has no function %s", options.source_path,
               options.view_function ? options.view_function : "to show");
-    const char *page = read_file(&arena, path_beside_program(&arena, "viewer.html")).bytes;
+    const char *page = read_file(&arena, path_beside_program(&arena, model)).bytes;
     const char *place = strstr(page, marker);
     ASSERT(place, "viewer.html has no place for the data");
     Output output = output_open(path);

@@ -58,6 +58,6 @@ bool assemble_module(const char *path, CubinModule *cubin) {
     }
     trace_pass_times();
     if (options.view_path)
-        view_write(module, options.view_path);
+        view_write(module, "../lib/nvopencc/viewer.html", options.view_path);
     return goes_on;
 }

@@ -3,43 +3,43 @@
 #include "be/sass/passes.h"
 
 static const Pass passes[] = {
-    {"select", select_instructions, "sel", PASS_REQUIRED,
+    {"select", select_instructions, "exp", PASS_REQUIRED,
      "turn PTX into the machine's instructions"},
-    {"enter_ssa", enter_ssa, "sel", PASS_REQUIRED, "give each value one definition"},
-    {"simplify", simplify_values, "cmb", 0, "fold constants, and compute each value once"},
-    {"dead_code", remove_dead_code, "cmb", 0, "remove what has no use"},
-    {"flow", simplify_flow, "cmb", 0, "merge blocks, and skip empty ones"},
-    {"combine", combine_instructions, "cmb", 0,
+    {"enter_ssa", enter_ssa, "exp", PASS_REQUIRED, "give each value one definition"},
+    {"simplify", simplify_values, "ebo", 0, "fold constants, and compute each value once"},
+    {"dead_code", remove_dead_code, "ebo", 0, "remove what has no use"},
+    {"flow", simplify_flow, "ebo", 0, "merge blocks, and skip empty ones"},
+    {"combine", combine_instructions, "ebo", 0,
      "form FFMA, IMAD, LEA, and three-input sums and logic"},
     // After combine, which looks for whole sums of pairs.
-    {"lower_pairs", lower_pairs, "cmb", PASS_REQUIRED, "split sums and shifts of 64 bits"},
-    {"simplify", simplify_values, "cmb", 0, NULL},
-    {"dead_code", remove_dead_code, "cmb", 0, NULL},
+    {"lower_pairs", lower_pairs, "ebo", PASS_REQUIRED, "split sums and shifts of 64 bits"},
+    {"simplify", simplify_values, "ebo", 0, NULL},
+    {"dead_code", remove_dead_code, "ebo", 0, NULL},
     // Before scheduling, which then has larger blocks.
-    {"if_convert", convert_ifs, "ifc", 0,
+    {"if_convert", convert_ifs, "hbf", 0,
      "guard a few instructions instead of branching around them"},
-    {"flow", simplify_flow, "ifc", 0, NULL},
-    {"simplify", simplify_values, "ifc", 0, NULL},
-    {"combine", combine_instructions, "ifc", 0, NULL},
-    {"dead_code", remove_dead_code, "ifc", 0, NULL},
+    {"flow", simplify_flow, "hbf", 0, NULL},
+    {"simplify", simplify_values, "hbf", 0, NULL},
+    {"combine", combine_instructions, "hbf", 0, NULL},
+    {"dead_code", remove_dead_code, "hbf", 0, NULL},
     // From here on an operand may be in any form, so no pass looks for patterns.
-    {"fold_operands", fold_operands, "opd", 0, "make constants operands"},
-    {"uniform", use_uniform_registers, "opd", 0,
+    {"fold_operands", fold_operands, "loc", 0, "make constants operands"},
+    {"uniform", use_uniform_registers, "loc", 0,
      "keep what a whole block shares in uniform registers"},
-    {"dead_code", remove_dead_code, "opd", 0, NULL},
-    {"place_constants", place_constants, "opd", 0, "load the other constants near their uses"},
+    {"dead_code", remove_dead_code, "loc", 0, NULL},
+    {"place_constants", place_constants, "loc", 0, "load the other constants near their uses"},
     // It fixes the control flow.
-    {"reconverge", reconverge, "cvg", PASS_REQUIRED,
+    {"reconverge", reconverge, "flw", PASS_REQUIRED,
      "make a warp's lanes meet again after branches"},
-    {"dead_code", remove_dead_code, "cvg", 0, NULL},
+    {"dead_code", remove_dead_code, "flw", 0, NULL},
     // In SSA form, where only true dependences bind it, and before the allocator, whose need it
     // sets.
     {"schedule", schedule_blocks, "sch", 0, "start loads early, within the register budget"},
-    {"leave_ssa", leave_machine_ssa, "reg", PASS_REQUIRED, "replace phis by copies"},
-    {"allocate", allocate_registers, "reg", PASS_REQUIRED, "give each value a register"},
-    {"guard_copies", guard_edge_copies, "fin", 0,
+    {"leave_ssa", leave_machine_ssa, "gra", PASS_REQUIRED, "replace phis by copies"},
+    {"allocate", allocate_registers, "gra", PASS_REQUIRED, "give each value a register"},
+    {"guard_copies", guard_edge_copies, "lay", 0,
      "guard the copies of an edge instead of jumping to them"},
-    {"emit", emit_code, "fin", PASS_REQUIRED, "lay the code out, with its calls and its frame"},
+    {"emit", emit_code, "lay", PASS_REQUIRED, "lay the code out, with its calls and its frame"},
 };
 
 static void verify(Compilation *compilation) {

@@ -1,4 +1,5 @@
-// The machine IR as text. doc/ptxas-open-passes.md has the format. Selection's rules are written in it too.
+// The machine IR as text. doc/ptxas-open-passes.md has the format. Selection's rules are written in
+// it too.
 #pragma once
 
 #include "be/dump/dump.h"

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 TESTS = Path(__file__).parents[2]
+AFTER_DUMPS = {"balance", "overlap", "reuse"}  # tests/ptxas/control_bits.test has these.
 
 
 def program_of(group):
@@ -22,7 +23,7 @@ def optional_passes():
     for group in ["VHO", "WOPT", "CG", "SASS"]:
         traced = set(re.findall(r"\w+", help_on(group, "traces")))
         for name in re.findall(r"^  (\w+)=o(?:n|ff) ", help_on(group, group), re.M):
-            if name in traced:
+            if name in traced and name not in AFTER_DUMPS:
                 yield group, name
 
 
