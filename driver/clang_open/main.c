@@ -43,6 +43,9 @@ static Request read_request(char **words) {
             PUSH(&arena, request.for_nvopencc, *++words);
         else if (strncmp(word, OUR_OPTION "=", strlen(OUR_OPTION "=")) == 0)
             PUSH(&arena, request.for_nvopencc, word + strlen(OUR_OPTION "="));
+        else if (strcmp(word, "--ptxas-open") == 0)
+            command_add(&request.clang, "--ptxas-path=%s",
+                        path_beside_program(&arena, "ptxas-open"));
         else
             command_add(&request.clang, "%s", word);
         request.is_verbose |= is_any_of(word, "-v", "--verbose");

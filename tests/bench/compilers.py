@@ -45,6 +45,9 @@ class Compilers:
     def key(self, tool: str, source: Source, *more: object) -> tuple[object, ...]:
         return tool, version("nvcc"), self.architecture, source.fingerprint(), *more
 
+    def clang_key(self, tool: str, source: Source, *more: object) -> tuple[object, ...]:
+        return self.key(tool, source, version("clang"), *more)
+
     def measure(self, source: Source, ptx: Path, program: Path | None) -> Build:
         """A program that computes a wrong result fails here, and its run is not used."""
         text = ptx.read_bytes()
@@ -84,13 +87,16 @@ class Compilers:
             program = folder / "program"
         return replace(self.measure(source, folder / "kernels.ptx", program), seconds=seconds)
 
-    def clang(self, source: Source) -> Build:
+    def clang_options(self, source: Source) -> list[Any]:
         toolkit = Path(find("nvcc")).resolve().parents[1]
-        command = [find("clang"), "-x", "cuda", f"--cuda-path={toolkit}", "--gcc-toolchain=/usr",
-                   "--sysroot=/", f"--cuda-gpu-arch=sm_{self.architecture}", "-O3", "-std=c++17",
-                   "-w", "-isystem", toolkit / "include/cccl",
-                   *(word for each in source.options for word in CLANG_SPELLINGS.get(each, [each])),
-                   source.path]
+        return ["-x", "cuda", f"--cuda-path={toolkit}", "--gcc-toolchain=/usr", "--sysroot=/",
+                f"--cuda-gpu-arch=sm_{self.architecture}", "-O3", "-std=c++17", "-w",
+                "-isystem", toolkit / "include/cccl",
+                *(word for each in source.options for word in CLANG_SPELLINGS.get(each, [each])),
+                source.path]
+
+    def clang(self, source: Source) -> Build:
+        command = [find("clang"), *self.clang_options(source)]
 
         def make(folder: Path) -> str:
             try:
@@ -103,7 +109,7 @@ class Compilers:
             except Failure as error:
                 return str(error)
 
-        folder, failure = self.cache.get(self.key("clang", source, version("clang")), make)
+        folder, failure = self.cache.get(self.clang_key("clang", source), make)
         if failure:
             return Build(failure=failure)
         return self.measure(source, folder / "kernels.ptx", folder / "program")

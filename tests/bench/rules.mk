@@ -1,9 +1,12 @@
 # Measurements, which are not part of the tests. doc/performance.md and doc/testing.md explain them.
 
-.PHONY: bench bench-wins scaling gpu-check
+.PHONY: bench bench-clang bench-wins scaling gpu-check
 
 bench: all ## compare our code with nvcc's and clang's; BENCH=--help lists the options
 	@$(PYTHON) -B tests/bench/bench.py --build $(BUILD) $(BENCH)
+
+bench-clang: all ## compare our code from clang's front end with ours from nvcc's (BENCH=--help)
+	@$(PYTHON) -B tests/bench/front_ends.py --build $(BUILD) $(BENCH)
 
 scaling: all ## check that compile time and memory follow the input's size (needs GNU time)
 	@$(PYTHON) -B tests/bench/scaling.py --build $(BUILD) $(SCALING)

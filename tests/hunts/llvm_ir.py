@@ -59,7 +59,7 @@ class Program:
         self.lines, self.values, self.count, self.block = [], {}, 0, "entry"
         steps = [self.integer, self.integer, self.intrinsic, self.intrinsic, self.real, self.test,
                  self.convert, self.convert, self.bitcast, self.shuffle, self.memory,
-                 self.aggregate, self.loop, self.switch, self.atomic]
+                 self.aggregate, self.loop, self.switch, self.atomic, self.bit_field]
         for _ in range(size):
             self.pick(steps)()
 
@@ -118,7 +118,7 @@ class Program:
             return "0x" + struct.pack(">d", exact).hex().upper()
         top = 1 << type.width - 1
         some = self.random.getrandbits(self.random.randint(1, type.width))
-        number = self.pick([0, 1, -1, top, top - 1, some, -some, self.random.getrandbits(128)])
+        number = self.pick([0, 1, -1, top, top - 1, some, -some, self.random.getrandbits(320)])
         return str((number + top) % (2 * top) - top)
 
     def value(self, type):
@@ -162,6 +162,18 @@ class Program:
             right = self.emit(f"select {type.of('i1')} {is_bad}, {type} {type.splat(3)}, "
                               f"{type} {right}")
         self.keep(type, self.emit(f"{operation} {type} {left}, {right}"))
+
+    def bit_field(self):
+        """Past 128 bits there are only masks, constant shifts and comparisons."""
+        type, field = Type(f"i{self.pick([72, 128, 136, 192, 200, 320])}"), Type("i60")
+        extended = self.emit(f"{self.pick('sz')}ext {field} {self.value(field)} to {type}")
+        mask = self.pick(["and", "or", "xor"])
+        value = self.emit(f"{mask} {type} {self.value(type)}, {extended}")
+        for shift in "shl", self.pick(["lshr", "ashr"]):
+            value = self.emit(f"{shift} {type} {value}, {self.random.randrange(type.width)}")
+        self.keep(field, self.emit(f"trunc {type} {value} to {field}"))
+        test = self.pick(["eq", "ult", "sge"])
+        self.keep(Type("i1"), self.emit(f"icmp {test} {type} {value}, {self.value(type)}"))
 
     def intrinsic(self):
         type = self.integer_type()

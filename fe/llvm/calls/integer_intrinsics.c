@@ -47,8 +47,9 @@ static Value three_way(const Operation *operation, const Value *operands) {
 // Extended with zeros to 32, 64 or 128 bits.
 static Value in_whole_parts(Value value) {
     require(value.type->kind == IR_INTEGER, value.type);
-    return resize(
-        value, integer_type(8 * mtype_size(part_type(value.type)) * value.type->part_count), false);
+    IrType *whole = is_wide(value.type) ? widest_arithmetic(value.type)
+                                        : integer_type(8 * mtype_size(part_type(value.type)));
+    return resize(value, whole, false);
 }
 
 // The library's function for that width: they are named in the row, for 32, 64 and 128 bits.

@@ -19,11 +19,11 @@ static void write_bytes(Initializer *data, uint64_t offset, const void *source, 
     data->bytes.count = offset + size;
 }
 
-static void write_number(Initializer *data, uint64_t offset, Bits bits, uint64_t size) {
-    uint8_t bytes[sizeof bits];
-    for (size_t index = 0; index < sizeof bits; index++)
-        bytes[index] = bits >> 8 * index;
-    write_bytes(data, offset, bytes, size);
+static void write_word(Initializer *data, uint64_t offset, uint64_t word) {
+    uint8_t bytes[sizeof word];
+    for (size_t index = 0; index < sizeof word; index++)
+        bytes[index] = word >> 8 * index;
+    write_bytes(data, offset, bytes, sizeof word);
 }
 
 static void write_expression(Initializer *data, uint64_t offset, IrType *type) {
@@ -35,7 +35,7 @@ static void write_expression(Initializer *data, uint64_t offset, IrType *type) {
             PUSH(&lowering.module->arena, data->relocations,
                  (Relocation){offset, part->symbol, part->value});
         else if (part->opr == OPR_INTCONST || part->opr == OPR_CONST)
-            write_number(data, offset, (uint64_t)part->value, size);
+            write_word(data, offset, part->value & low_mask(8 * size));
         else
             fail("an initializer can hold only numbers and generic or global addresses");
     }
@@ -72,7 +72,8 @@ static void write_constant(Initializer *data, uint64_t offset, IrType *type) {
     if (is_aggregate(type))
         write_members(data, offset, type);
     else if (take_literal(type, &bits))
-        write_number(data, offset, bits, type->size);
+        for (uint64_t index = 0; index < type->part_count; index++)
+            write_word(data, offset + 8 * index, bits.words[index]);
     else
         write_expression(data, offset, type);
 }

@@ -104,7 +104,7 @@ Value integer_to_float(Value value, IrType *type, bool is_signed) {
         return resize_float(integer_to_float(value, basic_type(IR_DOUBLE), is_signed), type);
     }
     if (is_wide(value.type)) {
-        value = resize(value, integer_type(WIDEST_INTEGER), is_signed);
+        value = resize(value, widest_arithmetic(value.type), is_signed);
         const char *name = arena_format(&lowering.scratch, "__llvm_%c128_to_%s",
                                         is_signed ? 's' : 'u', type->name);
         return call_library(name, type, &value, 1);
@@ -120,7 +120,7 @@ Value float_to_integer(Value value, IrType *type, bool is_signed) {
     if (is_wide(type)) {
         value = resize_float(value, basic_type(IR_DOUBLE));
         const char *name = is_signed ? "__llvm_double_to_s128" : "__llvm_double_to_u128";
-        return resize(call_library(name, integer_type(WIDEST_INTEGER), &value, 1), type, false);
+        return resize(call_library(name, widest_arithmetic(type), &value, 1), type, false);
     }
     Node *real = only_part(widened(value));
     MachineType to = mtype_integer(mtype_size(part_type(type)), is_signed);

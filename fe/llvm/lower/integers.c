@@ -1,9 +1,10 @@
-// Integers of any width to 128 bits. LLVM's have no sign, so a part's unused bits are zero, and an
+// Integers of any width. LLVM's have no sign, so a part's unused bits are zero, and an
 // operation that reads the sign extends it first:
 //
 //     ashr i5 %a, %b    =>    low 5 bits of (ASHR (a extended from 5 bits, b))
 //
-// Most arithmetic past 64 bits is the library's.
+// Past 64 bits, arithmetic is the library's, and stops at 128. Wider integers are runs of
+// bit-fields, which need only masks and shifts.
 #include "fe/llvm/calls/calls.h"
 
 static void require_integer(Value value) {
@@ -14,19 +15,19 @@ static MachineType machine_type(const IrType *type, bool is_signed) {
     return mtype_integer(mtype_size(part_type(type)), is_signed);
 }
 
-// From its halves, whose unused bits may be anything.
-static Value wide_value(IrType *type, Node *low, Node *high) {
-    Value value = new_value(type);
-    set_part(value, 0, low);
-    set_part(value, 1, low_bits(high, type->bits - 64, false));
+// Clears the unused bits of a value whose parts have just been set.
+static Value trimmed(Value value) {
+    uint64_t last = value.type->part_count - 1;
+    set_part(value, last, low_bits(value.parts[last], value.type->bits - 64 * last, false));
     return value;
 }
 
 Value integer_value(IrType *type, int64_t value) {
     require(type->kind == IR_INTEGER, type);
-    if (is_wide(type))
-        return wide_value(type, number(MTYPE_U8, value), number(MTYPE_U8, value >> 63));
-    return scalar_value(type, number(part_type(type), value & low_mask(type->bits)));
+    Value result = new_value(type);
+    for (uint64_t index = 0; index < type->part_count; index++)
+        result.parts[index] = number(part_type(type), index ? value >> 63 : value);
+    return trimmed(result);
 }
 
 Value int_value(int value) {
@@ -51,6 +52,18 @@ static Node *last_part(Value value, bool is_signed) {
     return is_signed ? signed_part(value) : value.parts[value.type->part_count - 1];
 }
 
+// 64 bits of the value, which is extended without end on both sides.
+static Node *word_at(Value value, int64_t index, bool is_signed) {
+    int64_t last = (int64_t)value.type->part_count - 1;
+    if (index < 0 || (index > last && !is_signed))
+        return number(MTYPE_U8, 0);
+    if (index < last)
+        return value.parts[index];
+    Node *top = convert(OPR_CVT, mtype_integer(8, is_signed), machine_type(value.type, is_signed),
+                        last_part(value, is_signed));
+    return index == last ? top : binary(OPR_ASHR, MTYPE_I8, top, number(MTYPE_U4, 63));
+}
+
 Value resize(Value value, IrType *type, bool is_signed) {
     require_integer(value);
     require(type->kind == IR_INTEGER, type);
@@ -58,15 +71,21 @@ Value resize(Value value, IrType *type, bool is_signed) {
         return value;
     bool widens = type->bits > value.type->bits;
     is_signed &= widens;
-    if (is_wide(value.type) && is_wide(type))
-        return wide_value(type, value.parts[0], last_part(value, is_signed));
+    if (is_wide(type)) {
+        Value wide = new_value(type);
+        for (uint64_t index = 0; index < type->part_count; index++)
+            set_part(wide, index, word_at(value, (int64_t)index, is_signed));
+        return trimmed(wide);
+    }
     Node *low = convert(OPR_CVT, machine_type(type, is_signed), machine_type(value.type, is_signed),
                         is_signed ? signed_part(value) : value.parts[0]);
-    if (is_wide(type))
-        return wide_value(type, low,
-                          is_signed ? binary(OPR_ASHR, MTYPE_I8, low, number(MTYPE_U4, 63))
-                                    : number(MTYPE_U8, 0));
     return scalar_value(type, widens && !is_signed ? low : low_bits(low, type->bits, false));
+}
+
+IrType *widest_arithmetic(const IrType *operand) {
+    enum { BITS = 128 };
+    require(operand->bits <= BITS, operand);
+    return integer_type(BITS);
 }
 
 static bool is_bitwise(Operator opr) {
@@ -81,12 +100,36 @@ static bool reads_sign(Operator opr, bool is_signed) {
     return opr == OPR_ASHR || (is_signed && (opr == OPR_DIV || opr == OPR_REM));
 }
 
+// Each part of the result is the 64 bits that start `distance` bits further up, or down.
+static Value shift_wide(Value value, int64_t distance, bool is_signed) {
+    Value result = new_value(value.type);
+    unsigned bit = distance & 63;
+    for (int64_t index = 0; index < (int64_t)value.type->part_count; index++) {
+        int64_t first = index + (distance >> 6);
+        Node *word = word_at(value, first, is_signed);
+        if (bit)
+            word =
+                binary(OPR_BIOR, MTYPE_U8, binary(OPR_LSHR, MTYPE_U8, word, number(MTYPE_U4, bit)),
+                       binary(OPR_SHL, MTYPE_U8, word_at(value, first + 1, is_signed),
+                              number(MTYPE_U4, 64 - bit)));
+        set_part(result, index, word);
+    }
+    return trimmed(result);
+}
+
 static Value wide_operation(Operator opr, bool is_signed, Value left, Value right) {
-    if (is_bitwise(opr))
-        return wide_value(left.type, binary(opr, MTYPE_U8, left.parts[0], right.parts[0]),
-                          binary(opr, MTYPE_U8, left.parts[1], right.parts[1]));
+    if (is_bitwise(opr)) {
+        Value result = new_value(left.type);
+        for (uint64_t index = 0; index < left.type->part_count; index++)
+            set_part(result, index, binary(opr, MTYPE_U8, left.parts[index], right.parts[index]));
+        return result;
+    }
+    if (is_shift(opr) && right.parts[0]->opr == OPR_INTCONST) {
+        int64_t count = (uint32_t)right.parts[0]->value;
+        return shift_wide(left, opr == OPR_SHL ? -count : count, opr == OPR_ASHR);
+    }
     is_signed = reads_sign(opr, is_signed);
-    IrType *widest = integer_type(WIDEST_INTEGER);
+    IrType *widest = widest_arithmetic(left.type);
     Value operands[] = {resize(left, widest, is_signed), resize(right, widest, is_signed)};
     const char *name = arena_format(&lowering.scratch, "__llvm_%s_%c128", operator_name(opr),
                                     is_signed ? 's' : 'u');
@@ -109,14 +152,19 @@ Value integer_operation(Operator opr, bool is_signed, Value left, Value right) {
     return scalar_value(type, stays_within ? result : low_bits(result, type->bits, false));
 }
 
-// The high halves decide, unless they are equal.
+// The highest parts that differ decide.
 static Value compare_wide(Operator opr, bool is_signed, Value left, Value right) {
     IrType *truth = integer_type(1);
-    Value tie = scalar_value(truth, compare(OPR_EQ, MTYPE_U8, left.parts[1], right.parts[1]));
-    Value low = scalar_value(truth, compare(opr, MTYPE_U8, left.parts[0], right.parts[0]));
-    Node *high = compare(opr, machine_type(left.type, is_signed), last_part(left, is_signed),
-                         last_part(right, is_signed));
-    return choose(tie, low, scalar_value(truth, high));
+    Value holds = scalar_value(truth, compare(opr, MTYPE_U8, left.parts[0], right.parts[0]));
+    for (uint64_t index = 1; index < left.type->part_count; index++) {
+        bool has_sign = is_signed && index == left.type->part_count - 1;
+        Node *a = word_at(left, (int64_t)index, has_sign),
+             *b = word_at(right, (int64_t)index, has_sign);
+        Value tie = scalar_value(truth, compare(OPR_EQ, MTYPE_U8, a, b));
+        holds =
+            choose(tie, holds, scalar_value(truth, compare(opr, mtype_integer(8, has_sign), a, b)));
+    }
+    return holds;
 }
 
 Value compare_integers(Operator opr, bool is_signed, Value left, Value right) {

@@ -126,6 +126,7 @@ Node *signed_part(Value value);
 Value integer_operation(Operator opr, bool is_signed, Value left, Value right);
 Value compare_integers(Operator opr, bool is_signed, Value left, Value right);
 Value resize(Value value, IrType *type, bool is_signed);
+IrType *widest_arithmetic(const IrType *operand); // i128, if the operand is no wider.
 Value freeze(Value value);
 
 // floats.c

@@ -51,10 +51,10 @@ void check_locals(void) {
         }
 }
 
-static Value value_with_bits(IrType *type, Bits bits) {
+static Value value_with_bits(IrType *type, const Bits *bits) {
     Value value = new_value(type);
     for (uint64_t index = 0; index < type->part_count; index++)
-        value.parts[index] = number(part_type(type), bits >> 64 * index);
+        value.parts[index] = number(part_type(type), bits->words[index]);
     return value;
 }
 
@@ -91,7 +91,7 @@ static Value read_constant(IrType *type) {
     if (at(TOKEN_GLOBAL))
         return address_of_global(take(TOKEN_GLOBAL, "a value"), type);
     if (take_literal(type, &bits))
-        return value_with_bits(type, bits);
+        return value_with_bits(type, &bits);
     // Any value will do for the last two.
     if ((type->kind == IR_POINTER && take_word("null")) || take_word("zeroinitializer") ||
         take_word("undef") || take_word("poison"))

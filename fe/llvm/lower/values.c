@@ -1,9 +1,6 @@
 #include "common/whirl/fold.h"
 #include "fe/llvm/lower/lower.h"
 
-// A larger zero is filled into a variable.
-enum { LARGEST_ZERO_IN_PARTS = 64 };
-
 Lowering lowering;
 
 void emit(Node *statement) {
@@ -127,7 +124,7 @@ MachineType *part_types(IrType *type) {
 }
 
 Value zero_value(IrType *type) {
-    if (is_aggregate(type) && type->is_sized && type->part_count > LARGEST_ZERO_IN_PARTS) {
+    if (is_aggregate(type) && type->is_sized && type->part_count > PART_LIMIT) {
         Value temporary = new_temporary(type);
         store_whole(locate_temporary(temporary), memory_type(type), number(MTYPE_I4, 0));
         return value_in(temporary.root, 0, type);

@@ -16,16 +16,38 @@ static uint64_t infinity_of(const IrType *type) {
     return low_mask(type->bits - 1) & ~low_mask(fraction_bits(type));
 }
 
+static void multiply_and_add(Bits *bits, unsigned word_count, uint64_t factor, uint64_t addend) {
+    for (unsigned index = 0; index < word_count; index++) {
+        unsigned __int128 word = (unsigned __int128)bits->words[index] * factor + addend;
+        bits->words[index] = (uint64_t)word;
+        addend = word >> 64;
+    }
+}
+
 // From `text` to the token's end.
-static Bits read_digits(const char *text, unsigned base) {
-    Bits value = 0;
+static void read_words(const char *text, unsigned base, Bits *bits, unsigned word_count) {
+    memset(bits, 0, word_count * sizeof *bits->words);
     do {
         unsigned char digit = *text;
         if (base == 16 ? !isxdigit(digit) : !isdigit(digit))
             fail_expecting("a number");
-        value = value * base + (isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10);
+        multiply_and_add(bits, word_count, base,
+                         isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10);
     } while (++text < reader.token.end);
-    return value;
+}
+
+static uint64_t read_hexadecimal(const char *text) {
+    Bits bits;
+    read_words(text, 16, &bits, 1);
+    return bits.words[0];
+}
+
+static void read_decimal(Bits *bits, unsigned word_count) {
+    bool is_negative = *reader.token.text == '-';
+    read_words(reader.token.text + is_negative, 10, bits, word_count);
+    for (unsigned index = 0; is_negative && index < word_count; index++)
+        bits->words[index] = ~bits->words[index];
+    multiply_and_add(bits, word_count, 1, is_negative);
 }
 
 // A double's bits, rounded to the nearest of the type. A NaN keeps the top of its payload.
@@ -60,7 +82,7 @@ static uint64_t take_special(const IrType *type) {
     expect_sign('(');
     if (strncmp(reader.token.text, "0x", 2) != 0)
         fail_expecting("a payload");
-    bits |= read_digits(reader.token.text + 2, 16) & (quiet - 1);
+    bits |= read_hexadecimal(reader.token.text + 2) & (quiet - 1);
     advance();
     expect_sign(')');
     return bits | (spells(name, "nan") ? quiet : 0);
@@ -72,9 +94,9 @@ static uint64_t read_float(const IrType *type) {
     bool is_hexadecimal =
         strncmp(token.text, "0x", 2) == 0 && !memchr(token.text, '.', token.length);
     if (*token.text == 'f' || (is_hexadecimal && (token.text[2] == 'H' || token.text[2] == 'R')))
-        return read_digits(token.text + 3, 16);
+        return read_hexadecimal(token.text + 3);
     if (is_hexadecimal)
-        return narrow(type, read_digits(token.text + 2, 16));
+        return narrow(type, read_hexadecimal(token.text + 2));
     char *end;
     double value = type->kind == IR_FLOAT ? strtof(token.text, &end) : strtod(token.text, &end);
     if (end != token.end)
@@ -92,20 +114,20 @@ bool take_literal(const IrType *type, Bits *bits) {
     const char *text = reader.token.text;
     if (is_float(type) && at(TOKEN_NUMBER) && !isdigit((unsigned char)text[0]) &&
         isalpha((unsigned char)text[1])) {
-        *bits = take_special(type);
+        bits->words[0] = take_special(type);
         return true;
     }
     if (is_float(type) && (at(TOKEN_NUMBER) || at_prefixed("f0x")))
-        *bits = read_float(type);
+        bits->words[0] = read_float(type);
     else if (type->kind == IR_INTEGER && at(TOKEN_NUMBER))
-        *bits = *text == '-' ? -read_digits(text + 1, 10) : read_digits(text, 10);
+        read_decimal(bits, type->part_count);
     else if (type->kind == IR_INTEGER && at_prefixed("u0x"))
-        *bits = read_digits(text + 3, 16);
+        read_words(text + 3, 16, bits, type->part_count);
     else if (type == integer_type(1) && (at_word("true") || at_word("false")))
-        *bits = at_word("true");
+        bits->words[0] = at_word("true");
     else
         return false;
-    *bits &= ~(Bits)0 >> (WIDEST_INTEGER - type->bits);
+    bits->words[type->part_count - 1] &= low_mask((type->bits - 1) % 64 + 1);
     advance();
     return true;
 }

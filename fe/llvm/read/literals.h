@@ -3,7 +3,9 @@
 
 #include "fe/llvm/read/types.h"
 
-typedef unsigned __int128 Bits;
+typedef struct {
+    uint64_t words[WIDEST_INTEGER / 64]; // The lowest first.
+} Bits;
 
 // Takes a literal of an integer or floating-point type. Returns false if there is none.
 bool take_literal(const IrType *type, Bits *bits);

@@ -3,7 +3,7 @@
 // WHIRL's values have 32 or 64 bits, so a value of one of these types is a row of *parts*:
 //
 //     i1 to i64, half, bfloat    one part, whose unused high bits are zero
-//     i65 to i128                the low 64 bits, then the rest
+//     wider integers             the low 64 bits, then the next, and so on
 //     <4 x float>, <2 x ptr>     a part for each element
 //     <2 x half>, <8 x i8>       narrow elements are packed in words of 32 bits, as in memory
 //     arrays and structs         the parts of their members, in order
@@ -24,7 +24,7 @@ typedef enum {
     IR_ARRAY,
     IR_STRUCT,
     IR_FUNCTION,
-    IR_OTHER, // It may stand in a type, but has no values here: fp128, i256, metadata.
+    IR_OTHER, // It may stand in a type, but has no values here: fp128, i2048, metadata.
 } IrKind;
 
 typedef struct IrType IrType;
@@ -53,7 +53,7 @@ struct IrType {
     TypeRef lowered;
 };
 
-enum { PART_LIMIT = 4096, WIDEST_INTEGER = 128 };
+enum { PART_LIMIT = 4096, WIDEST_INTEGER = 1024 };
 
 // Refuses a module for another target.
 void read_target(void);

@@ -1,8 +1,8 @@
 // LLVM's cmpxchg, and the shuffle and vote of NVVM, whose mode is an operand.
 
 // PTX swaps no single byte, so the word around it is swapped until its other bytes hold still.
-static bool compare_exchange_byte(unsigned char *address, unsigned char *expected,
-                                  unsigned char value, int order, int failure_order, int scope) {
+static _Bool compare_exchange_byte(unsigned char *address, unsigned char *expected,
+                                   unsigned char value, int order, int failure_order, int scope) {
     unsigned shift = 8 * ((size_t)address % 4), mask = 0xffu << shift;
     unsigned *word = (unsigned *)(address - shift / 8);
     unsigned old = __nv_atomic_load_4(word, 0, scope);
@@ -11,16 +11,16 @@ static bool compare_exchange_byte(unsigned char *address, unsigned char *expecte
         old = others | (unsigned)*expected << shift;
         if (__nv_atomic_compare_exchange_4(word, &old, others | (unsigned)value << shift, 0, order,
                                            failure_order, scope))
-            return true;
+            return 1;
         if ((old & mask) >> shift != *expected) {
             *expected = old >> shift;
-            return false;
+            return 0;
         }
     }
 }
 
-bool __llvm_compare_exchange(size_t size, void *address, void *expected, const void *value,
-                             int order, int failure_order, int scope) {
+_Bool __llvm_compare_exchange(size_t size, void *address, void *expected, const void *value,
+                              int order, int failure_order, int scope) {
     if (size == 1)
         return compare_exchange_byte(address, expected, *(const unsigned char *)value, order,
                                      failure_order, scope);
@@ -30,7 +30,7 @@ bool __llvm_compare_exchange(size_t size, void *address, void *expected, const v
 
 typedef struct {
     unsigned value;
-    bool holds;
+    _Bool holds;
 } ValueAndTruth;
 
 #define SHUFFLE(mode)                                                                              \
@@ -52,12 +52,12 @@ ValueAndTruth __llvm_shuffle(unsigned mask, int mode, unsigned own, unsigned lan
     return (ValueAndTruth){value, is_in_range};
 }
 
-ValueAndTruth __llvm_vote(unsigned mask, int mode, bool test) {
+ValueAndTruth __llvm_vote(unsigned mask, int mode, _Bool test) {
     if (mode == 0)
         return (ValueAndTruth){0, __nvvm_vote_all_sync(mask, test)};
     if (mode == 1)
         return (ValueAndTruth){0, __nvvm_vote_any_sync(mask, test)};
     if (mode == 2)
         return (ValueAndTruth){0, __nvvm_vote_uni_sync(mask, test)};
-    return (ValueAndTruth){__nvvm_vote_ballot_sync(mask, test), false};
+    return (ValueAndTruth){__nvvm_vote_ballot_sync(mask, test), 0};
 }

@@ -89,7 +89,7 @@ class FileScope:
 
     def variable(self, name: str, prefix: str) -> tuple[str, Entity]:
         draft, number = self.draft, self.draft.between(100, 999)
-        space = draft.pick(["__device__", "__constant__", "__managed__"])
+        space = draft.pick(["__device__", "__constant__", "MANAGED"])
         declarator, form, initializers = draft.pick([
             (f"unsigned {name}", "@", [" = #", "(#)", "{#}"]),
             (f"unsigned {name}", "@", [" = #"]),

@@ -72,8 +72,8 @@ class Writer:
             return None
         name = self.draft.fresh("initialized")
         declaration = f"{record.name} {name} = {record.initializer};"
-        storage = self.draft.pick(["", "static const", "constexpr", "__managed__"])
-        if storage == "__managed__":
+        storage = self.draft.pick(["", "static const", "constexpr", "INITIALIZED"])
+        if storage == "INITIALIZED":
             self.draft.declare(f"{storage} {declaration}")
             return [f"two[1] = {name};"]
         return [f"{storage} {declaration}".lstrip(), f"two[1] = {name};"]
@@ -142,7 +142,7 @@ class Writer:
         if self.misread(record) or Holds.DESTRUCTOR in record.holds:
             return None
         name = self.draft.fresh("symbol")
-        space = self.draft.pick(["__device__", "__constant__", "__managed__"])
+        space = self.draft.pick(["__device__", "__constant__", "MANAGED"])
         self.draft.declare(f"{space} {record.name} {name};")
         self.before.append(f"hunt::fill(&{name}, two, sizeof *two);")
         return [f"two[1] = {name};"]

@@ -175,7 +175,7 @@ class Writer:
 
     def symbol(self) -> list[str]:
         value, name = self.literal(self.draft.pick(WIDE)), self.draft.fresh("symbol")
-        space = self.draft.pick(["__device__", "__constant__", "__managed__"])
+        space = self.draft.pick(["__device__", "__constant__", "MANAGED"])
         self.draft.declare(f"{space} {self.spell(value.type_)} {name}[2];")
         self.before.append(f"{{ {value.type_.name} two[2] = {{1, {value.text}}}; "
                            f"hunt::fill(&{name}, two, sizeof two); }}")
@@ -203,7 +203,7 @@ class Writer:
             ("", ("struct @ { char c; W v = #; };", "@{}.v")),
             ("", ("HD W @(int i) { static const W table[] = {W(#), W(#)}; return table[i]; }",
                   "@(# & 1)")),
-            ("", ("__managed__ W @ = #;", "+@")),
+            ("", ("INITIALIZED W @ = #;", "+@")),
             ("", ("HD int @(long) { return 1; } HD int @(long long) { return 2; } "
                   "HD int @(__int128) { return 3; } HD int @(unsigned __int128) { return 4; }",
                   "@(#)")),

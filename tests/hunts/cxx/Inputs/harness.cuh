@@ -27,19 +27,32 @@ asm(".pushsection .rodata; .balign 4;"
     "__device_builtin_variable_warpSize: .long 32; .popsection");
 #endif
 
+// clang has no __managed__. An INITIALIZED variable is only read, so each side may have its own.
+#ifndef __clang__
+#define MANAGED __managed__
+#define INITIALIZED __managed__
+#elif defined __CUDA_ARCH__
+#define MANAGED __device__
+#define INITIALIZED __device__
+#else
+#define MANAGED __device__
+#define INITIALIZED
+#endif
+
 namespace hunt {
 const int LOG_SIZE = 4096;
 struct Log {
     int count, lines[LOG_SIZE];
     unsigned long long values[LOG_SIZE];
 };
-__managed__ Log log;
+__device__ Log *shared_log; // The host has the same pointer in its shadow of the variable.
 bool on_device;
 unsigned dynamic_shared[4];
 char *memory;
 const int MEMORY_SIZE = 3 << 15;
 
 HD NOINLINE void see(int line, unsigned long long value) {
+    Log &log = *shared_log;
     if (log.count < LOG_SIZE)
         log.lines[log.count] = line, log.values[log.count++] = value;
 }
@@ -109,7 +122,7 @@ unsigned fetch(const void *symbol) {
 }
 
 void run(void (*body)(), bool device) {
-    on_device = device, log.count = 0;
+    on_device = device, shared_log->count = 0;
     memset(memory, 0, MEMORY_SIZE);
     body();
     SEE(0); // A run that sees fewer values differs here.
@@ -117,6 +130,7 @@ void run(void (*body)(), bool device) {
 
 bool agrees(void (*body)()) {
     static Log device;
+    const Log &log = *shared_log;
     run(body, true);
     device = log;
     run(body, false);
@@ -134,6 +148,8 @@ int run_all(void (*const *cases)(), int argc, char **argv) {
     bool right = true;
     setlinebuf(stdout);
     check(cudaMallocManaged(&memory, MEMORY_SIZE));
+    check(cudaMallocManaged(&shared_log, sizeof(Log)));
+    check(cudaMemcpyToSymbol(shared_log, &shared_log, sizeof shared_log));
     for (cases += argc > 1 ? atoi(argv[1]) : 0; *cases; cases++) {
         alarm(20); // A case that never ends is the one to blame.
         right &= agrees(*cases);
