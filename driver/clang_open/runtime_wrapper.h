@@ -40,11 +40,13 @@ __NVOPENCC_ATOMIC(float, __fAtomicExch)
 __NVOPENCC_ATOMIC(double, __dAtomicAdd)
 __NVOPENCC_OURS(unsigned short, __usAtomicCAS, unsigned short *, unsigned short, unsigned short)
 
-// Within clang's, which are functions, the size would be no constant. It has no memmove.
-__NVOPENCC_OURS(void *, memmove, void *, const void *, __SIZE_TYPE__)
+// Within clang's, which are functions, the size would be no constant.
 __NVOPENCC_OURS(void *, memcpy, void *, const void *, __SIZE_TYPE__)
 __NVOPENCC_OURS(void *, memset, void *, int, __SIZE_TYPE__)
 #endif
+
+// clang has none for the device.
+__attribute__((device)) void *memmove(void *, const void *, __SIZE_TYPE__) __asm__("memmove");
 
 #include_next <__clang_cuda_runtime_wrapper.h>
 
