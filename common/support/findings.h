@@ -19,6 +19,7 @@ typedef enum {
     // follow it, with the same GROUP, and with their offset as SIZE.
     FINDING_DOUBTFUL_CLASS,
     FINDING_CLASS,      // It is doubtful only if it has bases: an empty one may be.
+    FINDING_EMPTY_BASE, // NAME is such an empty class. It has no parts.
     FINDING_MEMBER,     // NAME is as the lowered C has it, so it may lead through bases.
     FINDING_BASE,       // The base that the flattened member NAME comes from.
     FINDING_BIT_FIELDS, // The run that holds NAME may start up to ALIGNMENT bytes later.

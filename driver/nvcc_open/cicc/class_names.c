@@ -61,7 +61,7 @@ Name local_class_in(Arena *arena, Name tag) {
                  : NULL;
 }
 
-static size_t word_length(const char *text) {
+size_t word_length(const char *text) {
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || text[length] == '_')
         length++;

@@ -16,10 +16,12 @@
 // asked too.
 
 #include "common/support/map.h"
+#include "driver/nvcc_open/cicc/class_names.h"
 #include "driver/nvcc_open/cicc/front_end.h"
 #include "driver/nvcc_open/cicc/host_compiler.h"
 #include "driver/nvcc_open/cicc/layout_questions.h"
 #include "driver/nvcc_open/cicc/losses.h"
+#include "driver/nvcc_open/cicc/user_types.h"
 
 static bool is_overlap_attribute(const Source *cpp, uint32_t token) {
     return token_is(cpp, token, "no_unique_address") ||
@@ -82,6 +84,25 @@ static void refuse_unconfirmed(const Inquiry *inquiry, Findings asked, const cha
             error_at(class->place, "%s: " LAYOUT_ADVICE, complaint);
 }
 
+// A library's class can derive from a type that is made of the user's only if it is given one. So
+// a std::unique_ptr<Pool> on the host casts no doubt on CUB's classes for floats.
+static void add_derived_classes(const Inquiry *host, const Audit *audit, Findings *classes) {
+    Arena *arena = host->cpp->arena;
+    Map user_types = user_type_names(host->cpp);
+    bool needs_user_type = true;
+    FOR_EACH(base, audit->of_kind[FINDING_EMPTY_BASE]) {
+        const char *name = name_of_class(arena, base->name);
+        needs_user_type &= name && mentions_user_type(&user_types, name);
+    }
+    FOR_EACH(class, audit->of_kind[FINDING_CLASS]) {
+        const char *name = name_of_class(arena, class->name);
+        bool is_library_alone =
+            name && is_in_library(host, class) && !mentions_user_type(&user_types, name);
+        if (has_bases(host, class) && !(needs_user_type && is_library_alone))
+            PUSH(arena, *classes, *class);
+    }
+}
+
 void confirm_layouts(const CiccRequest *request, const Source *cpp, ClassHeads heads,
                      const Audit *audit) {
     Arena *arena = cpp->arena;
@@ -91,9 +112,7 @@ void confirm_layouts(const CiccRequest *request, const Source *cpp, ClassHeads h
     if (!classes.count && !audit->of_kind[FINDING_CLASS].count)
         return;
     Inquiry host = start_inquiry(cpp, heads, true);
-    FOR_EACH(class, audit->of_kind[FINDING_CLASS])
-        if (has_bases(&host, class))
-            PUSH(arena, classes, *class);
+    add_derived_classes(&host, audit, &classes);
     Findings asked = ask_about_layouts(&host, classes, audit);
     if (asked.count)
         refuse_unconfirmed(

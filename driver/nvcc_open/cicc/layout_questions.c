@@ -70,6 +70,14 @@ bool has_bases(const Inquiry *inquiry, const Finding *class) {
     return false;
 }
 
+bool is_in_library(const Inquiry *inquiry, const Finding *class) {
+    ClassHeads heads = definitions_at(inquiry, class->place);
+    FOR_EACH(head, heads)
+        if (!is_in_system_header(inquiry->cpp, head->keyword))
+            return false;
+    return true;
+}
+
 bool has_aligned_member(const Inquiry *inquiry, const Finding *class) {
     ClassHeads heads = definitions_at(inquiry, class->place);
     FOR_EACH(head, heads)

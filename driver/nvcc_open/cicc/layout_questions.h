@@ -16,6 +16,7 @@ typedef struct {
 void note_head(Inquiry *inquiry, const ClassHead *head);
 void note_overlapping_member(Inquiry *inquiry, Name name);
 bool has_bases(const Inquiry *inquiry, const Finding *class);
+bool is_in_library(const Inquiry *inquiry, const Finding *class);
 bool has_aligned_member(const Inquiry *inquiry, const Finding *class);
 
 // Returns the classes that need an answer.

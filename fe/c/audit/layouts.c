@@ -100,16 +100,21 @@ static bool agrees_with_class(const Layout *layout) {
 }
 
 // Lowered C prints an empty base, but does not say which classes have it.
-static bool has_marked_empty_class(const char *text) {
+static bool report_marked_empty_classes(const char *text) {
+    bool has_one = false;
     for (const char *mark = text; (mark = strstr(mark + 1, "__unused__"));) {
         const char *body = memrchr(text, '{', mark - text);
         const char *end = body ? strchr(body, '}') : NULL;
         bool is_empty =
             end && (end == body + 1 || strncmp(body, "{char __", strlen("{char __")) == 0);
-        if (is_empty && end < mark && !memchr(end, ';', mark - end))
-            return true;
+        if (!is_empty || end > mark || memchr(end, ';', mark - end))
+            continue;
+        const char *tag_end = body - 1, *space = memrchr(text, ' ', tag_end - text);
+        Name tag = space ? intern_bytes(space + 1, tag_end - space - 1) : NULL;
+        report_finding(FINDING_EMPTY_BASE, NULL, 0, (Position){0}, tag);
+        has_one = true;
     }
-    return false;
+    return has_one;
 }
 
 void check_layouts(const char *text) {
@@ -127,7 +132,7 @@ void check_layouts(const char *text) {
                 "nvopencc cannot lay out this class as the host does: give it an alignas of its "
                 "own, or use no packed type in it");
     }
-    bool has_doubtful_empty_class = has_marked_empty_class(text);
+    bool has_doubtful_empty_class = report_marked_empty_classes(text);
     for (uint32_t index = 0; index < layouts.count; index++) { // It may read further classes.
         Layout layout = layouts.items[index];
         report_if_doubtful(layout.record, layout.rules, layout.position, has_doubtful_empty_class);
