@@ -221,7 +221,7 @@ static Operation match_forms(const Words *given) {
         // F2F.F32.F64 and F2F.F64.F32 have the same words.
         size_t length = given->count > 1 ? given->words[1].length : 0;
         if (opcode == SASS_F2F &&
-            strncmp(match.name + strlen("F2F."), given->words[1].text, length))
+            strncmp(match.name + strlen("F2F."), given->words[1].text, length) != 0)
             continue;
         ASSERT(operation.variant_count < VARIANT_LIMIT, "%s has too many forms", match.name);
         operation.variants[operation.variant_count++] = (Variant){form, match.bits};

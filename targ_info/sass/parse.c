@@ -17,7 +17,7 @@ static const char *skip_separators(const char *text) {
 
 static bool accept(const char **cursor, const char *text) {
     size_t length = strlen(text);
-    if (strncmp(*cursor, text, length))
+    if (strncmp(*cursor, text, length) != 0)
         return false;
     *cursor += length;
     return true;

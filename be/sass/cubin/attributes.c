@@ -211,7 +211,7 @@ static void put_notes(Writer *writer) {
     const Architecture *target = target_architecture();
     // The file's name, and the tool's name, version, branch and options.
     const char *texts[] = {
-        "", "ptxas-open", "nvopencc " NVOPENCC_VERSION, "",
+        "", "ptxas-open", ("nvopencc " NVOPENCC_VERSION), "",
         arena_format(file->arena, "-arch sm_%d%.1s ", target->number, &target->variant)};
     Section contents = {0};
     append_number(file, &contents, NOTE_VERSION, 4);

@@ -70,7 +70,9 @@ static void balance_stretch(SassInstruction *first, SassInstruction *end) {
     SassPipe previous = PIPE_NONE;
     for (SassInstruction *instruction = first; instruction < end; instruction++) {
         SassOccupation own = sass_occupation(instruction->operation);
-        bool is_bottleneck = cycles[PIPE_ALU] > count && previous != PIPE_FMA;
+        // Two products in a row wait for each other, which is worth it only in a wide imbalance.
+        bool is_wide = 2 * cycles[PIPE_ALU] > 3 * cycles[PIPE_FMA];
+        bool is_bottleneck = cycles[PIPE_ALU] > count && (previous != PIPE_FMA || is_wide);
         bool is_uneven = cycles[PIPE_ALU] > cycles[PIPE_FMA] + own.cycles;
         if (own.pipe == PIPE_ALU && is_uneven && (previous == PIPE_ALU || is_bottleneck)) {
             SassInstruction product = *instruction;
@@ -86,9 +88,11 @@ static void balance_stretch(SassInstruction *first, SassInstruction *end) {
 
 void balance_pipes(SassCode code) {
     SassInstruction *first = code.items;
-    FOR_EACH(instruction, code)
-        if (machine_opcode(instruction) == SASS_LABEL || !falls_through(instruction)) {
+    FOR_EACH(instruction, code) {
+        SassOpcode opcode = machine_opcode(instruction);
+        if (opcode == SASS_LABEL || opcode == SASS_BRA || !falls_through(instruction)) {
             balance_stretch(first, instruction);
             first = instruction + 1;
         }
+    }
 }

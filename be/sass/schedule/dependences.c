@@ -303,6 +303,20 @@ static void finish_nodes(Builder *builder) {
     }
 }
 
+// A counter's new value can share the old one's register only if it comes after the old one's uses.
+static void keep_updates_late(Builder *builder, const MachineBlock *successor) {
+    uint32_t edge = predecessor_index(successor, builder->graph->block);
+    FOR_EACH_PHI(phi, successor) {
+        uint32_t update = state_of(builder, phi->incoming[edge])->definition;
+        uint32_t old = state_of(builder, phi->results[0].values[0])->number;
+        if (!update || !old || node_of(builder, update)->is_urgent)
+            continue;
+        FOR_EACH(reader, builder->graph->values.items[old - 1].readers)
+            if (*reader + 1 < update)
+                add_dependence(builder, *reader + 1, update, 1);
+    }
+}
+
 static void build_graph(Builder *builder, MachineBlock *block, ValueList live_out) {
     DependenceGraph *graph = builder->graph;
     graph->block = block;
@@ -325,6 +339,8 @@ static void build_graph(Builder *builder, MachineBlock *block, ValueList live_ou
         add_order_dependences(builder, number);
     }
     finish_nodes(builder);
+    for (uint32_t index = 0; index < block->successor_count; index++)
+        keep_updates_late(builder, block->successors[index]);
 }
 
 DependenceGraph *find_dependences(MachineFunction *function, Arena *arena) {
