@@ -11,6 +11,7 @@ from typing import Callable
 
 import chart
 import report
+from assemblers import compare_assemblers
 from compilers import Build, Compilers, attempt
 from report import Builds, Row
 from runs import MODEL_ARCHITECTURE, MODEL_SMS, CycleModel
@@ -43,6 +44,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--against", action="append", default=[], metavar="OPTIONS",
                         help="show what these options for nvopencc change")
     parser.add_argument("--chart", type=Path, metavar="SVG", help="of the first architecture")
+    parser.add_argument("--ptxas-open", nargs="?", const="ours", choices=("ours", "nvcc", "clang"),
+                        help="compare ptxas-open with ptxas instead, on that compiler's PTX; "
+                        "--options and --against are then for ptxas-open")
     return parser.parse_args()
 
 
@@ -103,7 +107,7 @@ def main() -> int:
     if not locate("nvdisasm"):
         print("No modelled time or SASS counts: put nvdisasm on the PATH, or its path in NVDISASM.")
         arguments.no_run = True
-    if not arguments.no_clang and not has_recent_clang():
+    if not arguments.no_clang and not arguments.ptxas_open and not has_recent_clang():
         print(f"No comparison with clang: put clang {OLDEST_CLANG} or later on the PATH, "
               "or its path in CLANG.")
         arguments.no_clang = True
@@ -113,6 +117,12 @@ def main() -> int:
     cache = Cache(arguments.cache or arguments.build / "bench")
     build = arguments.build.resolve()
     model = CycleModel(build, arguments.sms, arguments.max_launches, arguments.max_blocks)
+    if arguments.ptxas_open:
+        architecture = arguments.arch[0] if arguments.arch else MODEL_ARCHITECTURE
+        simulator = None if arguments.no_run else model
+        compilers = Compilers(build / "bin", cache, architecture, simulator)
+        return compare_assemblers(sources, compilers, arguments.ptxas_open, arguments.options,
+                                  arguments.against)
     has_failed = False
     for index, architecture in enumerate(arguments.arch or [MODEL_ARCHITECTURE, 120]):
         print(f"\nsm_{architecture}", flush=True)

@@ -17,12 +17,15 @@ from pathlib import Path
 
 from gpu_times import HEADING, Row, Times, compare, read_times, summarize, write_table
 from known_answers import compare_with_model
+from ladder import Ladder
 from sources import Source, programs, read_source
 from tools import Failure, find, run
 
 TIMED_FOLDERS = ("programs", "libraries", "wins")
 UNTIMED_FOLDERS = ("traps", "guards")  # They have one size, which is too small to time.
 HOST_OPTIONS = ("-O2", "-Xcompiler=-fno-strict-aliasing")  # Some reference code puns types.
+SCHEDULED = ("--ptxas-open",)
+SERIAL = (*SCHEDULED, "-Xptxas=--serial")
 BUILD_SECONDS = 180
 MESSAGE_LINES = 6
 MISSING_LIBRARY = re.compile(r"fatal error: (\S+): No such file|cannot find (-l\S+)")
@@ -38,6 +41,7 @@ class Build:
 
     compiler: Path
     path: Path
+    options: tuple[str, ...] = ()
     failure: str | None = None
     rounds: list[Times] = field(default_factory=list)
 
@@ -56,11 +60,16 @@ class Program:
 
     @property
     def name(self) -> str:
-        return f"{self.source.path.parent.name}/{self.source.name}"
+        return f"{self.source.path.parent.name}/{self.source.name}" + ", serial" * self.is_serial
+
+    @property
+    def is_serial(self) -> bool:
+        return self.ours.options == SERIAL
 
     @property
     def is_timed(self) -> bool:
-        return not self.missing_library and self.source.path.parent.name not in UNTIMED_FOLDERS
+        is_untimed = self.is_serial or self.source.path.parent.name in UNTIMED_FOLDERS
+        return not self.missing_library and not is_untimed
 
     def verdict(self) -> str:
         if self.missing_library:
@@ -115,7 +124,7 @@ class Check:
             build.log.unlink(missing_ok=True)
             build.path.unlink(missing_ok=True)
             command = [build.compiler, f"-arch=sm_{self.arguments.arch}", *HOST_OPTIONS,
-                       *source.options, source.path, "-o", build.path]
+                       *build.options, *source.options, source.path, "-o", build.path]
             missing = MISSING_LIBRARY.search(self.step(build, "build", command, BUILD_SECONDS))
             if missing and build is program.nvcc:
                 program.missing_library = missing[1] or missing[2]
@@ -226,11 +235,13 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--model", action=argparse.BooleanOptionalAction,
                         help="first compare the cycle model with the GPU (default: unless programs "
                         "are named or nothing is timed)")
+    parser.add_argument("--ptxas-open", action="store_true", help="check that instead: one cubin, "
+                        "each instruction, then the programs in serial mode and scheduled")
     arguments = parser.parse_intermixed_args()
     if arguments.rounds < 0 or arguments.rounds == 1:
         parser.error("the control needs at least 2 rounds")
     if arguments.model is None:
-        arguments.model = not arguments.programs and arguments.rounds > 0
+        arguments.model = not (arguments.programs or arguments.ptxas_open) and arguments.rounds > 0
     return arguments
 
 
@@ -249,12 +260,20 @@ def main() -> int:
     chosen = []
     lines = filter(None, arguments.programs) if arguments.programs else map(
         str, programs(*TIMED_FOLDERS, *UNTIMED_FOLDERS))
-    for source in {source.path: source for source in map(read_source, lines)}.values():
-        stem = f"{source.path.parent.name}-{source.name}"
-        chosen.append(Program(source, Build(ours, folder / f"{stem}.ours"),
-                              Build(nvcc, folder / f"{stem}.nvcc")))
+    sources = {source.path: source for source in map(read_source, lines)}.values()
+    for options in (SERIAL, SCHEDULED) if arguments.ptxas_open else ((),):
+        for source in sources:
+            stem = f"{source.path.parent.name}-{source.name}" + "-serial" * (options == SERIAL)
+            chosen.append(Program(source, Build(ours, folder / f"{stem}.ours", options),
+                                  Build(nvcc, folder / f"{stem}.nvcc")))
 
     check = Check(arguments)
+    has_climbed = True
+    if arguments.ptxas_open:
+        ladder = Ladder(arguments.build.resolve(), arguments.arch, folder)
+        if not ladder.first_cubin():
+            return 1
+        has_climbed = bool(arguments.programs) or ladder.each_instruction()
     if arguments.model:
         compare_with_model(arguments.build.resolve(), arguments.arch, folder, arguments.small)
     checked = check.check_all(chosen)
@@ -263,7 +282,7 @@ def main() -> int:
     else:
         for program in checked:
             finish(program)
-    return report(chosen, folder)
+    return report(chosen, folder) or int(not has_climbed)
 
 
 if __name__ == "__main__":

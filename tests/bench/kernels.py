@@ -25,19 +25,18 @@ def first_number(pattern: str, text: str) -> int:
     return int(match[1]) if match else 0
 
 
+def read_report(report: str) -> Kernels:
+    """Of `ptxas -v`."""
+    return {name: {"registers": first_number(r"Used (\d+) registers", text),
+                   "local": first_number(r"(\d+) bytes cumulative stack", text)
+                   or first_number(r"(\d+) bytes stack frame", text)}
+            for name, text in sections(r"Compiling entry function '(.*?)'", report).items()}
+
+
 def assemble(ptx: Path, architecture: int, cubin: Path) -> Kernels:
-    report = run([find("ptxas"), "-v", f"-arch=sm_{architecture}", ptx, "-o", cubin]).output
-    reports = sections(r"Compiling entry function '(.*?)'", report)
-    if not reports:
-        return {}
-    kernels = {}
-    for name, text in reports.items():
-        kernels[name] = {
-            "registers": first_number(r"Used (\d+) registers", text),
-            "local": first_number(r"(\d+) bytes cumulative stack", text)
-            or first_number(r"(\d+) bytes stack frame", text),
-        }
-    if locate("nvdisasm"):
+    command = [find("ptxas"), "-v", f"-arch=sm_{architecture}", ptx, "-o", cubin]
+    kernels = read_report(run(command).output)
+    if kernels and locate("nvdisasm"):
         sass = sections(r"^\.text\.(\S+):", run([find("nvdisasm"), "-c", "-ndf", cubin]).output)
         for name, kernel in kernels.items():
             kernel["sass"] = len(SASS_INSTRUCTION.findall(sass[name]))

@@ -1,6 +1,6 @@
 # Measurements, which are not part of the tests. doc/performance.md and doc/testing.md explain them.
 
-.PHONY: bench bench-clang bench-wins scaling gpu-check
+.PHONY: bench bench-clang bench-gemm bench-wins scaling gpu-check
 
 bench: all ## compare our code with nvcc's and clang's; BENCH=--help lists the options
 	@$(PYTHON) -B tests/bench/bench.py --build $(BUILD) $(BENCH)
@@ -17,3 +17,6 @@ bench-wins: all ## compare plain kernels with their hand-tuned forms (BENCH=--he
 # It builds nothing unless asked to: the GPU's machine may have only a copy of bin and lib.
 gpu-check: | $(filter all,$(MAKECMDGOALS)) ## check and time programs on a GPU (GPU_CHECK=--help)
 	@python3 -B tests/bench/gpu_check.py --build $(BUILD) $(GPU_CHECK)
+
+bench-gemm: all ## repeat GASS's experiment on tensor cores, with ptxas-open and the cycle model
+	@$(PYTHON) -B tests/bench/gemm/experiment.py $(BUILD)
