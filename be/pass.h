@@ -48,6 +48,10 @@ enum {
     // REPEAT_LIMIT rounds.
     PASS_REPEATS = 1 << 1,
     PASS_OFF_BY_DEFAULT = 1 << 2,
+    // A pass that seldom fires, and then leaves work for the rows with PASS_TIDIES. Those are
+    // skipped in the other functions.
+    PASS_UNTIDY = 1 << 3,
+    PASS_TIDIES = 1 << 4,
 };
 
 enum { REPEAT_LIMIT = 16 };

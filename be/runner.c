@@ -141,7 +141,12 @@ static bool run_stretch(Runner *runner, const Phase *phase, const Pass *first, b
     for (int round = 0; changed && round < REPEAT_LIMIT; round++) {
         changed = false;
         for (const Pass *row = first; row < end; row++) {
-            changed |= run_row(runner, phase, row, is_optimized) && row->flags & PASS_REPEATS;
+            bool is_needed = runner->is_untidy || !(row->flags & PASS_TIDIES);
+            bool has_changed = is_needed && run_row(runner, phase, row, is_optimized);
+            runner->is_untidy |= has_changed && row->flags & PASS_UNTIDY;
+            if (row->flags & PASS_TIDIES && !(row[1].flags & PASS_TIDIES))
+                runner->is_untidy = false;
+            changed |= has_changed && row->flags & PASS_REPEATS;
             if (trace_requested(TRACE_STOP, row->name))
                 return false;
         }

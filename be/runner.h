@@ -27,6 +27,7 @@ typedef struct {
     Units units;
     Compilation compilation;
     uint64_t change_count;
+    bool is_untidy; // A row with PASS_UNTIDY has changed the function since it was tidied.
 } Runner;
 
 // Declares the phase's flags, so it comes before start_stage.

@@ -10,9 +10,10 @@ enum {
     SM_30 = SM_20 | HAS_NO_RETURN | HAS_UNSIZED_PARAMETERS,
     SM_32 = SM_30 | HAS_FUNNEL_SHIFT | HAS_READ_ONLY_LOADS,
     SM_61 = SM_32 | HAS_DOT_PRODUCT,
-    SM_70 = SM_61 | HAS_GENERIC_PARAMETERS | HAS_LARGE_PARAMETERS,
+    SM_70 = SM_61 | HAS_GENERIC_PARAMETERS | HAS_LARGE_PARAMETERS | HAS_SLOW_BIT_FIELDS,
     SM_80 = SM_70 | HAS_WARP_REDUCTION,
-    SM_90 = SM_80 | HAS_CLUSTERS,
+    SM_86 = SM_80 | HAS_FAST_CONVERSION,
+    SM_90 = SM_86 | HAS_CLUSTERS | HAS_SLOW_DOUBLE_LITERALS,
 };
 
 // clang-format off
@@ -37,10 +38,10 @@ const Architecture architectures[] = {
     {72,  0,   61, SM_70, 65536, 64, 255},
     {75,  0,   63, SM_70, 65536, 32, 255},
     {80,  0,   70, SM_80, 65536, 64, 255},
-    {86,  0,   71, SM_80, 65536, 48, 255},
-    {87,  0,   74, SM_80, 65536, 48, 255},
-    {88,  0,   90, SM_80, 65536, 48, 255},
-    {89,  0,   78, SM_80, 65536, 48, 255},
+    {86,  0,   71, SM_86, 65536, 48, 255},
+    {87,  0,   74, SM_86, 65536, 48, 255},
+    {88,  0,   90, SM_86, 65536, 48, 255},
+    {89,  0,   78, SM_86, 65536, 48, 255},
     {90,  0,   78, SM_90, 65536, 64, 255},
     {90,  'a', 80, SM_90, 65536, 64, 255},
     {100, 0,   86, SM_90, 65536, 64, 255},

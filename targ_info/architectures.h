@@ -17,8 +17,11 @@ enum {
     HAS_CLUSTERS = 1 << 10,
     HAS_GENERIC_PARAMETERS = 1 << 11, // A kernel's parameters have generic addresses.
     HAS_PRAGMAS = 1 << 12,
-    HAS_UNSIZED_PARAMETERS = 1 << 13, // A function's last parameter may be an array of any size.
-    HAS_LARGE_PARAMETERS = 1 << 14,   // A kernel's may take 32 KiB.
+    HAS_UNSIZED_PARAMETERS = 1 << 13,   // A function's last parameter may be an array of any size.
+    HAS_LARGE_PARAMETERS = 1 << 14,     // A kernel's may take 32 KiB.
+    HAS_SLOW_BIT_FIELDS = 1 << 15,      // ptxas makes bfe of other instructions.
+    HAS_FAST_CONVERSION = 1 << 16,      // A word becomes a float without the special function unit.
+    HAS_SLOW_DOUBLE_LITERALS = 1 << 17, // ptxas builds them with moves, and makes no table.
 };
 
 enum { PTX_WITH_UNSIZED_PARAMETERS = 60, PTX_WITH_GENERIC_PARAMETERS = 77 };

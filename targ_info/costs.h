@@ -93,7 +93,8 @@ enum {
     CALL_COST = 10,             // Judged: the call, its return, and a few arguments.
     DIVISION_COST = 10,         // For each 32 bits. Counted: a float's takes 11, and a double's 17.
     CONSTANT_DIVISION_COST = 3, // For each 32 bits. Counted: a high product and its shifts.
-    BRANCH_COST = 2,            // Judged: the test and the jump.
+    SPECIAL_FUNCTION_INTERVAL = 8, // Cycles. An SM has 16 of these units for its 128 lanes.
+    BRANCH_COST = 2,               // Judged: the test and the jump.
 };
 
 // ---- Branches ----
@@ -107,6 +108,9 @@ enum {
     SPECULATED_COST_LIMIT = 2,     // A value that may be computed on a path that has no use for it,
     SPECULATED_DISTANCE_LIMIT = 48 // and over how many instructions it is then worth keeping.
 };
+
+// Judged: the work between two branches on one test that may be copied to save the second.
+enum { REPEATED_TEST_GAP_LIMIT = 24 };
 
 // Judged: so few ranges of a switch take no more tests in a chain than in a search.
 enum { LONGEST_SWITCH_CHAIN = 3 };
@@ -128,6 +132,14 @@ enum {
     ARRAY_TRIP_LIMIT = 64,         // The same, for an array's sake or the pragma's.
 };
 
+enum {
+    PIPELINED_REGISTER_LIMIT = 32, // Judged: the loads that may be held from one trip to the next.
+    PIPELINED_COST_THAT_PAYS = 40, // Modelled: a trip of 17 lost by a fifth, and one of 70 gained.
+};
+
+// Judged: a larger loop has enough work in each block to hide a branch.
+enum { UNSWITCHED_COST_LIMIT = 150 };
+
 // Counted: where nvcc 13 stops unrolling fully, fitted for 48 to 256 trips of 1 to 48 operations.
 enum { NVCC_UNROLL_COST_LIMIT = 2400, NVCC_TRIP_COST = 3 };
 
@@ -141,9 +153,16 @@ enum {
     VERSION_COST_LIMIT = 250,
 };
 
+// Counted: ptxas makes both arms of a branch predicated instructions if they are about this short.
+enum { PTXAS_PREDICATED_COST_LIMIT = 16 };
+
 // What a trip saves on an invariant integer divisor. Counted: ptxas hoists the reciprocal of a
 // loop's first 32-bit one itself, and only needs a second correction.
 enum { FIRST_DIVISOR_WORTH = 4, FURTHER_DIVISOR_WORTH = 14, WIDE_DIVISOR_WORTH = 20 };
+
+// Counted: a 64-bit reciprocal takes about 80 instructions, and where the operands fit in 32 bits
+// it saves only a few on each trip.
+enum { WIDE_RECIPROCAL_TRIPS = 16 };
 
 // So many IEEE divisions pay for a shared reciprocal. Counted: from it each takes 4 instructions,
 // and the branch of a group takes 3.
@@ -153,11 +172,14 @@ enum { FLOAT_DIVISIONS_THAT_PAY = 3, DOUBLE_DIVISIONS_THAT_PAY = 2 };
 
 // All judged.
 enum {
-    BOUNDS_TESTS_THAT_PAY = 3,     // Each saves an addition, and sharing takes two instructions.
-    LARGEST_MULTIPLIED_POWER = 16, // It takes at most six multiplications.
-    PARAMETER_PATCH_LIMIT = 4,     // Selects for each load of a parameter that is partly written.
-    LARGEST_STRAIGHT_COPY = 256,   // In bytes. A larger copy is a loop, which is less code.
-    TRIVIAL_FUNCTION_SIZE = 64,    // In nodes. Such a body is no larger than its call.
+    GUARDED_ADDRESSES_THAT_PAY = 3, // Two are often the arms of one branch, so only one is made.
+    ANCHOR_TERM_LIMIT = 3,          // Each term of their shared address takes a multiply-add.
+    BOUNDS_TESTS_THAT_PAY = 3,      // Each saves an addition, and sharing takes two instructions.
+    LITERALS_THAT_PAY = 6,          // A polynomial's. Fewer stay in registers.
+    LARGEST_MULTIPLIED_POWER = 16,  // It takes at most six multiplications.
+    PARAMETER_PATCH_LIMIT = 4,      // Selects for each load of a parameter that is partly written.
+    LARGEST_STRAIGHT_COPY = 256,    // In bytes. A larger copy is a loop, which is less code.
+    TRIVIAL_FUNCTION_SIZE = 64,     // In nodes. Such a body is no larger than its call.
 };
 
 // Rematerialization. All tuned.

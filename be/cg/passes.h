@@ -8,6 +8,7 @@ bool vectorize_accesses(Compilation *compilation);
 bool find_idioms(Compilation *compilation);
 bool narrow_to_16_bits(Compilation *compilation);
 bool combine_operations(Compilation *compilation);
+bool permute_bytes(Compilation *compilation);
 bool unpack_halves(Compilation *compilation);
 bool predicate_stores(Compilation *compilation);
 bool rematerialize_loads(Compilation *compilation);

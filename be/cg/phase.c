@@ -13,6 +13,8 @@ static const Pass passes[] = {
     {"use_16bit_ops", narrow_to_16_bits, "ebo", 0, "keep short values in 16-bit registers"},
     {"combine", combine_operations, "ebo", 0, "form mad, fma and mul.wide"},
     {"unpack_halves", unpack_halves, "ebo", 0, "take both halves of a loaded word at once"},
+    // After the rows that look for extractions.
+    {"permute_bytes", permute_bytes, "ebo", 0, "extract signed and converted bytes with prmt"},
     {"predicate", predicate_stores, "ebo", 0,
      "guard a few stores instead of branching around them"},
     {"rematerialize_grf", rematerialize_loads, "ebo", 0,

@@ -159,12 +159,20 @@ static Value *wanted_operand(const Remaker *remaker, const OP *user, uint32_t in
                                                                      : NULL;
 }
 
+// ptxas unrolls a loop only if it sees that the bound is invariant.
+static bool is_loop_test(const OP *op) {
+    const OP *branch = op->bb->last;
+    bool goes_round = op->bb->successor_count == 2 &&
+                      (op->bb->successors[0] == op->bb || op->bb->successors[1] == op->bb);
+    return goes_round && op->result_count == 1 && branch->operands[0] == op->results[0];
+}
+
 static bool suits_use(const Remaker *remaker, Value *value, const TN *tn, const OP *user) {
     const BB *bb = user->bb;
     value->using_bb_count += value->used_in != bb;
     value->used_in = bb;
     bool is_deeper = enters_loop(tn->definition->bb, bb);
-    if (user->opcode == TOP_PHI || user->order != tn->definition->order)
+    if (user->opcode == TOP_PHI || user->order != tn->definition->order || is_loop_test(user))
         return false;
     if (remaker->only_bargains)
         return !is_deeper && tn->class == REGISTER_B64 &&

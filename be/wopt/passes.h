@@ -16,6 +16,7 @@ bool remove_dead_code(Compilation *compilation);
 bool clean_control_flow(Compilation *compilation);
 bool convert_ifs(Compilation *compilation);
 bool thread_jumps(Compilation *compilation);
+bool merge_repeated_tests(Compilation *compilation);
 bool merge_congruent_phis(Compilation *compilation);
 bool merge_twin_branches(Compilation *compilation);
 bool cheapen_powers(Compilation *compilation);
@@ -33,6 +34,7 @@ bool mark_uniform_branches(Compilation *compilation);
 
 // addresses/
 bool extract_offsets(Compilation *compilation);
+bool anchor_guarded_accesses(Compilation *compilation);
 bool reduce_inductions(Compilation *compilation);
 bool reduce_to_neighbours(Compilation *compilation);
 
@@ -44,6 +46,9 @@ bool unroll_loops_fully(Compilation *compilation);
 bool unroll_loops_partly(Compilation *compilation);
 bool unroll_widened_loops(Compilation *compilation);
 bool hoist_invariants(Compilation *compilation);
+bool hoist_invariant_branches(Compilation *compilation);
+bool pipeline_loops(Compilation *compilation);
+bool unswitch_loops(Compilation *compilation);
 bool keep_locations_in_registers(Compilation *compilation);
 
 // versions/
@@ -56,6 +61,8 @@ bool index_parameters_in_place(Compilation *compilation);
 bool pass_parameters_in_place(Compilation *compilation);
 bool make_tables_static(Compilation *compilation);
 bool forget_lifetimes(Compilation *compilation);
+bool judge_restrict_marks(Compilation *compilation);
+bool forget_open_marks(Compilation *compilation);
 bool split_choices(Compilation *compilation);
 bool remove_redundant_loads(Compilation *compilation);
 bool remove_dead_stores(Compilation *compilation);
@@ -63,6 +70,8 @@ bool promote_variables(Compilation *compilation);
 bool share_alignments(Compilation *compilation);
 bool infer_spaces(Compilation *compilation);
 bool annotate_accesses(Compilation *compilation);
+bool pool_literals(Compilation *compilation);
+bool start_loads_early(Compilation *compilation);
 
 // Adds a function's code, with `shift` added to the indexes of its locals, and returns the first
 // block. The caller resolves the variables.

@@ -21,6 +21,8 @@ static const Pass passes[] = {
     // constant, which lets variables be promoted, which makes more counts and addresses known.
     PASS("promote", promote_variables, PASS_REPEATS, "split local variables into registers"),
     CLEAN_UP(PASS_REPEATS),
+    PASS("restrict_marks", judge_restrict_marks, PASS_REPEATS,
+         "let restrict locals stand for the parameters that they come from"),
     PASS("inline_calls", inline_resolved_calls, PASS_REPEATS,
          "inline indirect calls of known targets"),
     PASS("choices", split_choices, PASS_REPEATS, "branch on pointers that choose between locals"),
@@ -41,6 +43,8 @@ static const Pass passes[] = {
     PASS("unroll_fully", unroll_loops_fully, PASS_REPEATS, "replace counted loops by their trips"),
     PASS("forget_lifetimes", forget_lifetimes, PASS_REQUIRED,
          "drop the marks that only promotion reads"),
+    PASS("forget_restrict", forget_open_marks, PASS_REQUIRED,
+         "drop the marks that were not trusted"),
 
     // 2. What is left in memory, and patterns that show only once loops are unrolled.
     PASS("tables", make_tables_static, 0, "make constant local tables static"),
@@ -65,8 +69,19 @@ static const Pass passes[] = {
     // 4. Loops.
     // Before alias analysis is asked about them, which then tells the parts of a struct apart.
     PASS("alignments", share_alignments, 0, "tell accesses what their neighbours know"),
+    // Before `hoist` spends the registers on parts of them, and before they could be unswitched.
+    PASS("hoist_branches", hoist_invariant_branches, PASS_UNTIDY,
+         "move invariant branches out of loops"),
     // Before the rows that look for invariant addresses and divisors, and that measure a body.
     PASS("hoist", hoist_invariants, 0, "move invariant code out of loops"),
+    // Hoisting has emptied arms, and left tests in a row.
+    PASS("if_convert", convert_ifs, PASS_UNTIDY, NULL),
+    // Once tests are outside their loops. The rows below gain from the straight code.
+    PASS("unswitch", unswitch_loops, PASS_UNTIDY, "copy a loop for each way of an invariant test"),
+    PASS("repeated_tests", merge_repeated_tests, PASS_UNTIDY,
+         "branch once for a row of equal tests"),
+    CLEAN_UP(PASS_TIDIES),
+    PASS("hoist", hoist_invariants, PASS_TIDIES, NULL),
     PASS("keep_in_register", keep_locations_in_registers, 0, "move stores out of loops"),
     // After that, since a location that needs no test should get none.
     PASS("version_loops", version_loops, 0, "give loops a faster version behind a run-time test"),
@@ -81,6 +96,9 @@ static const Pass passes[] = {
 
     // 5. Addresses, and then the places of instructions.
     PASS("neighbours", reduce_to_neighbours, 0, "compute addresses from nearby ones"),
+    // It finds neighbours by their terms, so those must be the same values in each arm.
+    PASS("common", hoist_common_values, 0, "compute once what several arms compute"),
+    PASS("anchors", anchor_guarded_accesses, 0, "give guarded neighbours one address"),
     // After those, so that a group of neighbours steps one pointer, and with their old arithmetic
     // gone, which would count as other uses.
     DEAD_CODE(0),
@@ -100,7 +118,7 @@ static const Pass passes[] = {
     PASS("dead_stores", remove_dead_stores, 0, NULL),
     PASS("hoist", hoist_invariants, 0, NULL),
     // After versions and hoisting, which leave equal values in sibling arms and preheaders.
-    PASS("common", hoist_common_values, 0, "compute once what several arms compute"),
+    PASS("common", hoist_common_values, 0, NULL),
     // Late, since it makes a diamond of a division, which nothing could then move or merge.
     PASS("division_bypass", bypass_wide_divisions, 0, "divide in 32 bits when the operands fit"),
     CLEAN_UP(0),
@@ -108,8 +126,16 @@ static const Pass passes[] = {
     PASS("sink", sink_instructions, 0, "move instructions down to their uses"),
     // Once no access will be added or moved.
     PASS("annotate", annotate_accesses, 0, "record alignment, objects and read-only loads"),
+    // These two come after `annotate` finds memory that never changes, and before `reciprocals`
+    // adds branches.
+    PASS("pipeline", pipeline_loops, PASS_UNTIDY,
+         "start the next trip's loads before a loop's barrier"),
+    CLEAN_UP(PASS_TIDIES),
+    PASS("early_loads", start_loads_early, 0, "start loads above divisions and branches"),
     // After sinking, since it groups divisions by the block that they end up in.
     PASS("reciprocals", share_reciprocals, 0, "share a reciprocal among IEEE divisions"),
+    // After the last `simplify`, which would read the table and make constants again.
+    PASS("literal_pool", pool_literals, 0, "take double constants from constant memory"),
     // Callers are optimized first, so each callee hears of the calls that are really left.
     PASS("call_spaces", summarize_calls, 0, "tell callees the spaces of their arguments"),
     // After `annotate` finds memory that never changes. No branch may be made or merged after it.

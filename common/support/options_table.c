@@ -15,7 +15,7 @@ Options options = {
     .precise_square_root = true,
     .fuse_multiply_add = true,
     .unroll_times_max = NOT_GIVEN,
-    .unroll_size = 100,
+    .unroll_size = 250,
     .unroll_full_size = 320,
     .unroll_any_step = true,
     .if_conversion_limit = 6,
@@ -225,7 +225,7 @@ const Setting fixed_settings[] = {
     {"INLINE", "dfe", "drop functions that nothing calls", BOOLEAN(inline_drops_dead_functions)},
 
     {"WOPT", "ifconv_limit", "the most instructions that if-conversion runs in vain", NUMBER(if_conversion_limit, 1024)},
-    {"WOPT", "unroll_any_step", "unroll loops that only load, though their step is no constant", BOOLEAN(unroll_any_step)},
+    {"WOPT", "unroll_any_step", "unroll loops whose loads can overlap, though their step is no constant", BOOLEAN(unroll_any_step)},
     {"WOPT", "version_overlap", "test at run time that pointers do not overlap", BOOLEAN(version_overlap)},
     {"WOPT", "version_alignment", "test at run time that neighbouring accesses can be merged", BOOLEAN(version_alignment)},
     {"WOPT", "version_wrap", "test at run time that a loop's index does not wrap", BOOLEAN(version_wrap)},

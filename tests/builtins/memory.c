@@ -4,7 +4,7 @@
 
 #include "Inputs/check.h"
 
-// CHECK-DAG: atom.cta.shared.add.s32
+// CHECK-DAG: atom.cta.shared.add.u32
 // CHECK-DAG: atom.sys.global.max.s64
 // CHECK-DAG: ld.global.nc.v4.u32
 // CHECK-DAG: st{{(.global)?}}.wt.u64

@@ -240,6 +240,7 @@ static Facts intrinsic_facts(const SsaFunction *function, const Value *value) {
     case INTRINSIC_NCTAID_X: return range_facts(1, INT32_MAX);
     case INTRINSIC_NCTAID_Y:
     case INTRINSIC_NCTAID_Z: return range_facts(1, GRID_HEIGHT_LIMIT);
+    case INTRINSIC_RESTRICT: return operand(value, 0)->facts;
     case INTRINSIC_LANE_ID: return range_facts(0, WARP_SIZE - 1);
     case INTRINSIC_POPULATION_COUNT_32:
     case INTRINSIC_LEADING_ZEROS_32: return range_facts(0, 32);

@@ -5,6 +5,7 @@ enum { DEPTH_LIMIT = 14, VISIT_LIMIT = 48 };
 typedef struct {
     const Loop *loop;
     unsigned visits;
+    const Value *root; // If not null, it stays whole, and so do products of variables.
 } Expansion;
 
 bool is_addition(const Value *value) {
@@ -112,12 +113,12 @@ static bool expand_operands(Expansion *expansion, Linear *sum, Factor factor, ui
                             unsigned depth) {
     Value *value = factor.value;
     if (++expansion->visits > VISIT_LIMIT || !can_expand(value, factor.widening) ||
-        (expansion->loop && is_invariant(expansion->loop, value)))
+        (expansion->loop && is_invariant(expansion->loop, value)) || value == expansion->root)
         return false;
     uint64_t scale = 1;
     bool is_scaled = is_scaling(value, factor.widening, &scale);
     if (value->opcode == SSA_MULTIPLY && !is_scaled)
-        return expand_product(expansion, sum, factor, coefficient, depth);
+        return !expansion->root && expand_product(expansion, sum, factor, coefficient, depth);
     Widening widening =
         is_extension(value) && sum->type == INT64 ? widening_by(value) : factor.widening;
     expand(expansion, sum, (Factor){operand(value, 0), widening}, coefficient * scale, depth);
@@ -148,6 +149,13 @@ Linear linear_form(Value *value, const Loop *loop) {
 
 Linear low_linear_form(Value *value, const Loop *loop) {
     return form_in(INT32, value, loop);
+}
+
+Linear sum_form(Value *address, Value *root) {
+    Linear linear = {.type = address->type};
+    expand(&(Expansion){.root = root}, &linear, (Factor){address, AS_IS}, 1, DEPTH_LIMIT);
+    add_term(&linear, (Term){-1, 1, {{root, AS_IS}}});
+    return linear;
 }
 
 Linear linear_difference(const Linear *a, const Linear *b) {

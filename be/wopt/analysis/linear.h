@@ -32,6 +32,8 @@ typedef struct {
 Linear linear_form(Value *value, const Loop *loop);
 // The value's low 32 bits. These are exact everywhere, since no widening changes them.
 Linear low_linear_form(Value *value, const Loop *loop);
+// How far an address is from its root pointer, with no product of variables multiplied out.
+Linear sum_form(Value *address, Value *root);
 Linear linear_difference(const Linear *a, const Linear *b);
 void add_term(Linear *linear, Term term);
 // Equal for forms that differ only in their constant.

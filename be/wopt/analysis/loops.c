@@ -128,6 +128,14 @@ bool always_runs(const Loop *loop, const Block *block) {
     return true;
 }
 
+bool may_end_thread_in(const Loop *loop) {
+    FOR_EACH_BLOCK(block, loop->blocks)
+        FOR_EACH_INSTRUCTION(value, block)
+            if (may_end_thread(value))
+                return true;
+    return false;
+}
+
 unsigned loop_effects(const Loop *loop) {
     unsigned effects = 0;
     FOR_EACH_BLOCK(block, loop->blocks)

@@ -34,6 +34,7 @@ Block *exit_from(const Loop *loop, const Block *block);
 Block *only_exiting_block(const Loop *loop);
 // Whether the block has run by the time the loop is left or goes round.
 bool always_runs(const Loop *loop, const Block *block);
+bool may_end_thread_in(const Loop *loop);
 // The effects of all its instructions.
 unsigned loop_effects(const Loop *loop);
 // The cost of one trip through all its blocks, and at least 1.

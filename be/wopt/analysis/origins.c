@@ -111,6 +111,16 @@ static Origin known_origin(Origins *origins, const Value *value) {
     return origin;
 }
 
+// See restrict_marks.c. Its pointer is a kernel's parameter.
+static Origin restricted_origin(Origins *origins, const Value *mark) {
+    const Value *number = operand(mark, 1);
+    if (!is_constant(number) || !number->immediate)
+        return unknown;
+    uint64_t key = pair_key((uint32_t)number->immediate, 0);
+    return (Origin){object_at(origins, key, (MemoryObject){.is_restrict = true}), SPACE_GLOBAL,
+                    .may_be_null = true, .is_reached = true};
+}
+
 static Origin derive_origin(Origins *origins, const Value *value) {
     Origin origin = {0};
     switch (value->opcode) {
@@ -131,6 +141,9 @@ static Origin derive_origin(Origins *origins, const Value *value) {
                        value->type == pointer_type(origins->function)
                    ? parameter_origin(origins, value)
                    : unknown;
+    case SSA_INTRINSIC:
+        return is_intrinsic(value, INTRINSIC_RESTRICT) ? restricted_origin(origins, value)
+                                                       : unknown;
     default: break;
     }
     int index = pointer_operand(origins, value);
@@ -198,13 +211,17 @@ static void note_use(Origins *origins, MemoryObject *object, const Value *user, 
     } else if (user->opcode != SSA_FRESH && !keeps_origin(origins, object, user, index) &&
                !is_only_tested(user, &(unsigned){TEST_SIZE_LIMIT})) {
         object->escapes = true;
+        object->escape_count++;
         object->escapes_elsewhere |=
             user->opcode != SSA_STORE || known_origin(origins, operand(user, 0)).object != object;
         // An address within its space is no generic pointer until TO_GENERIC makes it one.
         bool is_generic = operand(user, index)->type == pointer_type(origins->function);
-        if (is_generic && object->variable && object->variable->space != SPACE_GLOBAL &&
-            user->opcode != SSA_CALL)
-            origins->are_strangers_global = false;
+        Space space = object->variable ? object->variable->space : SPACE_GLOBAL;
+        if (!is_generic || space == SPACE_GLOBAL ||
+            (user->opcode == SSA_CALL && is_system_call(origins->function, user)))
+            return;
+        origins->are_strangers_global = false;
+        origins->are_writable_strangers_global &= space == SPACE_CONSTANT;
     }
 }
 
@@ -212,7 +229,7 @@ static void note_use(Origins *origins, MemoryObject *object, const Value *user, 
 static bool may_make_pointer(const SsaFunction *function, const Value *value) {
     switch (value->opcode) {
     case SSA_TO_GENERIC: return true;
-    case SSA_CALL: return !is_system_call(function, value);
+    case SSA_CALL: return !is_plain_call(function, value);
     case SSA_INTRINSIC: return row_of(value)->behaviour.traits & PTX_MAKES_POINTER;
     default: return false;
     }
@@ -224,8 +241,8 @@ static Values find_pointers(Origins *origins) {
     Values pointers = {0};
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
-            if (origins->are_strangers_global && may_make_pointer(function, value))
-                origins->are_strangers_global = false;
+            if (origins->are_writable_strangers_global && may_make_pointer(function, value))
+                origins->are_strangers_global = origins->are_writable_strangers_global = false;
             if (!is_integer(value->type))
                 continue;
             origins->by_value[value->id] = derive_origin(origins, value);
@@ -263,6 +280,7 @@ Origins *find_origins(SsaFunction *function) {
     *origins =
         (Origins){function, VALUE_ARRAY(function, Origin), .value_count = function->value_count};
     origins->are_strangers_global = function->is_kernel && !constant_addresses_escape(function);
+    origins->are_writable_strangers_global = function->is_kernel;
     Values pointers = find_pointers(origins);
     settle(origins, pointers);
     note_uses(origins, pointers);

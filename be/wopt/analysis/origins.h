@@ -8,6 +8,7 @@
 typedef struct {
     const Symbol *variable; // Null for a parameter's target.
     uint32_t number;        // From 1.
+    uint32_t escape_count;  // Of the uses by which it escapes.
     bool is_restrict;
     bool escapes;    // Some pointer of unknown origin may point into it.
     bool is_written; // Through a pointer of known origin.
@@ -31,6 +32,8 @@ typedef struct {
     uint32_t object_count;
     // No pointer into another space gets loose in this kernel, so one of unknown origin is global.
     bool are_strangers_global;
+    // At most pointers to constant memory do, so one that is written through is global.
+    bool are_writable_strangers_global;
 } Origins;
 
 // Whether any local variable still has a use.

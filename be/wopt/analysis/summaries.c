@@ -8,12 +8,15 @@
 #include "be/wopt/passes.h"
 
 enum { NOT_SEEN = 0, FIRST_SPACE = 1 };
+enum { HALF_OF_CONSTANT_BANK = 32 << 10 };
 
 typedef struct CallSummaries {
     // By global symbol. A caller counts once for each callee, however many calls it has.
     uint32_t *unseen_callers, *last_caller;
     bool *is_address_taken;
+    bool *may_meddle; // See is_plain_call().
     Map argument_spaces;
+    uint64_t constant_bytes; // With the most padding that each variable could need.
     bool constants_escape, callees_read_clock;
 } CallSummaries;
 
@@ -33,20 +36,43 @@ static bool reads_clock(const Module *module, const Node *node) {
            intrinsic_of(module, node->symbol)->effects & EFFECT_READS_CLOCK;
 }
 
-// `is_followed` means that the node's value is only the address of a load.
+static bool meddles(const Module *module, const Node *node, bool is_followed) {
+    switch (node->opr) {
+    case OPR_CALL:
+    case OPR_ICALL:
+    case OPR_TO_GENERIC: return true;
+    case OPR_LDA:
+        return !is_followed && node->symbol.level == LEVEL_GLOBAL &&
+               symbol_of(module, NULL, node->symbol)->space == SPACE_SHARED;
+    case OPR_INTRINSIC_OP:
+    case OPR_INTRINSIC_CALL: {
+        const Intrinsic *row = intrinsic_of(module, node->symbol);
+        return row->effects & EFFECT_ACQUIRES || row->behaviour.traits & PTX_MAKES_POINTER;
+    }
+    default: return false;
+    }
+}
+
+static bool is_followed_kid(const Node *node, uint32_t index, bool is_followed) {
+    return node->opr == OPR_ILOAD || (node->opr == OPR_ISTORE && index == 1) ||
+           (is_followed && node->opr == OPR_ADD && index == 0);
+}
+
+// `is_followed` means that the node's value is only the address of a load or store.
 static void survey_tree(CallSummaries *summaries, const Module *module, uint32_t caller,
                         const Node *node, bool is_followed) {
     if (node->opr == OPR_LDA && !is_followed)
         note_address(summaries, module, node->symbol);
     if (!(module->symbols.items[caller].flags & SYMBOL_KERNEL) && reads_clock(module, node))
         summaries->callees_read_clock = true;
+    summaries->may_meddle[caller] |= meddles(module, node, is_followed);
     if (node->opr == OPR_CALL && summaries->last_caller[node->symbol.index] != caller) {
         summaries->last_caller[node->symbol.index] = caller;
         summaries->unseen_callers[node->symbol.index]++;
     }
     for (uint32_t index = 0; index < node->kids.count; index++)
         survey_tree(summaries, module, caller, kid(node, index),
-                    node->opr == OPR_ILOAD || (is_followed && node->opr == OPR_ADD && index == 0));
+                    is_followed_kid(node, index, is_followed));
 }
 
 void begin_summaries(Compilation *compilation) {
@@ -55,11 +81,15 @@ void begin_summaries(Compilation *compilation) {
     summaries->unseen_callers = NEW_ARRAY(&module->arena, uint32_t, module->symbols.count);
     summaries->last_caller = NEW_ARRAY(&module->arena, uint32_t, module->symbols.count);
     summaries->is_address_taken = NEW_ARRAY(&module->arena, bool, module->symbols.count);
+    summaries->may_meddle = NEW_ARRAY(&module->arena, bool, module->symbols.count);
     summaries->constants_escape = options.relocatable;
     FOR_EACH(symbol, module->symbols) {
         if (symbol->function)
             survey_tree(summaries, module, symbol->function->symbol.index, symbol->function->entry,
                         false);
+        if (symbol->class == CLASS_VARIABLE && symbol->space == SPACE_CONSTANT)
+            summaries->constant_bytes +=
+                type_of(module, symbol->type)->size + type_alignment(symbol->type);
         if (symbol->initializer)
             FOR_EACH(relocation, symbol->initializer->relocations)
                 note_address(summaries, module, relocation->target);
@@ -136,6 +166,13 @@ bool constant_addresses_escape(const SsaFunction *function) {
     return function->summaries->constants_escape;
 }
 
+bool reserve_constant_bytes(SsaFunction *function, uint64_t size) {
+    uint64_t *used = &function->summaries->constant_bytes;
+    bool has_room = !options.relocatable && *used + size <= HALF_OF_CONSTANT_BANK;
+    *used += has_room ? size : 0;
+    return has_room;
+}
+
 bool calls_may_read_clock(const SsaFunction *function) {
     return function->summaries->callees_read_clock;
 }
@@ -146,6 +183,14 @@ bool is_system_call(const SsaFunction *function, const Value *call) {
         if (symbol_at(function, call)->name == intern(names[index]))
             return !symbol_at(function, call)->function;
     return false;
+}
+
+bool is_plain_call(const SsaFunction *function, const Value *call) {
+    if (is_system_call(function, call))
+        return true;
+    const Symbol *callee = call->symbol.index ? symbol_at(function, call) : NULL;
+    return callee && callee->function && !may_be_defined_elsewhere(callee->storage) &&
+           !function->summaries->may_meddle[call->symbol.index];
 }
 
 void assume_space_of_argument(SsaFunction *function, SymbolRef formal, int64_t offset,

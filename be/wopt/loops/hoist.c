@@ -20,6 +20,7 @@ typedef struct {
     ClockWindows windows;
     const Loop *loop;
     Values writers;
+    bool may_end_thread;
     int room;               // Registers that the loop can still take.
     int predicates;         // The most that are live in it.
     int counted_predicates; // Those that the room already allows for.
@@ -33,7 +34,7 @@ static bool operands_are_invariant(const Loop *loop, const Value *value) {
 }
 
 static bool can_hoist_load(Hoister *hoister, const Value *load) {
-    if (load->opcode != SSA_LOAD || !is_plain_access(load) ||
+    if (load->opcode != SSA_LOAD || !is_plain_access(load) || hoister->may_end_thread ||
         !always_runs(hoister->loop, load->block))
         return false;
     if (!load->effects)
@@ -99,6 +100,7 @@ static bool hoist(Hoister *hoister, Value *value) {
 
 static bool hoist_from(Hoister *hoister, const Loop *loop) {
     hoister->loop = loop;
+    hoister->may_end_thread = may_end_thread_in(loop);
     hoister->writers.count = 0;
     FOR_EACH_BLOCK(block, loop->blocks)
         FOR_EACH_INSTRUCTION(value, block)

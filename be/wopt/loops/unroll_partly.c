@@ -4,9 +4,10 @@
 // If the loop has a counter, an unrolled loop runs while a whole group of trips is left, and the
 // original finishes the rest; no division is needed to find out. That puts the body in two places,
 // which a convergent operation forbids. Any other loop is unrolled only for `#pragma unroll N`,
-// and keeps every test. A step that is no constant, such as blockDim.x, counts only in a loop that
-// loads and does not store, so that a grid-stride loop which runs once pays nothing.
+// and keeps every test. A step that is no constant, such as blockDim.x, counts only where loads can
+// then overlap, since many grid-stride loops run once.
 
+#include "be/wopt/analysis/origins.h"
 #include "be/wopt/analysis/pressure.h"
 #include "be/wopt/analysis/trips.h"
 #include "be/wopt/passes.h"
@@ -18,7 +19,7 @@ enum { PRAGMA_COST_LIMIT = 1 << 14 };
 enum { TIMES_LIMIT = 128 }; // So many of a counter's steps, which have 24 bits, cannot wrap.
 
 // ptxas unrolls a loop again unless it is told not to. That pays where it puts more loads in flight
-// for little code.
+// for little code, or where the body is so small that the loop's own test still counts.
 static int32_t pragma_after_unrolling(const Loop *loop) {
     unsigned loads = 0, cost = 0;
     FOR_EACH_INSTRUCTION(value, loop->header) {
@@ -26,7 +27,7 @@ static int32_t pragma_after_unrolling(const Loop *loop) {
         cost += value_cost(value);
     }
     return loop->header->unroll || loop->blocks.count > 1 ||
-           cost > (loads + 1) * UNROLLED_COST_PER_LOAD || !loads;
+           cost > (loads + 1) * UNROLLED_COST_PER_LOAD;
 }
 
 static void describe_unrolled(Block *header, const Loop *original) {
@@ -171,36 +172,53 @@ static unsigned wanted_times(const Loop *loop) {
 }
 
 // With a step such as blockDim.x there may be few trips, so only loads in flight are worth the
-// test. A global store would keep the later loads waiting, and marks the loops that usually run
-// once.
-static bool gains_from_any_step(const Loop *loop) {
-    unsigned loads = 0;
-    FOR_EACH_INSTRUCTION(value, loop->header) {
-        bool is_global = is_access(value) && value->effects && may_be_global(value->access.space);
-        if (value->effects & EFFECT_VOLATILE || (is_global && value->opcode == SSA_STORE))
-            return false;
-        loads += is_global;
+// test. A store that may overlap them would keep the later ones waiting.
+static bool gains_from_any_step(Origins *origins, const Loop *loop) {
+    if (loop->blocks.count > 1 || loop_effects(loop) & EFFECT_VOLATILE)
+        return false;
+    Values accesses = accesses_in_loop(origins->function, loop);
+    bool has_load = false;
+    FOR_EACH(load, accesses) {
+        if ((*load)->opcode != SSA_LOAD || !may_be_global((*load)->access.space))
+            continue;
+        has_load = true;
+        FOR_EACH(store, accesses)
+            if ((*store)->opcode == SSA_STORE && may_alias(origins, *store, *load))
+                return false;
     }
-    return loop->blocks.count == 1 && loads;
+    return has_load;
 }
 
-static bool find_counter_to_unroll(const Loop *loop, Counter *counter) {
+static bool find_counter_to_unroll(Origins *origins, const Loop *loop, Counter *counter) {
     if (find_counter(loop, counter))
         return is_asked_for(loop) || only_exiting_block(loop);
     return options.unroll_any_step && find_any_counter(loop, counter) &&
            !is_constant(counter->induction.step) && (counter->relation & UNEQUAL) == LESS &&
-           gains_from_any_step(loop);
+           gains_from_any_step(origins, loop);
+}
+
+// A convergent loop can have no remainder, so fewer copies may do where more would not.
+static unsigned times_without_remainder(const Loop *loop, unsigned times) {
+    Counter counter;
+    if (!(loop_effects(loop) & EFFECT_CONVERGENT) || !find_counter(loop, &counter))
+        return times;
+    uint64_t trips = constant_trips(&counter);
+    for (unsigned divisor = times; divisor > 1; divisor--)
+        if (trips % divisor == 0)
+            return divisor;
+    return times;
 }
 
 // Returns why not; or null, with the unrolled loop's header in `*header`.
-static const char *try_unrolling(SsaFunction *function, const Loop *loop, unsigned times,
+static const char *try_unrolling(Origins *origins, const Loop *loop, unsigned times,
                                  Block **header) {
+    SsaFunction *function = origins->function;
     if (times < 2)
         return loop->header->unroll == 1 ? "#pragma unroll 1 forbids it"
                : loop->has_inner_loop    ? "it holds another loop"
                                          : "its body is too large";
     Counter counter;
-    bool is_counted = find_counter_to_unroll(loop, &counter);
+    bool is_counted = find_counter_to_unroll(origins, loop, &counter);
     uint64_t trips =
         is_counted && is_constant(counter.induction.step) ? constant_trips(&counter) : 0;
     bool is_convergent = loop_effects(loop) & EFFECT_CONVERGENT;
@@ -224,18 +242,20 @@ bool unroll_loops_partly(Compilation *compilation) {
     if (!function->loops.count)
         return false;
     Pressure pressure = estimate_pressure(function);
+    Origins *origins = find_origins(function);
     bool changed = false;
     FOR_EACH(loop, function->loops) {
         Place place = loop_place(function, *loop);
         unsigned wanted = wanted_times(*loop), times = wanted;
         if (wanted > 1 && !is_asked_for(*loop) && !(*loop)->is_stale)
-            times = times_within_budget(&pressure, *loop, wanted, 1);
+            times =
+                times_without_remainder(*loop, times_within_budget(&pressure, *loop, wanted, 1));
         bool limits_ptxas = is_crowded(&pressure, *loop);
         Block *header = (*loop)->header;
         const char *obstacle = (*loop)->is_stale ? "a loop inside it was"
                                : times < MIN(wanted, 2)
                                    ? "no register is free"
-                                   : try_unrolling(function, *loop, times, &header);
+                                   : try_unrolling(origins, *loop, times, &header);
         if (obstacle)
             REMARK(REMARK_MISSED, place, "loop not unrolled: %s", obstacle);
         else

@@ -15,11 +15,14 @@ typedef struct {
     bool waits_for_others, makes_calls;
 } Survey;
 
-// What another grid or the host writes may be waited for, and must then be read afresh.
+// What another grid or the host writes may be waited for, and must then be read afresh. That takes
+// a fence, an acquiring load or a wait: an exchange alone does not count, for nvcc either.
 static bool may_wait_for_others(const SsaFunction *function, const Value *value) {
     if (value->opcode == SSA_CALL)
-        return !is_system_call(function, value);
-    return value->effects & EFFECT_ACQUIRES;
+        return !is_plain_call(function, value);
+    bool is_exchange =
+        has_address(value) && value->effects & EFFECT_WRITES && !is_inline_ptx(value);
+    return value->effects & EFFECT_ACQUIRES && !is_exchange;
 }
 
 static Survey survey_function(SsaFunction *function) {

@@ -112,6 +112,9 @@ static bool can_access(const Value *access, Space space) {
 static bool rewrite_access(Rewriter *rewriter, Value *value) {
     Access access = value->access;
     Space space = access.space ? SPACE_GENERIC : space_of(rewriter, operand(value, 0));
+    if (!space && !access.space && value->effects & EFFECT_WRITES &&
+        rewriter->origins->are_writable_strangers_global)
+        space = SPACE_GLOBAL;
     if (!space || !can_access(value, space) || !transformation_allowed("inferring a space"))
         return false;
     TRACE("v%u can only reach %s memory", value->id, space_name(space));

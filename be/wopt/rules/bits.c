@@ -212,6 +212,21 @@ static Value *funnel_shift(Builder *builder, Value *value) {
     return NULL;
 }
 
+// (x >> 4 & 3) != 0 is (x & 48) != 0, which the GPU tests in one instruction.
+static Value *test_bits_in_place(Builder *builder, Value *value) {
+    Value *tested = operand(value, 0), *zero = operand(value, 1);
+    bool tests_equality = value->immediate == EQUAL || value->immediate == UNEQUAL;
+    if (!tests_equality || !has_constant(tested, SSA_AND) || !is_number(zero, 0) ||
+        !has_one_use(tested))
+        return NULL;
+    Slice slice = slice_of(tested, 2); // The mask and the shift.
+    if (slice.shift >= 0 || !slice.mask)
+        return NULL;
+    Value *bits =
+        build_with_constant(builder, SSA_AND, slice.source, (int64_t)(slice.mask << -slice.shift));
+    return build_compare(builder, value->immediate, bits, zero);
+}
+
 const Rule bit_rules[] = {
     {"shift-everything-out",
      shift_everything_out,
@@ -232,6 +247,7 @@ const Rule bit_rules[] = {
     {"shift-in-zeros", shift_in_zeros, {SSA_SIGNED_SHIFT_RIGHT}},
     {"shifts-extend", shifts_extend, {SSA_SIGNED_SHIFT_RIGHT}},
     {"absorb", absorb, {SSA_AND, SSA_OR, SSA_XOR}},
+    {"test-bits-in-place", test_bits_in_place, {SSA_COMPARE}},
     {"funnel-shift", funnel_shift, {SSA_OR}},
     {0},
 };

@@ -66,7 +66,51 @@ static Value *divide_by_constant(Builder *builder, Value *value) {
                         float_constant(builder->function, value->type, 1 / divisor));
 }
 
+// PTX allows an estimate 1 ulp of error. A double's has only an upper word, made from the
+// operand's.
+enum { ESTIMATE_ERROR_LIMIT = 2, REFINEMENT_DEPTH_LIMIT = 3 };
+
+static bool evaluate_from_estimate(const Value *value, const Value *estimate, int64_t bits,
+                                   unsigned depth, int64_t *result) {
+    if (value == estimate || is_constant(value)) {
+        *result = value == estimate ? bits : value->immediate;
+        return true;
+    }
+    bool is_fma = is_intrinsic(value, INTRINSIC_FMA_F32) || is_intrinsic(value, INTRINSIC_FMA_F64);
+    int64_t operands[3];
+    for (uint32_t index = 0; is_fma && index < 3; index++)
+        if (!depth || !evaluate_from_estimate(operand(value, index), estimate, bits, depth - 1,
+                                              &operands[index]))
+            return false;
+    return is_fma && evaluate(value, operands, result);
+}
+
+// The estimate of a constant's reciprocal is the hardware's business, but a Newton step from it
+// usually gives the same bits for every estimate that it could be. So `log(10.0)` folds.
+static Value *fold_refined_reciprocal(Builder *builder, Value *value) {
+    const Value *estimate = value->operand_count == 3 ? operand(value, 2) : value;
+    if (!(is_intrinsic(estimate, INTRINSIC_RECIPROCAL_APPROXIMATE_FTZ_F32) ||
+          is_intrinsic(estimate, INTRINSIC_RECIPROCAL_APPROXIMATE_FTZ_F64)) ||
+        estimate == value || !is_constant(operand(estimate, 0)))
+        return NULL;
+    int64_t unit = estimate->type == FLOAT64 ? (int64_t)1 << 32 : 1, result, agreed = 0;
+    int64_t seen = operand(estimate, 0)->immediate & -unit;
+    double divisor = float_value(constant(builder->function, estimate->type, seen));
+    if (!(divisor > 0x1p-100 && divisor < 0x1p100))
+        return NULL;
+    int64_t nearest = float_constant(builder->function, estimate->type, 1 / divisor)->immediate;
+    for (int error = -ESTIMATE_ERROR_LIMIT; error <= ESTIMATE_ERROR_LIMIT; error++) {
+        if (!evaluate_from_estimate(value, estimate, (nearest & -unit) + error * unit,
+                                    REFINEMENT_DEPTH_LIMIT, &result) ||
+            (error > -ESTIMATE_ERROR_LIMIT && result != agreed))
+            return NULL;
+        agreed = result;
+    }
+    return constant(builder->function, value->type, agreed);
+}
+
 const Rule float_rules[] = {
+    {"fold-refined-reciprocal", fold_refined_reciprocal, {SSA_INTRINSIC}},
     {"float-identity",
      float_identity,
      {SSA_FLOAT_ADD, SSA_FLOAT_SUBTRACT, SSA_FLOAT_MULTIPLY, SSA_FLOAT_DIVIDE}},

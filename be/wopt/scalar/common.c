@@ -1,11 +1,12 @@
 // Partial redundancy and speculative execution. When two equal values stand in blocks of which
 // neither dominates the other, one moves up to their common dominator and serves both.
 //
-// A cheap value may thereby run on a path that did not need it. A dear one moves only if every path
-// from there computes it anyway. Neither moves if that would cross an occupancy step.
+// A cheap value may thereby run on a path that did not need it. A dear one, or a load, moves only
+// if every path from there computes it anyway. Neither moves if that would cross an occupancy step.
 
 #include "be/wopt/analysis/clock_windows.h"
 #include "be/wopt/analysis/loops.h"
+#include "be/wopt/analysis/origins.h"
 #include "be/wopt/analysis/pressure.h"
 #include "be/wopt/passes.h"
 
@@ -50,19 +51,48 @@ static bool is_near(const SsaFunction *function, const Block *from, const Value 
     return true;
 }
 
+// Whether both loads would read what is in memory at the end of `from`, and nothing between could
+// stop the thread.
+static bool is_quiet(const SsaFunction *function, const Block *from, const Value *last) {
+    for (uint32_t index = from->index + 1; index <= last->block->index; index++) {
+        const Block *block = function->blocks.items[index];
+        if (is_come_back_to(block))
+            return false;
+        for (const Value *value = block->first; value && value != last; value = value->next)
+            if (value->effects & ~EFFECT_READS)
+                return false;
+    }
+    return true;
+}
+
+static bool is_global_load(const Value *value) {
+    return value->opcode == SSA_LOAD && is_plain_access(value) && value->effects &&
+           value->access.space == SPACE_GLOBAL;
+}
+
+// One may be in a version whose guard has tested its alignment.
+static bool is_equally_aligned(Access a, Access b) {
+    return a.alignment == b.alignment && a.remainder == b.remainder;
+}
+
 static bool hoist_for(SsaFunction *function, Pressure *pressure, ClockWindows windows,
                       Value *earlier, const Value *later) {
     Block *common = common_dominator(earlier->block, later->block);
     if (!in_same_window(windows, common->last, later))
         return false;
-    unsigned budget = DISTANCE_LIMIT;
     // A predicate is cheap to compute and scarce to keep.
     if (later->type == BOOL || later->block->index - common->index > DISTANCE_LIMIT ||
         (common->loop && !(loop_contains(common->loop, earlier->block) &&
-                           loop_contains(common->loop, later->block))) ||
-        !(value_cost(later) > SPECULATED_COST_LIMIT
-              ? leads_to_either(common, earlier->block, later->block, &budget)
-              : is_near(function, common, later)))
+                           loop_contains(common->loop, later->block))))
+        return false;
+    bool is_load = is_global_load(later);
+    bool is_safe_and_cheap = !is_load && value_cost(later) <= SPECULATED_COST_LIMIT;
+    if (is_safe_and_cheap
+            ? !is_near(function, common, later)
+            : !leads_to_either(common, earlier->block, later->block, &(unsigned){DISTANCE_LIMIT}))
+        return false;
+    if (is_load && (common == earlier->block || !is_quiet(function, common, later) ||
+                    !is_equally_aligned(earlier->access, later->access)))
         return false;
     if (!pressure->by_block)
         *pressure = estimate_pressure(function);
@@ -83,11 +113,11 @@ bool hoist_common_values(Compilation *compilation) {
     bool changed = false;
     FOR_EACH_BLOCK(block, function->blocks)
         FOR_EACH_INSTRUCTION(value, block) {
-            if (!can_speculate(value) || is_statement_or_result(value))
+            if (!(can_speculate(value) || is_global_load(value)) || is_statement_or_result(value))
                 continue;
             Value **place = numbering_place(&builder, value), *earlier = *place;
-            if (earlier && (dominates(earlier->block, block) ||
-                            hoist_for(function, &pressure, windows, earlier, value))) {
+            bool is_there = earlier && !value->effects && dominates(earlier->block, block);
+            if (is_there || (earlier && hoist_for(function, &pressure, windows, earlier, value))) {
                 replace_value(value, earlier);
                 changed = true;
             } else {

@@ -100,9 +100,16 @@ static Value *test_for(Builder *builder, const Block *block, const Block *target
     return block->successors[0] == target ? test : build_not(builder, test);
 }
 
+// Two exits of a loop, where each trip would have to select what only the last one needs.
+static bool adds_work_to_loop(const Block *block, const Block *second, const Block *shared) {
+    return is_back_edge(second, other_successor(second, shared)) &&
+           count_differences(shared, block, second);
+}
+
 static bool merge_tests(SsaFunction *function, Block *block, Block *second) {
     Block *shared = other_successor(block, second);
     if (!only_predecessor(second) || second->successor_count != 2 || !leads_to(second, shared) ||
+        adds_work_to_loop(block, second, shared) ||
         speculation_cost(second) + count_differences(shared, block, second) >
             MERGED_TEST_COST_LIMIT ||
         !transformation_allowed("merging two tests"))

@@ -124,10 +124,29 @@ static uint64_t saturate(double whole, unsigned bits, bool is_signed) {
     return whole <= 0 ? 0 : (uint64_t)whole;
 }
 
+// The opcode that computes the same as an intrinsic which rounds to nearest, or SSA_INTRINSIC.
+static SsaOpcode plain_opcode(const Value *operation) {
+    if (operation->opcode != SSA_INTRINSIC)
+        return operation->opcode;
+    switch (operation->immediate) {
+    case INTRINSIC_ADD_F32_RN:
+    case INTRINSIC_ADD_F64_RN: return SSA_FLOAT_ADD;
+    case INTRINSIC_SUBTRACT_F32_RN:
+    case INTRINSIC_SUBTRACT_F64_RN: return SSA_FLOAT_SUBTRACT;
+    case INTRINSIC_MULTIPLY_F32_RN:
+    case INTRINSIC_MULTIPLY_F64_RN: return SSA_FLOAT_MULTIPLY;
+    case INTRINSIC_DIVIDE_F32_RN:
+    case INTRINSIC_DIVIDE_F64_RN: return SSA_FLOAT_DIVIDE;
+    case INTRINSIC_SQUARE_ROOT_F32_RN:
+    case INTRINSIC_SQUARE_ROOT_F64_RN: return SSA_SQUARE_ROOT;
+    default: return SSA_INTRINSIC;
+    }
+}
+
 // A float operation that is done in double and rounded again gives the same bits, except for fma.
 static bool evaluate_arithmetic(const Value *operation, const double *inputs, double *result) {
     double a = inputs[0], b = inputs[1], c = inputs[2];
-    switch (operation->opcode) {
+    switch (plain_opcode(operation)) {
     case SSA_FLOAT_ADD: *result = a + b; break;
     case SSA_FLOAT_SUBTRACT: *result = a - b; break;
     case SSA_FLOAT_MULTIPLY: *result = a * b; break;
@@ -140,6 +159,11 @@ static bool evaluate_arithmetic(const Value *operation, const double *inputs, do
     case SSA_FLOAT_RESIZE: *result = a; break;
     case SSA_FLOAT_ROUND: *result = round_as(operation->immediate, a); break;
     case SSA_INTRINSIC:
+        if (operation->immediate == INTRINSIC_COPY_SIGN_F32 ||
+            operation->immediate == INTRINSIC_COPY_SIGN_F64) {
+            *result = copysign(a, b);
+            return true;
+        }
         *result = operation->type == FLOAT32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c);
         return operation->immediate == INTRINSIC_FMA_F32 ||
                operation->immediate == INTRINSIC_FMA_F64;

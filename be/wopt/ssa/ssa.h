@@ -258,6 +258,11 @@ static inline bool is_statement_or_result(const Value *value) {
 // Whether it can run where the program would not have run it.
 bool can_speculate(const Value *value);
 
+// Whether it may hold an `exit` or a trap, which the edges do not show.
+static inline bool may_end_thread(const Value *value) {
+    return value->effects & EFFECT_VOLATILE && (value->opcode == SSA_CALL || is_inline_ptx(value));
+}
+
 static inline bool can_remove(const Value *value) {
     return !(value->effects & ~(EFFECT_READS | EFFECT_CONVERGENT)) && value->opcode != SSA_SET &&
            value->opcode != SSA_FRESH && !has_trait(value, ENDS_BLOCK);
@@ -368,6 +373,14 @@ static inline bool is_back_edge(const Block *from, const Block *to) {
 }
 
 bool is_loop_header(const Block *block);
+
+// Whether it heads a loop, or a later block leads to it in some other cycle.
+static inline bool is_come_back_to(const Block *block) {
+    FOR_EACH_BLOCK(from, block->predecessors)
+        if (from->index >= block->index)
+            return true;
+    return false;
+}
 
 // Variables (variables.c): the way to write a value that has several definitions.
 uint32_t new_variable(SsaFunction *function, ValueType type);

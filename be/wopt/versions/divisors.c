@@ -6,7 +6,7 @@
 //
 // Signed operands cost as much again in signs. A guard avoids that where the dividends come from a
 // counter. It also sends a loop that may run only once, as a grid-stride loop often does, to the
-// plain version, since the reciprocal pays only from the second trip.
+// plain version, since the reciprocal pays only from the second trip, or later in 64 bits.
 
 #include "be/wopt/passes.h"
 #include "be/wopt/versions/loop_plan.h"
@@ -79,19 +79,28 @@ static void try_to_drop_sign(LoopPlan *plan, Value *value) {
         plan->guard.conditions.count = conditions;
 }
 
-// Whether the loop is likely to go round, or the guard can see that it does.
-static bool plan_second_trip(LoopPlan *plan, bool can_version) {
+static int64_t trips_that_pay(Values divisions) {
+    FOR_EACH(division, divisions)
+        if ((*division)->type == INT64)
+            return WIDE_RECIPROCAL_TRIPS;
+    return 2;
+}
+
+// Whether the loop is likely to make so many trips, or the guard can see that it does.
+static bool plan_trips(LoopPlan *plan, int64_t trips, bool can_version) {
     Counter counter;
     if (!find_any_counter(plan->loop, &counter))
         return only_exiting_block(plan->loop);
     const Induction *induction = &counter.induction;
     if (is_constant(induction->step))
         return true;
-    if (can_version)
-        require(&plan->guard, counter.relation,
-                build_binary(&plan->guard.builder, SSA_ADD, induction->start, induction->step),
-                counter.bound);
-    return can_version;
+    if (!can_version)
+        return false;
+    Builder *builder = &plan->guard.builder;
+    Value *span = build_with_constant(builder, SSA_MULTIPLY, induction->step, trips - 1);
+    require(&plan->guard, counter.relation, build_binary(builder, SSA_ADD, induction->start, span),
+            counter.bound);
+    return true;
 }
 
 static Values find_divisions(LoopPlan *plan) {
@@ -129,7 +138,7 @@ void plan_divisions(LoopPlan *plan, bool can_version) {
         plan->guard.conditions.count ||
         (worth > FIRST_DIVISOR_WORTH && loop_cost(plan->loop) <= COPIES_PER_GAIN * worth);
     if (!worth || !transformation_allowed("dividing through a reciprocal") ||
-        !plan_second_trip(plan, can_version))
+        !plan_trips(plan, trips_that_pay(divisions), can_version))
         return;
     plan->divisions = divisions;
     FOR_EACH(division, divisions) {

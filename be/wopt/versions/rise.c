@@ -1,6 +1,6 @@
 #include "be/wopt/versions/rise.h"
 
-enum { VISIT_LIMIT = 32 };
+enum { VISIT_LIMIT = 32, BROUGHT_VALUE_LIMIT = 6 };
 
 Order number_instructions(SsaFunction *function) {
     Order order = {VALUE_ARRAY(function, uint32_t), function->value_count};
@@ -39,6 +39,11 @@ static bool can_rise(const Order *order, const Value *value, const Value *place,
 
 bool can_be_before(const Order *order, const Value *value, const Value *place) {
     return can_rise(order, value, place, &(unsigned){0});
+}
+
+bool is_cheap_to_bring(const Order *order, const Value *value, const Value *place) {
+    unsigned visits = 0;
+    return can_rise(order, value, place, &visits) && visits <= BROUGHT_VALUE_LIMIT;
 }
 
 bool can_term_be_before(const Order *order, const Term *term, const Value *place) {

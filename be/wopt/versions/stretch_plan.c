@@ -99,6 +99,9 @@ static void weigh(StretchPlan *plan) {
         copied = copying_cost(plan) / 2; // A loop is worth more room.
         cost /= USUAL_TRIPS;
     } else if (gain && cost) {
+        // ptxas predicates both versions of a short stretch, and the loop then runs the two.
+        if (loop && !plan->waits_saved && copying_cost(plan) <= PTXAS_PREDICATED_COST_LIMIT)
+            return;
         copied = copying_cost(plan);
         cost = BRANCH_COST + (is_shared ? cost / USUAL_TRIPS : cost);
     }

@@ -44,7 +44,7 @@ static void share_results(Order *order, Value *first, const Value *last) {
                 continue;
             if (user->opcode == SSA_RESULT) // Its producer has no value of its own to join.
                 bring_result_after(order, user);
-            else if (can_be_before(order, value, first))
+            else if (is_cheap_to_bring(order, value, first))
                 bring_before(order, value, first);
         }
     }

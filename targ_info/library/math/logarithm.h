@@ -41,7 +41,9 @@ static inline real log_result(real x, real usual) {
 
 // u = 2f / (2 + f), for which log(1 + f) = u + u^3/12 + u^5/80 + ...
 static inline Wide atanh_argument(real f) {
-    real inverse = reciprocal(fma(f, REAL(0.5), 1));
+    real divisor = fma(f, REAL(0.5), 1), inverse = reciprocal(divisor);
+    // After one more step no bit depends on the hardware's estimate, so a constant can be folded.
+    inverse = IS_FLOAT ? fma(inverse, fma(-divisor, inverse, 1), inverse) : inverse;
     real u = multiply(f, inverse);
     return (Wide){u, fma(REAL(-0.5) * u, f, f - u) * inverse};
 }

@@ -9,6 +9,7 @@ import sys
 import expressions as make
 import statements
 from agreement import branch_on_agreement
+from motion import tile_loop
 from scope import BITS, BLOCK, INTEGERS, REALS, ROW_WORDS, THREAD, WARP
 from scope import Dice, Function, Record, Scope, Variable
 
@@ -157,6 +158,12 @@ def top_level(scope):
         for _ in range(24):
             lines += statements.indented(branch_on_agreement(scope))
         return lines
+    # Nearly any other statement keeps a loop from being pipelined.
+    if dice.chance(0.1):
+        for _ in range(3):
+            lines += statements.body(scope, 1) if dice.chance(0.2) else []
+            lines += statements.indented(tile_loop(scope, None) or [])
+        return lines
     # Patterns stand here too, where they are sure to run.
     for _ in range(dice.randint(1, 3)):
         lines += statements.body(scope, dice.randint(1, 6))
@@ -182,6 +189,8 @@ def kernel(dice, records, functions):
     def restricted(allowed=True):
         return "__restrict__ " if allowed and dice.chance(0.5) else ""
 
+    # At times it is a local that says so.
+    is_local = dice.chance(0.3)
     lines = [
         "#define FILL(words) for (int at = 0; at < 16; at++) words[at] = in[t + at * 7]",
         "static __device__ u32 global_words[2][65];",
@@ -190,9 +199,11 @@ def kernel(dice, records, functions):
         shared_arrays("first"), shared_arrays("second"),
         "static __shared__ __attribute__((aligned(16))) u32 shared_words[64 * 16];",
         f"__global__ void kernel(u32 *{restricted('own_alias' not in views)}out, u32 *alias, "
-        f"const u32 *{restricted()}in, u32 *{restricted()}tally, u32 *{restricted()}scratch, "
+        f"const u32 *{'given' if is_local else restricted() + 'in'}, "
+        f"u32 *{restricted()}tally, u32 *{restricted()}scratch, "
         f"float *{restricted()}real_out, const float *{restricted()}real_in, int n, "
         "Settings settings) { u32 hash = 0; int t = threadIdx.x, id = blockIdx.x * blockDim.x + t; "
+        + "const u32 *__restrict__ in = given; " * is_local +
         "if (t < 16) block_tally[t] = 0; __syncthreads(); {"]
     lines += statements.indented(VIEWS[name] for name in views)
     lines += top_level(scope)

@@ -7,6 +7,7 @@ its `}`, can be deleted without breaking either rule, which is how failures are 
 
 import expressions as make
 from agreement import branch_on_agreement
+from motion import MOTIONS
 from patterns import PATTERNS
 from scope import BITS, BLOCK, INPUT_WORDS, INTEGERS, MOST_REPEATS, REALS, THREAD, VIEW_WORDS, WARP
 from scope import Record, Variable
@@ -485,7 +486,7 @@ def stranger(scope):
 
 
 def pattern(scope):
-    return scope.in_kernel and scope.dice.first_that_applies(PATTERNS, scope, stranger)
+    return scope.in_kernel and scope.dice.first_that_applies(PATTERNS | MOTIONS, scope, stranger)
 
 
 SIMPLE = {declare: 6, assign: 9, store: 5, neighbours: 1.5, overlap: 2, wide_copy: 1, copy_bytes: 1,

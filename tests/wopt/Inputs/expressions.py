@@ -49,6 +49,7 @@ REWRITES = [
     "(x & 0xffff) + (unsigned)(x >> 40)", "(x >> 40) + (unsigned long)(unsigned)(x >> 40)",
     "(unsigned long)u / (v | 1ul)", "(long)a / (long)(b & 0x7fffffff | 1)", "(long)a < (long)b",
     "(unsigned long)u > 77", "(float)(long)a", "(double)(unsigned long)u", "a <= a", "u >= 1",
+    "(u >> 4 & 3) != 0", "(u >> 30 & 7) == 0", "(x >> 40 & 5) != 0", "(a >> 30 & 6) != 0",
     "(u >> 1) < (v >> 1)", "a <= 99", "u - v == 0", "(u ^ v) != 0", "u + 5 == 3",
     "(short)a + 5 < 3", "(short)a + 1 > (short)a", "u + 1 > u", "!(f < g)", "!(a < b)",
     "(a < b) | (a == b)", "(u < v) & (a < b)", "(a > 3) & (a < 100)", "(a < -2) | (a > 7)",

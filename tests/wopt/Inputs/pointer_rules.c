@@ -55,6 +55,10 @@ SEPARATE int choices(int test, int a, int b) {
 }
 
 #ifdef __NVOPENCC__
+__global__ void takes_logarithm(double *value) {
+    *value *= log(10.0);
+}
+
 __global__ void converts_back(unsigned *address) {
     *address = __ptx_generic_to_shared(__ptx_shared_to_generic(*address));
 }

@@ -1,0 +1,163 @@
+"""Statements for the passes that move code across branches, barriers and trips, and near misses.
+
+As in patterns.py, `stranger` makes a random line, to stand in the way at times.
+"""
+
+import expressions as make
+from agreement import condition
+from patterns import any_real, counted_loop, element, mix
+from scope import BLOCK, ROW_WORDS
+
+
+def own_word(scope):
+    return f"{scope.dice.choice(scope.rows)}[{scope.dice.randrange(8)}]"
+
+
+def any_word(scope):
+    return scope.dice.choice([own_word(scope), f"in[t + {scope.dice.randrange(99)}]"])
+
+
+def invariant_branch(scope, stranger):
+    dice = scope.dice
+    given, name = dice.name("v"), dice.name("v")
+
+    def write_body(_, counter, __):
+        def arm():
+            value = dice.choice([f"{given} / (n + 1u) + {given} % 7 * {given}"] * 3 +
+                                [f"table[{given} & 15] * {given}", f"bank[{given} & 15] + 3",
+                                 f"{given} / (n + 2u) + {counter}", own_word(scope)])
+            loop = f"for (u32 left = {given} & 3; left; left--) {name} = {name} * 5 + left;"
+            return f"{{ {name} = {value}; {loop * dice.chance(0.2)} }}"
+
+        test = dice.choice([f"{given} & 1", f"{given} > 99", "n > 4"])
+        choice = f"if ({test}) {arm()}" + f" else {arm()}" * dice.chance(0.7)
+        outer = f"if (hash & {dice.choice([1, 6])}) " * dice.chance(0.3)
+        return [f"u32 {name} = 7; {outer}{{ {choice} }} {mix(name)} {own_word(scope)} += {name};"]
+
+    loop = counted_loop(scope, stranger, write_body)
+    return loop and [f"u32 {given} = {any_word(scope)};"] + loop
+
+
+def invariant_test(scope, stranger):
+    dice = scope.dice
+    test, after = dice.name("v"), dice.name("v")
+
+    def write_body(inner, counter, turns):
+        def arm():
+            read, written = (element(inner, "u32", counter, turns, each) for each in (False, True))
+            return dice.choice([mix(read), f"{written} += {read};", f"{after} = {read};"])
+
+        return [f"if ({test}) {{ {arm()} }}" + f" else {{ {arm()} }}" * dice.chance(0.7)
+                for _ in range(dice.randint(1, 2))] + [mix(f"{test} ? 3 : {after}")]
+
+    loop = counted_loop(scope, stranger, write_body)
+    return loop and [f"u32 {after} = 0; _Bool {test} = {condition(scope)};", *loop, mix(after)]
+
+
+def repeated_test(scope, stranger):
+    dice = scope.dice
+    test, lines = dice.name("v"), []
+
+    def arm():
+        return dice.choice([mix(any_word(scope)), f"{own_word(scope)} ^= hash;"])
+
+    for _ in range(dice.randint(2, 5)):
+        lines.append(f"if ({'!' * dice.chance(0.2)}{test}) {{ {arm()} }}" +
+                     f" else {{ {arm()} }}" * dice.chance(0.6))
+        lines += [dice.choice([arm(), arm(), arm(), stranger(scope)])] * dice.randrange(2)
+    return [f"_Bool {test} = {condition(scope)};"] + lines
+
+
+def guarded_neighbours(scope, _):
+    """Where a guard fails, the index is out of bounds, and may be at the end of its range."""
+    dice = scope.dice
+    row, column = dice.name("v"), dice.name("v")
+    type = dice.choice(["i32", "i32", "u32", "i64"])
+    array = dice.choice(scope.rows + ["in"])
+    start = dice.choice(["t % 7 - 1", "n - 3", "t & 1 ? 0x7ffffff0 : t & 3"])
+    lines = [f"{type} {row} = {dice.choice(['n', 't'])} % 3 * {ROW_WORDS // 4}, "
+             f"{column} = {start};"]
+    for step in dice.sample(range(-2, 4), dice.randint(3, 5)):
+        at = f"({column} + {step})"
+        place = f"{array}[{row} + {at}]"
+        use = dice.choice([mix(place)] + [f"{place} += hash;"] * (array != "in"))
+        lines.append(f"if ({at} >= 0 && {at} < 8) {use}")
+    return lines
+
+
+def late_loads(scope, stranger):
+    dice = scope.dice
+
+    def obstacle():
+        quotient = f"digest({any_real(scope, 'float', 't')} / (float)(hash | 1))"
+        word = any_word(scope)
+        return dice.choice([mix(quotient), mix("settings.wide / (hash | 1)"), stranger(scope),
+                            f"{own_word(scope)} = hash;",
+                            f"if ({make.test(scope, 1)}) {own_word(scope)} += 3;",
+                            f"if (hash & 1) {mix(word)} else {{ {mix(word)} hash++; }}",
+                            f"if ((hash & 1) || ({word} & 1)) {own_word(scope)}++; {mix(word)}"])
+
+    return [f"{obstacle()} {mix(any_word(scope))}" for _ in range(dice.randint(2, 4))]
+
+
+def tile_loop(scope, _):
+    """Some of the loops load what another thread has stored on the trip before."""
+    dice = scope.dice
+    tiles = [name for name in scope.exchanges if name != "in_global"]
+    if scope.together < BLOCK or not tiles or not scope.can_afford(600):
+        return None
+    tile, k = dice.choice(tiles), dice.name("k")
+    value = dice.choice([f"in[{k} * 64 + t]", f"in[{k} + t * 9] + in[{k} * n + 1]",
+                         f"t + {k} < 60 ? in[t * {k}] : 0", f"(t ^ {k}) & 1 ? 5 : in[{k} + t]",
+                         f"in[(hash + {k}) & 255]"])
+    before = after = ""
+    if "in_global" in scope.exchanges and dice.chance(0.3):
+        before, after = "in_global[t] = hash; __syncthreads(); ", "in_global[t] += hash; "
+        value = f"in_global[(t + {k}) & 63]"
+    work = " ".join(f"hash = hash * 5 + {tile}[(t + {dice.randrange(64)}) & 63];"
+                    for _ in range(dice.randint(11, 16)))
+    header = dice.choice([f"{k} = 0; {k} < n; {k}++", f"{k} = n; {k} > 0; {k} -= 2"])
+    return [f"{before}for (int {header}) {{ {tile}[t] = {value}; __syncthreads(); {work} "
+            f"{after}__syncthreads(); }}"]
+
+
+def tangled_accesses(scope, stranger):
+    """A cycle with two entries, which looks like a branch and its join."""
+    dice = scope.dice
+    first, second, done, trip = (dice.name(prefix) for prefix in ("inside", "inside", "done", "v"))
+    word = own_word(scope)
+
+    def step():
+        return dice.choice([mix(word), f"{word} += hash;", mix("settings.divisor / (n + 1u)")])
+
+    def write_body(*_):
+        leave = f"if (++{trip} > 2) goto {done};"
+        parts = dice.choice([(f"{step()} {leave}", step()), (step(), f"{step()} {leave}")])
+        return [f"{{ int {trip} = 0; if ({condition(scope)}) {{ {step()} goto {done}; }} "
+                f"if ({condition(scope)}) goto {second}; {first}: {parts[0]} {second}: {parts[1]} "
+                f"goto {first}; {done}:; }}"]
+
+    return counted_loop(scope, stranger, write_body) if dice.chance(0.4) else write_body()
+
+
+def double_polynomial(scope, _):
+    dice = scope.dice
+    name = dice.name("v")
+    value = repr(dice.random())
+    for _ in range(dice.randint(3, 9)):
+        value = f"__builtin_fma({value}, {name}, {dice.uniform(-1, 1)!r})"
+    return [f"double {name} = {any_real(scope, 'double', 't')};", mix(f"digest({value})")]
+
+
+def converted_bytes(scope, _):
+    dice = scope.dice
+    word, total = dice.name("v"), dice.name("v")
+    terms = [f"({dice.choice(['i8', 'u8'])})({word} >> {8 * dice.randrange(4)})" for _ in range(8)]
+    return [f"u32 {word} = {any_word(scope)}; float {total} = 0;",
+            f"if (hash & 3) {total} = {' + '.join(f'(float){term}' for term in terms)};",
+            mix(f"digest({total}) + {terms[0]}")]
+
+
+MOTIONS = {invariant_branch: 2, invariant_test: 2, repeated_test: 1.5, guarded_neighbours: 1.5,
+           late_loads: 3, tile_loop: 2.5, tangled_accesses: 1.5, double_polynomial: 0.7,
+           converted_bytes: 0.7}
