@@ -23,7 +23,7 @@ def run(passes, path):
 
 def dumps():
     """Yields the phase, the passes that its test runs, and the text of each."""
-    for test in sorted([*TESTS.rglob("*.ssa"), *TESTS.rglob("*.ops")]):
+    for test in sorted([*TESTS.rglob("*.ssa"), *(TESTS / "cg").rglob("*.ops")]):
         text = test.read_text()
         yield (re.search(r"^\.dump (\w+)", text, re.M)[1], re.search(r"--passes=(\S*)", text)[1],
                re.sub(r"(?m)^ *//.*\n", "", text))
