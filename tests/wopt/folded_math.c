@@ -19,15 +19,12 @@ static __attribute__((noinline)) float power_of(float x, float y) {
     return powf(x, y);
 }
 
-#define CHECK_ONE(x) wrong += (log(x) != log_of(x)) + (powf(x, y) != power_of(x, y));
-#define CHECK_FOUR(x) CHECK_ONE(x) CHECK_ONE(x * 1.1) CHECK_ONE(x * 1.37) CHECK_ONE(x * 1.73)
+#define WRONG(x) ((log(x) != log_of(x)) + (powf(x, y) != power_of(x, y)))
+#define WRONG_NEAR(x) (WRONG(x) + WRONG(x * 1.1) + WRONG(x * 1.37) + WRONG(x * 1.73))
 
 int main(void) {
     volatile float y = 3.7f;
-    int wrong = 0;
-    CHECK_FOUR(2.0)
-    CHECK_FOUR(10.0)
-    CHECK_FOUR(0.003)
-    CHECK_FOUR(10000.0) CHECK_FOUR(0.999) CHECK_FOUR(1e-9) CHECK_FOUR(77.0) CHECK_FOUR(1.4142)
-        CHECK_FOUR(5e8) CHECK_FOUR(0.7071) return wrong;
+    return WRONG_NEAR(2.0) + WRONG_NEAR(10.0) + WRONG_NEAR(0.003) + WRONG_NEAR(10000.0) +
+           WRONG_NEAR(0.999) + WRONG_NEAR(1e-9) + WRONG_NEAR(77.0) + WRONG_NEAR(1.4142) +
+           WRONG_NEAR(5e8) + WRONG_NEAR(0.7071);
 }

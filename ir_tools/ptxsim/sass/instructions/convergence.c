@@ -194,10 +194,10 @@ SASS_HANDLER(run_block_barrier) {
     if (operands[0].kind == SASS_REGISTER && operands[1].kind == SASS_REGISTER)
         threads >>= 16;
     FOR_EACH_PATH(path, warp)
-        if (path->state == AT_BAR && path->barrier != number)
-            report_fault(sass_thread(warp, lane), SIM_ILLEGAL_INSTRUCTION,
-                         "other lanes of the warp wait at barrier %u, on line %u", path->barrier,
-                         path->next[-1].place.line);
+    if (path->state == AT_BAR && path->barrier != number)
+        report_fault(sass_thread(warp, lane), SIM_ILLEGAL_INSTRUCTION,
+                     "other lanes of the warp wait at barrier %u, on line %u", path->barrier,
+                     path->next[-1].place.line);
     Barrier *barrier = &warp->block->barriers[number];
     if (threads % SIM_WARP_SIZE)
         report_fault(sass_thread(warp, lane), SIM_ILLEGAL_INSTRUCTION,

@@ -102,10 +102,10 @@ ALSO_FOR("avx2") SASS_HANDLER(run_multiply_wide) {
 
 ALSO_FOR("avx2")
 SASS_LANEWISE(run_add, TWO(read_integers), a[lane] + b[lane])
-    SASS_LANEWISE(run_magnitude, ONE(read_words), (int32_t)a[lane] < 0 ? -a[lane] : a[lane])
+SASS_LANEWISE(run_magnitude, ONE(read_words), (int32_t)a[lane] < 0 ? -a[lane] : a[lane])
 
-    // With .EX it compares upper words, and where they are equal the lower ones have decided.
-    ALSO_FOR("avx2") SASS_HANDLER(run_compare) {
+// With .EX it compares upper words, and where they are equal the lower ones have decided.
+ALSO_FOR("avx2") SASS_HANDLER(run_compare) {
     const uint32_t *a = read_words(warp, 2), *b = read_words(warp, 3);
     uint32_t sign = (uint32_t)instruction->form->numbers.types->sign;
     Row is_less, differs;
