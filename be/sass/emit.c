@@ -26,10 +26,6 @@ static void put(Emitter *emitter, Instruction instruction) {
     PUSH(emitter->arena, emitter->output->code, machine);
 }
 
-static Operand general(unsigned number) {
-    return fixed(SASS_REGISTER, number);
-}
-
 static Operand label(uint32_t number) {
     return (Operand){SASS_CODE_LABEL, .value = number};
 }

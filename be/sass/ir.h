@@ -158,6 +158,10 @@ static inline Operand fixed(SassOperandKind kind, unsigned number) {
     return (Operand){kind, .number = (uint8_t)number};
 }
 
+static inline Operand general(unsigned number) {
+    return fixed(SASS_REGISTER, number);
+}
+
 static inline Operand bank_operand(unsigned bank, uint32_t offset) {
     return (Operand){SASS_CONSTANT, .number = (uint8_t)bank, .value = offset};
 }

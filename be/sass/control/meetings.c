@@ -14,10 +14,6 @@
 enum { MASK = FIRST_ARGUMENT, BOUNDS, VALUE, LANE, MEETING_REGISTERS, RESULT = MASK, OUTCOME };
 enum { RUN_LIMIT = 200 }; // In instructions.
 
-static Operand general(unsigned number) {
-    return fixed(SASS_REGISTER, number);
-}
-
 static void put(CubinModule *cubin, CubinFunction *routine, Instruction instruction) {
     PUSH(&cubin->arena, routine->code, to_machine(NULL, &instruction));
 }

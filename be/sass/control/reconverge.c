@@ -34,6 +34,7 @@ static void isolate_pointer_calls(MachineFunction *function) {
             while (opcode_of(after) == SASS_MOV && uses_fixed_register(after) &&
                    after->results[0].count)
                 after = after->next;
+            // Its new block is visited too, and must not be split again.
             call->flags |= IS_VOLATILE;
             split_before(function, after);
             split_before(function, first);
@@ -116,7 +117,7 @@ static bool add_yields(const Divergence *divergence) {
             continue;
         if (function->is_irreducible)
             yields[block->id] = true;
-        // A branch between two blocks of the loop does not keep a lane in it, but its phi may.
+        // Even a branch that stays in the loop may decide, through a phi, when a lane leaves it.
         for (const MachineBlock *loop = block->loop; loop; loop = loop->outer_loop)
             yields[loop->id] = true;
     }

@@ -1,8 +1,9 @@
 #include "be/sass/cubin/module.h"
 
+#include "common/support/diagnostics.h"
 #include "targ_info/architectures.h"
 
-enum { POINTER_BYTES = 8 };
+enum { POINTER_BYTES = 8, BANK_SLOTS = (64 << 10) / POINTER_BYTES };
 
 CubinFunction *cubin_add_function(CubinModule *module, Name name) {
     CubinFunction *function = NEW(&module->arena, CubinFunction);
@@ -26,12 +27,16 @@ CubinSymbol *cubin_add_symbol(CubinModule *module, CubinSymbol symbol) {
 uint32_t cubin_address_slot(CubinModule *module, CubinSymbol *symbol) {
     if (!symbol->address_slot)
         symbol->address_slot = ++module->address_count;
+    if (module->address_count > BANK_SLOTS)
+        fatal("the code uses more than %d global variables: split the file", BANK_SLOTS);
     return (symbol->address_slot - 1) * POINTER_BYTES;
 }
 
 uint32_t cubin_function_pointer(CubinModule *module, CubinFunction *function) {
     if (!function->pointer)
         function->pointer = ++module->pointer_count * POINTER_BYTES;
+    if (module->pointer_count >= BANK_SLOTS)
+        fatal("%d functions have their addresses taken: split the file", BANK_SLOTS);
     return function->pointer;
 }
 

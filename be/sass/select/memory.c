@@ -192,16 +192,7 @@ void select_load(Selector *selector) {
 void select_store(Selector *selector) {
     ScalarType type = statement_type(selector, 0);
     unsigned lanes = lane_count(selector, type);
-    const PtxOperand *const *elements = vector_elements(selector, operand_at(selector, 1), lanes);
-    Operand words = {SASS_REGISTER, .count = 0};
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        Operand value = read_scalar(selector, elements[lane], type, OR_WIDER);
-        unsigned byte = lane * type.bytes % 4;
-        if (byte)
-            value = deposit(selector, word_of(words, --words.count), byte, value, type.bytes);
-        for (unsigned index = 0; index < value.count; index++)
-            words.values[words.count++] = value.values[index];
-    }
+    Operand words = read_packed(selector, operand_at(selector, 1), lanes, type, OR_WIDER);
     Address address = read_address(selector, operand_at(selector, 0), statement_space(selector));
     release_if_asked(selector);
     store_words(selector, address, words, lanes * type.bytes, manner_of(selector, SPACE_GENERIC));

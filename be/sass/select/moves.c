@@ -8,17 +8,8 @@ static ScalarType element_type(Selector *selector, ScalarType whole, unsigned la
 }
 
 static Operand pack(Selector *selector, const PtxOperand *vector, ScalarType whole) {
-    ScalarType type = element_type(selector, whole, vector->parts.count);
-    Operand words = {SASS_REGISTER, .count = 0};
-    for (unsigned lane = 0; lane < vector->parts.count; lane++) {
-        Operand value = read_scalar(selector, vector->parts.items[lane], type, EXACT);
-        unsigned byte = lane * type.bytes % 4;
-        if (byte)
-            value = deposit(selector, word_of(words, --words.count), byte, value, type.bytes);
-        for (unsigned index = 0; index < value.count; index++)
-            words.values[words.count++] = value.values[index];
-    }
-    return words;
+    unsigned lanes = vector->parts.count;
+    return read_packed(selector, vector, lanes, element_type(selector, whole, lanes), EXACT);
 }
 
 static void unpack(Selector *selector, const PtxOperand *vector, ScalarType whole, Operand words) {

@@ -204,6 +204,21 @@ Operand deposit(Selector *selector, Operand word, unsigned byte, Operand part, u
     return COMPUTE(selector, OPERATION("PRMT"), word, immediate(digits), part);
 }
 
+Operand read_packed(Selector *selector, const PtxOperand *vector, unsigned lanes, ScalarType type,
+                    Fit fit) {
+    const PtxOperand *const *elements = vector_elements(selector, vector, lanes);
+    Operand words = {SASS_REGISTER, .count = 0};
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        Operand value = read_scalar(selector, elements[lane], type, fit);
+        unsigned byte = lane * type.bytes % 4;
+        if (byte)
+            value = deposit(selector, word_of(words, --words.count), byte, value, type.bytes);
+        for (unsigned index = 0; index < value.count; index++)
+            words.values[words.count++] = value.values[index];
+    }
+    return words;
+}
+
 void write_extended(Selector *selector, Operand result, Operand value, bool is_signed) {
     while (value.count < result.count) {
         Operand top = word_of(value, value.count - 1);

@@ -80,6 +80,9 @@ Operand result_scalar(Selector *selector, const PtxOperand *operand, ScalarType 
 // The elements of a vector, which is in braces or a vector register. One lane may be a scalar.
 const PtxOperand *const *vector_elements(Selector *selector, const PtxOperand *operand,
                                          unsigned lanes);
+// Its elements side by side, in at most four words.
+Operand read_packed(Selector *selector, const PtxOperand *vector, unsigned lanes, ScalarType type,
+                    Fit fit);
 // The number of that type at a byte of the word, extended to a word.
 Operand extract(Selector *selector, Operand word, unsigned byte, ScalarType type);
 // The word with those of its bytes replaced.
