@@ -50,6 +50,7 @@ enum { SASS_MODIFIERS(ENUMERATE_SASS_MODIFIER) };
 typedef struct {
     uint8_t cycles;
     bool is_for_accesses;
+    uint8_t first_architecture; // Zero if it holds for all.
 } SassSpacing;
 
 struct SassForm {

@@ -189,13 +189,20 @@ static void check_earlier_write(SassWarp *warp, SassUse use, Lanes lanes) {
         report_hazard(warp, lanes, "writes", use.number, write, "written", "no wait covers it");
 }
 
+// Whether the queues keep the two in order. ptxas never counts on that for a global load that
+// overwrites the source of an access to shared memory.
+static bool writes_after_read(const SassInstruction *writer, const SassInstruction *reader) {
+    if (!is_queued(writer) || writer->unit == SASS_UNIT_MEMORY)
+        return writer->unit == reader->unit;
+    return reading_queue_of(writer) == reading_queue_of(reader);
+}
+
 static void check_earlier_reads(SassWarp *warp, unsigned number, Lanes lanes) {
     Hazards *hazards = &warp->hazards;
     const SassInstruction *writer = warp->instruction;
     FOR_EACH_LANE(queue, hazards->reading_queues[number]) {
         const PendingUse *read = &hazards->reads[number][queue];
-        bool follows_it =
-            is_queued(writer) ? reading_queue_of(writer) == queue : writer->unit == read->by->unit;
+        bool follows_it = writes_after_read(writer, read->by);
         if (has_read(hazards, read))
             hazards->reading_queues[number] &= (uint8_t)~lane_bit(queue);
         else if (read->lanes & lanes && !follows_it)
@@ -215,7 +222,8 @@ static void check_spacing(SassWarp *warp, const SassInstruction *instruction) {
                      "stall counts give %lu",
                      instruction->text, earlier->text, earlier->place.line,
                      earlier->form->spacing.cycles, distance);
-    if (instruction->form && instruction->form->spacing.cycles)
+    if (instruction->form && instruction->form->spacing.cycles &&
+        warp->kernel->architecture >= instruction->form->spacing.first_architecture)
         hazards->slow = (PendingUse){instruction, hazards->clock};
 }
 

@@ -118,8 +118,18 @@ SassSpacing spacing_after(const char *opcode) {
     static const struct {
         const char *opcode;
         SassSpacing spacing;
-    } rules[] = {{"BAR", {6, true}}, {"DEPBAR", {4}}, {"MEMBAR", {6}}, {"BRA", {5}},
-                 {"BSYNC", {5}},     {"EXIT", {5}},   {"RET", {5}}};
+    } rules[] = {
+        {"BAR", {6, true}},
+        {"DEPBAR", {4}},
+        {"MEMBAR", {6}},
+        {"BRA", {5}},
+        {"BSYNC", {5}},
+        {"EXIT", {5}},
+        {"RET", {5}},
+        {"CALL", {5, false, 90}},
+        {"BREAK", {5, false, 90}},
+        {"WARPSYNC", {5, false, 90}},
+    };
     for (size_t index = 0; index < COUNT_OF(rules); index++)
         if (!strcmp(rules[index].opcode, opcode))
             return rules[index].spacing;
