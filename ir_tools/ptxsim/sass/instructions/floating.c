@@ -1,6 +1,7 @@
 // Arithmetic on floats and doubles. The common forms run straight on the host. The others are
 // computed in double precision and rounded as PTX's are.
 
+#include "ir_tools/ptxsim/device/settings.h"
 #include "ir_tools/ptxsim/sass/instructions/values.h"
 
 #include <math.h>
@@ -175,6 +176,14 @@ static double function_value(Function function, double x) {
     }
 }
 
+// With --approx, the estimates from which divisions and roots start are off by -1, 0 or 1 unit.
+static uint64_t stray_units(double x, double value) {
+    if (!settings()->perturbs_approximations || !isnormal(value))
+        return 0;
+    uint64_t state = hash_mix(settings()->approximation_seed, double_bits(x));
+    return next_random(&state) % 3 - 1;
+}
+
 // Correctly rounded, which a GPU's are not. Floats are flushed, except by TANH.
 SASS_HANDLER(run_function) {
     const Type *type = instruction->form->numbers.types;
@@ -185,6 +194,8 @@ SASS_HANDLER(run_function) {
     FOR_EACH_LANE(lane, lanes) {
         double x = decode_float(type, flushes ? flush_subnormal(type, values[lane]) : values[lane]);
         uint64_t bits = encode_float(type, function_value(function, x), ROUND_NEAREST, false);
+        if (function <= RSQ)
+            bits += stray_units(x, decode_float(type, bits));
         values[lane] = flushes ? flush_subnormal(type, bits) : bits;
     }
     write_pairs(warp, 0, lanes, values);
@@ -198,8 +209,8 @@ SASS_HANDLER(run_upper_function) {
     FOR_EACH_LANE(lane, lanes) {
         double x = as_double(flush_subnormal(type, (uint64_t)a[lane] << 32));
         double value = function_value((Function)instruction->form->variants[0], x);
-        result[lane] =
-            isnan(value) ? SINGLE_NAN : (uint32_t)(flush_subnormal(type, double_bits(value)) >> 32);
+        uint64_t bits = double_bits(value) + (stray_units(x, value) << 32);
+        result[lane] = isnan(value) ? SINGLE_NAN : (uint32_t)(flush_subnormal(type, bits) >> 32);
     }
     write_words(warp, 0, lanes, result);
 }
