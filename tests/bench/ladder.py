@@ -6,7 +6,6 @@ a register. A missing wait shows only in such a cold launch.
 
 import ctypes
 import os
-import re
 import struct
 import subprocess
 import sys
@@ -15,12 +14,19 @@ from pathlib import Path
 from sources import TESTS
 from tools import Failure, run
 
-sys.path.append(str(TESTS / "sass/Inputs"))
+sys.path += [str(TESTS / "sass/Inputs"), str(TESTS / "ptxas/Inputs")]
+import agree  # noqa: E402
 import instructions  # noqa: E402
 
 ROW_BYTES = 32
 LAUNCH_SECONDS = 120
-FIRST_KERNEL = """.visible .entry k0(.param .u64 data) {
+LINE_FILES = [TESTS / "sass/instructions.test",
+              *(TESTS / f"ptxas/{name}.test"
+                for name in ("instructions", "division", "fragments", "control"))]
+FIRST_KERNEL = """.version 8.0
+.target sm_80
+.address_size 64
+.visible .entry k0(.param .u64 data) {
     .reg .b64 at;
     ld.param.u64 at, [data]; st.global.u32 [at], 42; ret;
 }"""
@@ -84,11 +90,6 @@ class Ladder:
         self.bin, self.architecture, self.folder = build / "bin", architecture, folder / "ladder"
         self.folder.mkdir(exist_ok=True)
 
-    def write(self, number: int, kernel: str) -> Path:
-        path = self.folder / f"{number}.ptx"
-        path.write_text(f".version 8.0\n.target sm_{self.architecture}\n.address_size 64\n{kernel}")
-        return path
-
     def assemble(self, ptx: Path, mode: str, *options: str) -> Path:
         cubin = self.folder / mode / f"{ptx.stem}.cubin"
         cubin.parent.mkdir(exist_ok=True)
@@ -97,20 +98,24 @@ class Ladder:
         return cubin
 
     def first_cubin(self) -> bool:
-        result, = results([self.assemble(self.write(0, FIRST_KERNEL), "serial", "--serial")])
+        ptx = self.folder / "0.ptx"
+        ptx.write_text(FIRST_KERNEL)
+        result, = results([self.assemble(ptx, "serial", "--serial")])
         has_passed = result[:4] == struct.pack("<I", 42)
         reason = result if isinstance(result, str) else "it stores nothing"
         print("passed the first cubin" if has_passed else f"FAILED the first cubin: {reason}")
         return has_passed
 
-    def instruction_files(self, path: Path) -> dict[Path, str]:
-        lines = [line for line in instructions.read_lines(path)
+    def instruction_files(self, paths: list[Path]) -> dict[Path, str]:
+        """Each has a namesake in `reference`, which differs for a line of the form `A == B`."""
+        lines = [line for path in paths for line in instructions.read_lines(path)
                  if self.architecture != "80" or not line.startswith("90:")]
         files = {}
+        (self.folder / "reference").mkdir(exist_ok=True)
         for number, line in enumerate(lines, 1):
-            ptx = self.write(number, instructions.KERNEL.format(
-                number=0, block=instructions.BLOCK, tile=instructions.BLOCK * 16,
-                code=re.sub(r"^(\w+: |~ )*", "", line), bits=re.findall(r"%d(\d+)", line)[-1]))
+            sides, name = line.split(" == "), f"{number}.ptx"
+            ptx = agree.write_module(self.folder / name, sides[:1], self.architecture)
+            agree.write_module(self.folder / "reference" / name, sides[-1:], self.architecture)
             try:
                 self.assemble(ptx, "scheduled")
                 self.assemble(ptx, "serial", "--serial")
@@ -119,9 +124,10 @@ class Ladder:
                 print(f"skipped {line}\n    {error}")
         return files
 
-    def each_instruction(self, path: Path = TESTS / "sass/instructions.test") -> bool:
-        files = self.instruction_files(path)
-        expected = results(list(files), self.bin / "ptxsim")
+    def each_instruction(self, paths: list[Path] = LINE_FILES) -> bool:
+        files = self.instruction_files(paths)
+        expected = results([self.folder / "reference" / ptx.name for ptx in files],
+                           self.bin / "ptxsim")
         failures = 0
         for mode in "serial", "scheduled":
             actual = results([self.folder / mode / f"{ptx.stem}.cubin" for ptx in files])

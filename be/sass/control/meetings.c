@@ -1,7 +1,8 @@
 // Since Volta, lanes at different shfl, vote, match or redux instructions of a program exchange
-// values if their masks are the same. The machine only joins lanes that are at one instruction. So
-// where that may matter, a run of such operations is copied. It runs as it is if all the mask's
-// lanes are there, and otherwise its copy calls one routine for each operation, where they meet.
+// values if their masks are the same. So do those at different barriers that are not aligned. The
+// machine only joins lanes that are at one instruction. So where that may matter, a run of such
+// operations is copied. It runs as it is if all the mask's lanes are there, and otherwise its copy
+// calls one routine for each operation, where they meet.
 //
 //     WARPSYNC m                 @(m & ~active) BRA -> apart, together
 //     d = SHFL a, b, c    =>     together: d1 = SHFL a, b, c
@@ -11,39 +12,64 @@
 #include "be/sass/control/regions.h"
 
 // A routine's registers. Its results are in the first two.
-enum { MASK = FIRST_ARGUMENT, BOUNDS, VALUE, LANE, MEETING_REGISTERS, RESULT = MASK, OUTCOME };
+enum { MASK = FIRST_ARGUMENT, BOUNDS, VALUE, LANE, MEETING_REGISTERS };
+enum { CONDITION = LANE, RESULT = MASK, OUTCOME };
 enum { RUN_LIMIT = 200 }; // In instructions.
 
 static void put(CubinModule *cubin, CubinFunction *routine, Instruction instruction) {
     PUSH(&cubin->arena, routine->code, to_machine(NULL, &instruction));
 }
 
-static void write_routine(CubinModule *cubin, CubinFunction *routine,
-                          const SassOperation *operation) {
-    Operand outcome = fixed(SASS_PREDICATE, 0),
-            uniform = fixed(SASS_UNIFORM_REGISTER, REDUCTION_REGISTER);
-    Instruction exchange = {operation, .results = {general(RESULT)}, .sources = {general(VALUE)}};
-    if (operation->opcode == SASS_VOTE) {
-        put(cubin, routine,
-            (Instruction){OPERATION("ISETP.NE.AND"), .results = {outcome},
-                          .sources = {general(VALUE), ZERO}});
-        exchange.sources[0] = exchange.results[1] = outcome;
-    } else if (operation->opcode == SASS_SHFL) {
-        exchange.results[1] = outcome;
-        exchange.sources[1] = general(LANE);
-        exchange.sources[2] = general(BOUNDS);
-    } else if (operation->opcode == SASS_REDUX) {
+static bool has_predicate_source(const SassOperation *operation) {
+    return operation->opcode == SASS_VOTE ||
+           (operation->opcode == SASS_BAR && sass_has_modifier(operation, "RED"));
+}
+
+// The operation on a routine's registers, and what fetches its result if it has none of its own.
+static void put_exchange(CubinModule *cubin, CubinFunction *routine,
+                         const SassOperation *operation) {
+    Operand result = general(RESULT), value = general(VALUE), outcome = fixed(SASS_PREDICATE, 0);
+    Operand uniform = fixed(SASS_UNIFORM_REGISTER, REDUCTION_REGISTER);
+    Instruction exchange = {operation, .results = {result}, .sources = {value}}, fetch = {0};
+    switch (operation->opcode) {
+    case SASS_VOTE: exchange.sources[0] = exchange.results[1] = outcome; break;
+    case SASS_SHFL:
+        exchange = (Instruction){operation, .results = {result, outcome},
+                                 .sources = {value, general(LANE), general(BOUNDS)}};
+        break;
+    case SASS_REDUX:
         exchange.results[0] = uniform;
+        fetch = (Instruction){OPERATION("MOV"), .results = {result}, .sources = {uniform}};
+        break;
+    case SASS_BAR:
+        exchange = (Instruction){operation, .sources = {value, value}};
+        if (has_predicate_source(operation)) {
+            exchange.sources[2] = outcome;
+            fetch = (Instruction){OPERATION("B2R.RESULT"), .results = {result}};
+            if (!sass_has_modifier(operation, "POPC"))
+                fetch.results[1] = outcome;
+        }
+        break;
+    default: break;
     }
-    put(cubin, routine, (Instruction){OPERATION("WARPSYNC"), .sources = {general(MASK)}});
     put(cubin, routine, exchange);
-    if (operation->opcode == SASS_REDUX)
-        put(cubin, routine,
-            (Instruction){OPERATION("MOV"), .results = {general(RESULT)}, .sources = {uniform}});
-    if (exchange.results[1].kind)
+    if (fetch.operation)
+        put(cubin, routine, fetch);
+    if (exchange.results[1].kind || fetch.results[1].kind)
         put(cubin, routine,
             (Instruction){OPERATION("SEL"), .results = {general(OUTCOME)},
                           .sources = {ZERO, immediate(1), negated(outcome)}});
+}
+
+static void write_routine(CubinModule *cubin, CubinFunction *routine,
+                          const SassOperation *operation) {
+    routine->borrows_barrier = true;
+    if (has_predicate_source(operation))
+        put(cubin, routine,
+            (Instruction){OPERATION("ISETP.NE.AND"), .results = {fixed(SASS_PREDICATE, 0)},
+                          .sources = {general(CONDITION), ZERO}});
+    put(cubin, routine, (Instruction){OPERATION("WARPSYNC"), .sources = {general(MASK)}});
+    put_exchange(cubin, routine, operation);
     put(cubin, routine,
         (Instruction){OPERATION("MOV"), .results = {general(RETURN_ADDRESS + 1)},
                       .sources = {ZERO}});
@@ -71,14 +97,17 @@ Instruction *exchange_after(const Instruction *sync) {
     while (!(next->operation->traits & (SASS_IS_CONVERGENT | SASS_IS_FENCE | SASS_JUMPS)))
         next = next->next;
     unsigned opcode = opcode_of(next);
-    bool exchanges =
-        opcode == SASS_SHFL || opcode == SASS_VOTE || opcode == SASS_MATCH || opcode == SASS_REDUX;
+    bool exchanges = opcode == SASS_SHFL || opcode == SASS_VOTE || opcode == SASS_MATCH ||
+                     opcode == SASS_REDUX || opcode == SASS_BAR;
     return exchanges ? next : NULL;
 }
 
-// A move takes REDUX's result out of its uniform register, unless nothing uses that.
+// B2R fetches a barrier's result. A move takes REDUX's out of its uniform register, unless nothing
+// uses that.
 static Instruction *last_part_of(Instruction *exchange) {
     Instruction *reader = exchange->next;
+    if (opcode_of(reader) == SASS_B2R)
+        return reader;
     while (opcode_of(exchange) == SASS_REDUX && reader->next && !uses_fixed_register(reader))
         reader = reader->next;
     bool is_reader =
@@ -86,41 +115,59 @@ static Instruction *last_part_of(Instruction *exchange) {
     return opcode_of(exchange) == SASS_REDUX && is_reader ? reader : exchange;
 }
 
-static void call_in_place(Compilation *compilation, Instruction *exchange, Operand mask) {
-    MachineFunction *function = compilation->machine;
+static Operand compute_before(MachineFunction *function, Instruction *place, const char *name,
+                              Operand a, Operand b, Operand c) {
+    Operand result = new_operand(function, SASS_REGISTER, 1);
+    INSERT(function, place, find_operation(name), result, a, b, c);
+    return result;
+}
+
+// One word with the barrier's number below and its count of threads above. Zero means them all.
+static Operand pack_barrier(MachineFunction *function, Instruction *barrier) {
+    Operand number = barrier->sources[0], count = barrier->sources[1];
+    if (number.count && same_operand(&number, &count))
+        return number;
+    number = compute_before(function, barrier, "MOV", number, ABSENT, ABSENT);
+    count = compute_before(function, barrier, "MOV", count.kind ? count : ZERO, ABSENT, ABSENT);
+    return compute_before(function, barrier, "PRMT", number, immediate(0x5410), count);
+}
+
+static void pass_sources(MachineFunction *function, Instruction *exchange, Operand mask) {
     const SassOperation *move = OPERATION("MOV");
-    const Operand *sources = exchange->sources, *results = exchange->results;
-    Operand value = sources[0];
-    if (opcode_of(exchange) == SASS_VOTE)
-        INSERT(function, exchange, OPERATION("SEL"),
-               value = new_operand(function, SASS_REGISTER, 1), ZERO, immediate(1),
-               negated(sources[0]));
+    const Operand *sources = exchange->sources;
+    bool is_barrier = opcode_of(exchange) == SASS_BAR;
+    Operand value = is_barrier ? pack_barrier(function, exchange) : sources[0];
+    if (has_predicate_source(exchange->operation))
+        INSERT(function, exchange, move, general(CONDITION),
+               compute_before(function, exchange, "SEL", ZERO, immediate(1),
+                              negated(sources[is_barrier ? 2 : 0])));
     INSERT(function, exchange, move, general(MASK), mask);
-    for (unsigned word = 0; word < MAX(value.count, 1); word++)
+    if (opcode_of(exchange) == SASS_VOTE)
+        return;
+    for (unsigned word = 0; word < MAX(exchange->operation->source_widths[0], 1); word++)
         INSERT(function, exchange, move, general(VALUE + word),
                value.count ? word_of(value, word) : value);
     if (opcode_of(exchange) == SASS_SHFL) {
         INSERT(function, exchange, move, general(LANE), sources[1]);
         INSERT(function, exchange, move, general(BOUNDS), sources[2]);
-    } else if (!value.count && exchange->operation->source_widths[0] == 2) {
-        INSERT(function, exchange, move, general(VALUE + 1), ZERO);
     }
+}
+
+static void call_in_place(Compilation *compilation, Instruction *exchange, Operand mask) {
+    MachineFunction *function = compilation->machine;
+    Instruction *last = last_part_of(exchange);
+    const Operand *results = last->results;
+    pass_sources(function, exchange, mask);
     INSERT(function, exchange, OPERATION("CALL.REL.NOINC"), ABSENT,
            routine_for(compilation->assembly, exchange->operation), immediate(MEETING_REGISTERS),
            immediate(1), immediate(0));
-
     if (results[0].count)
-        INSERT(function, exchange, move, results[0], general(RESULT));
-    if (results[1].count) {
-        Operand outcome = new_operand(function, SASS_REGISTER, 1);
-        INSERT(function, exchange, move, outcome, general(OUTCOME));
-        INSERT(function, exchange, OPERATION("ISETP.NE.AND"), results[1], outcome, ZERO);
-    }
-    Instruction *reader = last_part_of(exchange);
-    if (reader != exchange) {
-        INSERT(function, exchange, move, reader->results[0], general(RESULT));
-        remove_instruction(reader);
-    }
+        INSERT(function, exchange, OPERATION("MOV"), results[0], general(RESULT));
+    if (results[1].count)
+        INSERT(function, exchange, OPERATION("ISETP.NE.AND"), results[1],
+               compute_before(function, exchange, "MOV", general(OUTCOME), ABSENT, ABSENT), ZERO);
+    if (last != exchange)
+        remove_instruction(last);
     remove_instruction(exchange);
 }
 

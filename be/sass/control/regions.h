@@ -40,7 +40,7 @@ bool calls_users(const MachineFunction *function); // Routines of our own do not
 void finish_warp_syncs(Compilation *compilation, const bool *is_together);
 
 // meetings.c
-// The SHFL, VOTE, MATCH or REDUX for which this is the WARPSYNC, or null.
+// The SHFL, VOTE, MATCH, REDUX or BAR for which this is the WARPSYNC, or null.
 Instruction *exchange_after(const Instruction *sync);
 // Ends the block there. The rest of it is in new blocks.
 void let_lanes_meet(Compilation *compilation, Instruction *sync);

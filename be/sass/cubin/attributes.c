@@ -24,6 +24,7 @@ enum {
     CONVERGENCE_STACK_SIZE = 0x1e,
     COLLECTIVE_OFFSETS = 0x28,
     COLLECTIVE_MASKS = 0x29,
+    WMMA_USED = 0x2b,
     REGISTER_COUNT = 0x2f,
     AMPERE_WORKAROUND = 0x35,
     WORKAROUNDS = 0x36,
@@ -138,6 +139,8 @@ static void put_kernel_attributes(Writer *writer, const KernelParts *parts) {
     put_parameters(file, parts);
     if (sass_is_hopper())
         put_value(file, section, SHORT_VALUE, SPARSE_PRODUCTS, 0);
+    if (parts->linked->uses_wmma)
+        put_value(file, section, NO_VALUE, WMMA_USED, 0);
     uint32_t limit = kernel->register_limit ? MIN(kernel->register_limit, SASS_RZ) : SASS_RZ;
     put_value(file, section, SHORT_VALUE, REGISTER_LIMIT, MAX(limit, parts->linked->registers));
     if (parts->linked->barriers)

@@ -119,7 +119,9 @@ static void append_function(Linker *linker, LinkedKernel *kernel, const CubinFun
         }
     }
     kernel->registers = MAX(kernel->registers, MAX(summary->registers, 2) + HIDDEN_REGISTERS);
-    kernel->barriers = MAX(kernel->barriers, summary->barriers);
+    if (!function->borrows_barrier)
+        kernel->barriers = MAX(kernel->barriers, summary->barriers);
+    kernel->uses_wmma |= function->uses_wmma;
     kernel->calls_by_pointer |= summary->calls_by_pointer;
     FOR_EACH(symbol, function->system_calls)
         add_system_call(arena, kernel, *symbol);

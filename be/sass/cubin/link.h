@@ -15,7 +15,7 @@ typedef struct {
     VECTOR(CubinSymbol *) system_calls;
     uint32_t registers, barriers;
     uint32_t stack_bytes; // On the deepest chain of calls that does not recur.
-    bool calls_by_pointer;
+    bool calls_by_pointer, uses_wmma;
 } LinkedKernel;
 
 typedef VECTOR(LinkedKernel) LinkedKernels;

@@ -58,8 +58,9 @@ typedef struct {
 typedef struct {
     Name name;
     uint32_t index; // In the module, for SASS_FUNCTION.
-    bool is_visible, is_weak;
-    CubinKernel *kernel; // Null for a device function.
+    bool is_visible, is_weak, uses_wmma;
+    bool borrows_barrier; // Its BAR stands for one of its caller's, and so needs no more barriers.
+    CubinKernel *kernel;  // Null for a device function.
     SassCode code;
     uint32_t label_count;
     uint32_t frame_bytes, spill_store_bytes, spill_load_bytes;

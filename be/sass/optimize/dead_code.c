@@ -16,9 +16,21 @@ static bool has_needed_result(const Marker *marker, Instruction *instruction) {
     return false;
 }
 
+// An exchange also gives this lane's value to others, which may be at another instruction.
+static bool must_run(const Instruction *instruction) {
+    if (has_effects(instruction))
+        return true;
+    if (!(instruction->operation->traits & SASS_IS_CONVERGENT))
+        return false;
+    const Instruction *earlier = instruction->previous;
+    while (earlier && !(earlier->operation->traits & SASS_IS_CONVERGENT))
+        earlier = earlier->previous;
+    return earlier && opcode_of(earlier) == SASS_WARPSYNC;
+}
+
 static void need(Marker *marker, ValueId value) {
     Instruction *definition = info_of(marker->function, value)->definition;
-    if (value && !has_needed_result(marker, definition) && !has_effects(definition))
+    if (value && !has_needed_result(marker, definition) && !must_run(definition))
         PUSH(marker->scratch, marker->work, definition);
     marker->is_needed[value] = true;
 }
@@ -53,7 +65,7 @@ bool remove_dead_code(Compilation *compilation) {
                          NEW_ARRAY(&compilation->scratch, bool, function->values.count + 1)};
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
-            if (has_effects(instruction))
+            if (must_run(instruction))
                 PUSH(marker.scratch, marker.work, instruction);
     while (marker.work.count) {
         Instruction *instruction = POP(marker.work);
@@ -66,7 +78,7 @@ bool remove_dead_code(Compilation *compilation) {
     bool changed = false;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block) {
-            bool is_dead = !has_needed_result(&marker, instruction) && !has_effects(instruction);
+            bool is_dead = !has_needed_result(&marker, instruction) && !must_run(instruction);
             if (is_dead)
                 remove_instruction(instruction);
             else

@@ -116,6 +116,19 @@ static void end_thread(Selector *selector) {
     selector->block = new_block(selector->function);
 }
 
+// Unless a barrier is aligned, a warp's lanes may wait for it at different instructions.
+static void gather_for_barrier(Selector *selector, bool is_aligned) {
+    if (is_aligned)
+        EMIT(selector, pseudo_operation(PSEUDO_GATHER), ABSENT, ABSENT);
+    else
+        EMIT(selector, OPERATION("WARPSYNC"), ABSENT, constant_words(selector, UINT32_MAX, 1));
+}
+
+static void select_wmma(Selector *selector, void select(Selector *)) {
+    cubin_function_of(selector->assembly, selector->frame->function)->uses_wmma = true;
+    select(selector);
+}
+
 static void select_instruction(Selector *selector) {
     switch ((PtxInstructionId)(selector->statement->ptx.instruction - ptx_instructions)) {
     case INSTRUCTION_MOV: select_move(selector); return;
@@ -129,13 +142,21 @@ static void select_instruction(Selector *selector) {
     case INSTRUCTION_STACKSAVE:
     case INSTRUCTION_STACKRESTORE: select_stack_change(selector); return;
     case INSTRUCTION_WMMA_LOAD:
-    case INSTRUCTION_WMMA_STORE: select_fragment_access(selector); return;
-    case INSTRUCTION_WMMA_MMA: select_fragment_product(selector); return;
+    case INSTRUCTION_WMMA_STORE: select_wmma(selector, select_fragment_access); return;
+    case INSTRUCTION_WMMA_MMA: select_wmma(selector, select_fragment_product); return;
     case INSTRUCTION_TRAP:
         EMIT(selector, OPERATION("BPT.TRAP"), ABSENT, immediate(1));
         end_thread(selector);
         return;
     case INSTRUCTION_EXIT: end_thread(selector); return;
+    case INSTRUCTION_BAR:
+    case INSTRUCTION_BAR_RED:
+    case INSTRUCTION_BAR_CTA_RED: gather_for_barrier(selector, true); break;
+    case INSTRUCTION_BARRIER:
+    case INSTRUCTION_BARRIER_RED:
+    case INSTRUCTION_BARRIER_CTA_RED:
+        gather_for_barrier(selector, has_word(selector, "aligned"));
+        break;
     case INSTRUCTION_CVT:
         if (select_integer_conversion(selector))
             return;

@@ -44,14 +44,12 @@ def main():
                                      allow_abbrev=False)
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("--lines", type=pathlib.Path, help="a file of lines")
-    parser.add_argument("--without", default="^$", help="leave out the lines that match this")
     parser.add_argument("--random", type=int, default=0, help="add this many random lines")
     parser.add_argument("--first", type=int, default=1, help="their first seed")
     parser.add_argument("--targets", default="80,90")
     parser.add_argument("--only-write", action="store_true", help="write 90.ptx, and run nothing")
     settings, flags = parser.parse_known_args()
     lines = instructions.read_lines(settings.lines) if settings.lines else []
-    lines = [line for line in lines if not re.search(settings.without, line)]
     lines += map(random_lines.generate, range(settings.first, settings.first + settings.random))
     settings.folder.mkdir(exist_ok=True)
     if settings.only_write:

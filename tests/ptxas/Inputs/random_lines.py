@@ -8,7 +8,8 @@ EDGES = [0, 0, 1, 1, -1, 2, 3, 4, 8, 16, 31, 32, 255, 0xffff, 0x7fffffff, 0x8000
 TESTS = "eq|ne|lt|le|gt|ge"
 
 # W, X, H and P are registers of 32, 64 and 16 bits and predicates. In lower case they may be
-# constants, or negated. U is a word that the whole block shares, and K a small constant.
+# constants, or negated. U is a word that the whole block shares, and K a small constant. A call has
+# < and > for its parentheses.
 FORMS = f"""(add|sub|mul.lo|mul.hi|min|max).(s|u)32 W, w, w
 (add|sub).s32 W, W, w
 (add|sub|mul.lo|mul.hi|min|max).(s|u)64 X, X, x
@@ -46,7 +47,11 @@ cvt.rn.f64.s32 y, W; neg.f64 y, y; fma.rn.f64 y, y, (0.1|2.0), y; cvt.rzi.s64.f6
 st.shared.(v4.b32 [%shared], {{W, W, W, w}}|v2.b64 [%shared], {{X, X}}|b8 [%shared+5], W)
 ld.shared.(v4.b32 {{W, t, s, u}}, [%shared]|b64 X, [%shared+8]|(s8|u16) W, [%shared+6])
 and.b32 t, W, 3; mad.wide.u32 y, t, 4, %shared; (ld.shared.b32 W, [y]|st.shared.b32 [y], W)
-or.b32 t, W, 1; (div|rem).u32 W, W, t""".splitlines()
+or.b32 t, W, 1; (div|rem).u32 W, W, t
+cvt.rn.f32.s32 t, W; cvt.rn.f32.s32 s, w; div.rz.f32 t, t, s; cvt.rzi.s32.f32 W, t
+and.b32 t, W, 3; call <W>, (fibonacci|posted), <t>
+mov.u32 t, %lanemask_eq; mov.u32 s, %laneid; shfl.sync.idx.b32 W, W, s, 31, t
+mov.u32 t, %lanemask_eq; vote.sync.(ballot.b32 W|all.pred P), p, t""".splitlines()
 
 
 def choose_among(dice, text):
@@ -81,6 +86,7 @@ class Writer:
 
     def statement(self):
         text = choose_among(self.dice, self.dice.choice(FORMS))
+        text = text.replace("<", "(").replace(">", ")")
         padded = f" {text} "
         text = "".join(letter if before.isalnum() or after.isalnum() else self.operand(letter)
                        for before, letter, after in zip(padded, text, padded[2:]))

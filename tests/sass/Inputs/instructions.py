@@ -120,7 +120,7 @@ def check(lines, architecture, folder):
                  if good != bad and (good[:3] != bad[:3] or not agree(line, good[3], bad[3]))]
         if wrong:
             failures += 1
-            print(f"sm_{architecture}: {line}\n    {len(wrong)} differ: "
+            print(f"sm_{architecture}: {line}\n    {len(wrong)} differ:",
                   "{:#x}, {:#x}, {:#x} give {:#x} as PTX, and {:#x}".format(*wrong[0]))
     print(f"sm_{architecture}: {len(lines) - failures} kernels agree, {failures} differ")
     return failures
