@@ -13,16 +13,30 @@ void add_edge(MachineFunction *function, MachineBlock *from, MachineBlock *to) {
     PUSH(function->arena, to->predecessors, from);
 }
 
+void set_predecessor(MachineBlock *block, uint32_t index, MachineBlock *predecessor) {
+    block->predecessors.items[index] = predecessor;
+    predecessor->likely_indexes[predecessor->successors[0] != block] = index;
+}
+
+// A block may have thousands of predecessors. After a miss, all of them learn their indexes.
 uint32_t predecessor_index(const MachineBlock *block, const MachineBlock *predecessor) {
-    uint32_t index = 0;
-    while (block->predecessors.items[index] != predecessor)
-        index++;
-    return index;
+    MachineBlock *const *all = block->predecessors.items;
+    for (unsigned side = 0; side < 2; side++) {
+        uint32_t index = predecessor->likely_indexes[side];
+        if (index < block->predecessors.count && all[index] == predecessor)
+            return index;
+    }
+    uint32_t found = 0;
+    for (uint32_t index = 0; index < block->predecessors.count; index++) {
+        all[index]->likely_indexes[all[index]->successors[0] != block] = index;
+        found = all[index] == predecessor ? index : found;
+    }
+    return found;
 }
 
 void remove_predecessor(MachineBlock *block, uint32_t index) {
     uint32_t last = --block->predecessors.count;
-    block->predecessors.items[index] = block->predecessors.items[last];
+    set_predecessor(block, index, block->predecessors.items[last]);
     FOR_EACH_PHI(phi, block)
         phi->incoming[index] = phi->incoming[last];
 }
@@ -50,7 +64,7 @@ MachineBlock *split_edge(MachineFunction *function, MachineBlock *from, uint32_t
     end_with_branch(function, middle, ABSENT, middle, NULL);
     middle->successors[0] = to;
     middle->predecessors.items[0] = from;
-    to->predecessors.items[predecessor_index(to, from)] = middle;
+    set_predecessor(to, predecessor_index(to, from), middle);
     from->successors[successor] = middle;
 
     middle->is_cold = from->is_cold || to->is_cold;
@@ -68,8 +82,8 @@ MachineBlock *split_block(MachineFunction *function, Instruction *first) {
         instruction->block = tail;
     for (; tail->successor_count < head->successor_count; tail->successor_count++) {
         MachineBlock *next = head->successors[tail->successor_count];
-        next->predecessors.items[predecessor_index(next, head)] = tail;
         tail->successors[tail->successor_count] = next;
+        set_predecessor(next, predecessor_index(next, head), tail);
     }
     head->successor_count = 0;
     return tail;
@@ -92,7 +106,7 @@ void absorb_successor(MachineFunction *function, MachineBlock *block) {
          block->successor_count++) {
         MachineBlock *to = block->successors[block->successor_count] =
             next->successors[block->successor_count];
-        to->predecessors.items[predecessor_index(to, next)] = block;
+        set_predecessor(to, predecessor_index(to, next), block);
     }
     block->is_cold |= next->is_cold && block->id;
     next->predecessors.count = next->successor_count = 0;

@@ -91,9 +91,11 @@ enum {
     FIRST_ARGUMENT = 4,
     ARGUMENT_REGISTERS = 12,                              // Further words go on the stack.
     CALLED_POINTER = FIRST_ARGUMENT + ARGUMENT_REGISTERS, // A pair.
-    STACK_TOP =
-        CALLED_POINTER + 2, // What alloca has left, for a call.
-                            // Uniform ones. The driver's functions preserve those from 36 on.
+    STACK_TOP = CALLED_POINTER + 2,                       // What alloca has left, for a call.
+};
+
+// Uniform ones. The driver's functions preserve those from 36 on.
+enum {
     REDUCTION_REGISTER = 4, // REDUX's result, on its way to a general register.
     DESCRIPTOR_REGISTER = 36,
     DYNAMIC_SHARED_REGISTER = 38, // Where the kernel's own shared variables end.
@@ -113,7 +115,8 @@ struct MachineBlock {
     MachineBlock *successors[2];
     uint32_t successor_count;
     VECTOR(MachineBlock *) predecessors;
-    bool is_cold; // It seldom runs, so it is laid out last.
+    uint32_t likely_indexes[2]; // Its own, among each successor's predecessors. They may be stale.
+    bool is_cold;               // It seldom runs, so it is laid out last.
 
     // order_blocks finds these.
     MachineBlock *dominator;    // The immediate one, or null.
@@ -242,6 +245,8 @@ void index_values(MachineFunction *function);
 MachineBlock *new_block(MachineFunction *function);
 void add_edge(MachineFunction *function, MachineBlock *from, MachineBlock *to);
 uint32_t predecessor_index(const MachineBlock *block, const MachineBlock *predecessor);
+// The predecessor must already have the block as a successor.
+void set_predecessor(MachineBlock *block, uint32_t index, MachineBlock *predecessor);
 void remove_predecessor(MachineBlock *block, uint32_t index); // With the phis' values.
 // Ends the block with a branch. `otherwise` is null if the condition is absent.
 void end_with_branch(MachineFunction *function, MachineBlock *block, Operand condition,

@@ -14,6 +14,8 @@ GROWTH, COST_LIMIT = 10, 14
 MEGABYTE_LIMITS = {"ifs": 500}  # At the larger size.
 NVCC_SHAPE, NVCC_SHARE_LIMIT = "ifs", 1 / 50  # At the smaller size.
 
+Command = list[Path | str]
+
 
 @dataclass(order=True)
 class Cost:
@@ -26,7 +28,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help="of: " + ", ".join(SHAPES))
     parser.add_argument("--build", type=Path, default="build", help="the build folder")
     parser.add_argument("--runs", type=int, default=3, help="the fastest of them counts")
-    parser.add_argument("--nvcc", action="store_true", help=f"also time nvcc on {NVCC_SHAPE}")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--nvcc", action="store_true", help=f"also time nvcc on {NVCC_SHAPE}")
+    which.add_argument("--ptxas-open", action="store_true",
+                       help="measure that instead, on our PTX for the shapes")
     parser.add_argument("--instructions", action="store_true",
                         help="also count them with valgrind, free of noise and of the cache")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the programs there")
@@ -37,21 +42,21 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def measure(compiler: Path, source: Path, repeats: int) -> Cost:
+def measure(compiler: Command, source: Path, repeats: int) -> Cost:
     """The memory is that of the largest stage. GNU time keeps Python's own out of it."""
-    command = [find("time"), "--format=%M", compiler, source, "-o", source.with_suffix(".ptx")]
+    command = [find("time"), "--format=%M", *compiler, source, "-o", source.with_suffix(".out")]
     results = [run(command) for _ in range(repeats)]
     return Cost(sum(result.cpu_seconds for result in results) / repeats,
                 int(results[0].output.split()[-1]) * 1024 / 1e6)
 
 
-def count_instructions(compiler: Path, source: Path) -> int:
+def count_instructions(compiler: Command, source: Path) -> int:
     report = run([find("valgrind"), "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes",
-                  "--cachegrind-out-file=/dev/null", compiler, source, "-o", "/dev/null"]).output
+                  "--cachegrind-out-file=/dev/null", *compiler, source, "-o", "/dev/null"]).output
     return sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", report))
 
 
-def compare_instructions(compiler: Path, sources: list[Path]) -> bool:
+def compare_instructions(compiler: Command, sources: list[Path]) -> bool:
     small, large = (count_instructions(compiler, source) for source in sources)
     is_met = large / small <= COST_LIMIT
     print(f"  {small / 1e6:.0f} million instructions, and {large / small:.1f} times as many"
@@ -74,10 +79,17 @@ def compare_with_nvcc(source: Path, ours: Cost) -> bool:
 
 def check_shape(name: str, folder: Path, arguments: argparse.Namespace) -> bool:
     write, size = SHAPES[name]
+    if arguments.ptxas_open:
+        size //= 2  # A cubin holds about 21,000 kernels.
     sources = [folder / f"{name}{each}.i" for each in (size, size * GROWTH)]
     sources[0].write_text(write(size))
     sources[1].write_text(write(size * GROWTH))
-    compiler = arguments.build / "bin/nvopencc"
+    compiler: Command = [arguments.build / "bin/nvopencc"]
+    if arguments.ptxas_open:
+        for source in sources:
+            run([*compiler, "-TARG:compute_90", source, "-o", source.with_suffix(".ptx")])
+        sources = [source.with_suffix(".ptx") for source in sources]
+        compiler = [arguments.build / "bin/ptxas-open", "-w", "-arch=sm_90"]
     # The smaller is repeated for as long as the larger runs, so that both meet the same noise.
     rounds = [(measure(compiler, sources[0], GROWTH), measure(compiler, sources[1], 1))
               for _ in range(arguments.runs)]

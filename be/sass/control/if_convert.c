@@ -10,7 +10,8 @@
 // Allen et al., "Conversion of control dependence to data dependence", 1983.
 #include "be/sass/optimize/lookups.h"
 
-enum { ARMS_LIMIT = 14, CONDITION_LIMIT = 7, TOO_LONG = 1000 }; // In instructions.
+// In instructions. Arms that load may be longer, since their wait can then overlap with others.
+enum { ARMS_LIMIT = 14, LOADING_ARMS_LIMIT = 24, CONDITION_LIMIT = 7, TOO_LONG = 1000 };
 
 static bool is_harmless(const Instruction *instruction) {
     bool is_indexed = opcode_of(instruction) == SASS_LDC && instruction->sources[1].kind;
@@ -25,7 +26,7 @@ static unsigned length_of(const MachineBlock *arm, bool must_be_harmless) {
          instruction = instruction->next) {
         if (instruction->operation->traits & barred || uses_fixed_register(instruction) ||
             instruction->incoming || (must_be_harmless && !is_harmless(instruction)) ||
-            length > ARMS_LIMIT)
+            length > LOADING_ARMS_LIMIT)
             return TOO_LONG;
         // These units have a quarter of the lanes or fewer.
         length += instruction->operation->unit == UNIT_TRANSCENDENTAL ? 3 : 1;
@@ -117,6 +118,13 @@ static ValueId choose(const Diamond *diamond, ValueId a, ValueId b) {
     return result.values[0];
 }
 
+static bool loads_from_afar(const MachineBlock *arm) {
+    FOR_EACH_INSTRUCTION(instruction, arm)
+        if (opcode_of(instruction) == SASS_LDG)
+            return true;
+    return false;
+}
+
 static bool find_diamond(MachineBlock *head, Diamond *diamond) {
     MachineBlock *ends[2];
     unsigned length = 0;
@@ -127,7 +135,12 @@ static bool find_diamond(MachineBlock *head, Diamond *diamond) {
         ends[side] = is_arm ? next->successors[0] : next;
         length += is_arm ? length_of(next, false) : 0;
     }
-    if (ends[0] != ends[1] || length > ARMS_LIMIT)
+    if (ends[0] != ends[1] || length > LOADING_ARMS_LIMIT)
+        return false;
+    bool loads = false;
+    for (unsigned side = 0; side < 2; side++)
+        loads |= diamond->arms[side] != head && loads_from_afar(diamond->arms[side]);
+    if (length > ARMS_LIMIT && !loads)
         return false;
     diamond->join = ends[0];
     for (unsigned side = 0; side < 2; side++)
@@ -166,9 +179,9 @@ static bool convert_diamond(MachineFunction *function, MachineBlock *head) {
     FOR_EACH_PHI(phi, join)
         phi->incoming[diamond.indexes[0]] =
             choose(&diamond, phi->incoming[diamond.indexes[0]], phi->incoming[diamond.indexes[1]]);
-    join->predecessors.items[diamond.indexes[0]] = head;
-    remove_predecessor(join, diamond.indexes[1]);
     head->successors[0] = join;
+    set_predecessor(join, diamond.indexes[0], head);
+    remove_predecessor(join, diamond.indexes[1]);
     head->successor_count = 1;
     head->last->guard = ABSENT;
     return true;
@@ -196,7 +209,7 @@ static bool merge_conditions(MachineFunction *function, MachineBlock *head, unsi
     if (side)
         head->last->guard = negated(head->last->guard);
     MachineBlock *target = head->successors[side] = second->successors[onward];
-    target->predecessors.items[predecessor_index(target, second)] = head;
+    set_predecessor(target, predecessor_index(target, second), head);
     remove_predecessor(shared, from_second);
     forget_block(second);
     return true;

@@ -33,10 +33,10 @@ static bool skip_if_empty(MachineBlock *block) {
         from->successor_count = 1;
         from->last->guard = ABSENT;
         side = 0;
-    } else {
-        to->predecessors.items[predecessor_index(to, block)] = from;
     }
     from->successors[side] = to;
+    if (!is_parallel)
+        set_predecessor(to, predecessor_index(to, block), from);
     block->predecessors.count = block->successor_count = 0;
     return true;
 }

@@ -5,6 +5,7 @@
 // choice.
 #include "be/sass/passes.h"
 #include "be/sass/registers/allocator.h"
+#include "common/support/options.h"
 #include "common/support/trace.h"
 
 static void allocate_kind(MachineFunction *function, SassOperandKind kind) {
@@ -21,6 +22,8 @@ static void allocate_kind(MachineFunction *function, SassOperandKind kind) {
               kind == SASS_REGISTER ? "registers" : "predicates");
         if (!is_done)
             spill_groups(&round, left_over);
+        else if (kind == SASS_REGISTER && options.optimization_level > 0)
+            avoid_bank_conflicts(&round);
         for (ValueId value = 1; is_done && value < round.by_value.count; value++) {
             unsigned slot;
             if (round.by_value.items[value]) {

@@ -22,7 +22,7 @@ typedef struct Group {
     uint8_t failures; // In how many tries it found no room.
     int16_t hint;     // A fixed register that a move wants it in, or NO_REGISTER.
     int32_t number;   // Its first register, or its first word of the stack.
-    uint32_t id, start, length;
+    uint32_t id, start, end, length;
     float cost; // Of spilling it.
     Ranges slots[WIDTH_LIMIT];
 } Group;
@@ -43,6 +43,21 @@ typedef struct {
     uint32_t point_count;
 } Round;
 
+// When one register is taken.
+typedef struct {
+    uint64_t *points;     // A bit for each.
+    uint64_t *used_words; // A bit for each word of those that may have any, to skip long gaps.
+} Row;
+
+typedef struct {
+    Arena *arena;
+    VECTOR(Row) rows; // By register.
+    uint32_t word_count, limit;
+    uint32_t end; // Of the registers that groups have taken.
+} Table;
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 // ranges.c
 void find_ranges(Round *round);
 bool ranges_overlap(const Ranges *a, const Ranges *b);
@@ -54,12 +69,22 @@ Group *group_of(const Round *round, ValueId value, unsigned *slot);
 // Merges groups for wide operands, with copies where that cannot be, and then for copies.
 void form_groups(Round *round);
 ValueId new_temporary(Round *round);
+float frequency_of(const Instruction *instruction); // A guess at how often it runs.
+
+// table.c
+Table new_table(Round *round, uint32_t limit); // With the fixed registers taken.
+bool has_room_for(Table *table, const Group *group, uint32_t number);
+void enter_group(Table *table, Group *group, uint32_t number);
+void remove_group(Table *table, const Group *group);
 
 // assign.c
 // Returns the groups that got no register.
 Groups assign_registers(Round *round);
-// Returns how many words the groups take.
-uint32_t assign_stack_words(Round *round, Groups groups);
+// The end of the step of occupancy that so many registers reach.
+uint32_t end_of_step(const Round *round, uint32_t registers);
+
+// banks.c
+void avoid_bank_conflicts(Round *round);
 
 // spill.c
 void spill_groups(Round *round, Groups groups);

@@ -7,104 +7,19 @@
 
 #include <stdlib.h>
 
-// A row of bits for each register, with a bit for each point at which it is taken.
-typedef struct {
-    Arena *arena;
-    VECTOR(uint64_t *) rows;
-    uint32_t word_count, limit;
-    uint32_t end; // Of the registers that groups have taken.
-} Table;
-
-static uint64_t *row_of(Table *table, uint32_t number) {
-    while (table->rows.count <= number)
-        PUSH(table->arena, table->rows, NEW_ARRAY(table->arena, uint64_t, table->word_count));
-    return table->rows.items[number];
-}
-
-static uint64_t bits_in_word(Range range, uint32_t word) {
-    uint32_t first = word * 64;
-    return low_mask(range.end - first) & ~low_mask(range.start > first ? range.start - first : 0);
-}
-
-static void take_range(Table *table, uint32_t number, Range range) {
-    uint64_t *row = row_of(table, number);
-    for (uint32_t word = range.start / 64; word * 64 < range.end; word++)
-        row[word] |= bits_in_word(range, word);
-}
-
-static bool is_free(Table *table, const Group *group, uint32_t number) {
-    if (number + group->size > table->limit)
-        return false;
-    for (unsigned slot = 0; slot < group->size; slot++) {
-        const uint64_t *row = row_of(table, number + slot);
-        FOR_EACH(range, group->slots[slot])
-            for (uint32_t word = range->start / 64; word * 64 < range->end; word++)
-                if (row[word] & bits_in_word(*range, word))
-                    return false;
-    }
-    return true;
-}
-
-static bool place_group(Table *table, Group *group, int32_t hint) {
+static bool place_group(Table *table, Group *group) {
     uint32_t number = 0;
-    if (hint != NO_REGISTER && is_free(table, group, (uint32_t)hint))
-        number = (uint32_t)hint;
+    if (group->hint != NO_REGISTER && has_room_for(table, group, (uint32_t)group->hint))
+        number = (uint32_t)group->hint;
     else
-        while (number < table->limit && !is_free(table, group, number))
+        while (number < table->limit && !has_room_for(table, group, number))
             number += group->size;
     if (number >= table->limit)
         return false;
-    for (unsigned slot = 0; slot < group->size; slot++)
-        FOR_EACH(range, group->slots[slot])
-            take_range(table, number + slot, *range);
-    group->number = (int32_t)number;
-    table->end = MAX(table->end, number + group->size);
+    enter_group(table, group, number);
     return true;
 }
 
-static bool is_fixed_general(const Operand *operand) {
-    return operand->kind == SASS_REGISTER && !operand->count && operand->number != SASS_RZ;
-}
-
-static bool passes_registers(const Instruction *instruction) {
-    return opcode_of(instruction) == SASS_CALL || !instruction->next;
-}
-
-// An argument's register is taken from its move to the call, and a result's from the call to its.
-static void reserve_fixed_registers(const Round *round, Table *table) {
-    bool is_general = round->kind == SASS_REGISTER;
-    if (is_general)
-        take_range(table, STACK_POINTER, (Range){0, round->point_count});
-    Instruction *const *row = round->row.items;
-    for (uint32_t index = 0, received = 0; index < round->row.count; index++) {
-        const Instruction *instruction = row[index];
-        uint32_t point = index * POINTS_PER_INSTRUCTION + AT_WRITE;
-        if (opcode_of(instruction) == SASS_CALL) {
-            uint32_t changed =
-                instruction->sources[is_general ? CALL_REGISTERS : CALL_PREDICATES].value;
-            for (uint32_t number = 0; number < MIN(changed, table->limit); number++)
-                take_range(table, number, (Range){point, point + 1});
-            received = point;
-        }
-        if (is_general && is_fixed_general(instruction->sources))
-            take_range(
-                table, instruction->sources[0].number,
-                (Range){instruction->sources[0].number == STACK_POINTER ? point : received, point});
-        if (is_general && is_fixed_general(instruction->results)) {
-            uint32_t last = index;
-            while (!passes_registers(row[last]))
-                last++;
-            take_range(table, instruction->results[0].number,
-                       (Range){point, last * POINTS_PER_INSTRUCTION + AT_WRITE});
-        }
-    }
-}
-
-static Table new_table(Round *round, uint32_t limit) {
-    return (Table){&round->arena, .word_count = round->point_count / 64 + 1, .limit = limit};
-}
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define ORDER(name, first, second)                                                                 \
     static int name(const void *left, const void *right) {                                         \
         const Group *a = *(Group *const *)left, *b = *(Group *const *)right;                       \
@@ -133,10 +48,9 @@ static uint32_t try_order(Round *round, Order *order, Groups *left_over) {
     const MachineFunction *function = round->function;
     Table table = new_table(round, round->kind == SASS_REGISTER ? function->register_limit
                                                                 : function->predicate_limit);
-    reserve_fixed_registers(round, &table);
     qsort(round->groups.items, round->groups.count, sizeof(Group *), order);
     FOR_EACH(group, round->groups) {
-        if (place_group(&table, *group, (*group)->hint))
+        if (place_group(&table, *group))
             continue;
         if (!left_over)
             return UINT32_MAX;
@@ -171,11 +85,10 @@ static bool squeeze(Round *round, uint32_t goal) {
         (*group)->failures = 0;
     for (unsigned try = 0; try < TRIES; try++) {
         Table table = new_table(round, goal);
-        reserve_fixed_registers(round, &table);
         qsort(round->groups.items, round->groups.count, sizeof(Group *), neediest_first);
         bool fits = true;
         FOR_EACH(group, round->groups)
-            if (!place_group(&table, *group, (*group)->hint)) {
+            if (!place_group(&table, *group)) {
                 (*group)->failures++;
                 fits = false;
             }
@@ -185,8 +98,7 @@ static bool squeeze(Round *round, uint32_t goal) {
     return false;
 }
 
-// The end of the step of occupancy that so many registers reach.
-static uint32_t end_of_step(const Round *round, uint32_t registers) {
+uint32_t end_of_step(const Round *round, uint32_t registers) {
     enum { HIDDEN = 2 };
     int step = occupancy_step(target_architecture(), (int)registers + HIDDEN);
     return MIN((uint32_t)step - HIDDEN, round->function->register_limit);
@@ -214,12 +126,4 @@ Groups assign_registers(Round *round) {
         return left_over;
     try_order(round, best, &left_over);
     return left_over;
-}
-
-uint32_t assign_stack_words(Round *round, Groups groups) {
-    Table table = new_table(round, INT32_MAX);
-    qsort(groups.items, groups.count, sizeof(Group *), widest_first);
-    FOR_EACH(group, groups)
-        place_group(&table, *group, NO_REGISTER);
-    return table.end;
 }

@@ -151,12 +151,17 @@ static void note_hint(const Round *round, const Operand *value, const Operand *o
         group->hint = (int16_t)(other->number - slot);
 }
 
+float frequency_of(const Instruction *instruction) {
+    float frequency = instruction->block->is_cold ? 1.0f / LOOP_WEIGHT : 1;
+    for (unsigned depth = depth_of(instruction); depth; depth--)
+        frequency *= LOOP_WEIGHT;
+    return frequency;
+}
+
 static void weigh_groups(Round *round) {
     FOR_EACH(item, round->row) {
         Instruction *instruction = *item;
-        float weight = instruction->block->is_cold ? 1.0f / LOOP_WEIGHT : 1;
-        for (unsigned depth = depth_of(instruction); depth; depth--)
-            weight *= LOOP_WEIGHT;
+        float weight = frequency_of(instruction);
         unsigned slot;
         if (opcode_of(instruction) == SASS_MOV && uses_fixed_register(instruction)) {
             note_hint(round, instruction->results, instruction->sources);
@@ -178,6 +183,7 @@ static void weigh_groups(Round *round) {
         for (unsigned slot = 0; slot < group->size; slot++)
             FOR_EACH(range, group->slots[slot]) {
                 group->start = MIN(group->start, range->start);
+                group->end = MAX(group->end, range->end);
                 group->length += range->end - range->start;
             }
     }

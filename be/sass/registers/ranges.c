@@ -32,10 +32,15 @@ void unite_ranges(Arena *arena, Ranges *into, Ranges from) {
     if (into->count < from.count)
         SWAP(*into, from);
     RESERVE(arena, *into, into->count + from.count);
-    uint32_t old = into->count, place = into->count += from.count;
+    Ranges unmoved = *into;
+    into->count += from.count;
     while (from.count) {
-        bool takes_old = old && into->items[old - 1].start > LAST(from).start;
-        into->items[--place] = takes_old ? into->items[--old] : POP(from);
+        Range last = POP(from);
+        uint32_t place = first_after(&unmoved, last.start);
+        Range *gap = into->items + place + from.count;
+        memmove(gap + 1, into->items + place, (unmoved.count - place) * sizeof last);
+        *gap = last;
+        unmoved.count = place;
     }
 }
 

@@ -8,6 +8,8 @@
 // again: rematerialization. Not done: keeping a value in a register between uses that are close.
 #include "be/sass/registers/allocator.h"
 
+#include <stdlib.h>
+
 // What becomes of one slot of a spilled group.
 typedef struct {
     uint32_t definition_count;
@@ -129,6 +131,39 @@ static void rewrite_instruction(const Spiller *spiller, Instruction *instruction
         instruction->kept = instruction->results[0];
 }
 
+static int by_start(const void *left, const void *right) {
+    const Group *a = *(Group *const *)left, *b = *(Group *const *)right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->id, b->id);
+}
+
+static int by_end(const void *left, const void *right) {
+    const Group *a = *(Group *const *)left, *b = *(Group *const *)right;
+    return a->end != b->end ? COMPARE(a->end, b->end) : COMPARE(a->id, b->id);
+}
+
+// A linear scan: a group takes the words of one of its size that has ended. Returns how many words
+// they all take.
+static uint32_t assign_stack_words(Arena *arena, Groups groups) {
+    size_t bytes = groups.count * sizeof(Group *);
+    Group **ending = arena_copy(arena, groups.items, bytes);
+    qsort(groups.items, groups.count, sizeof(Group *), by_start);
+    qsort(ending, groups.count, sizeof(Group *), by_end);
+    Groups ended[WIDTH_LIMIT + 1] = {0}; // By size.
+    uint32_t words = 0;
+    FOR_EACH(item, groups) {
+        Group *group = *item;
+        for (; (*ending)->end <= group->start; ending++)
+            PUSH(arena, ended[(*ending)->size], *ending);
+        if (ended[group->size].count) {
+            group->number = POP(ended[group->size])->number;
+        } else {
+            group->number = (int32_t)align_up(words, group->size);
+            words = (uint32_t)group->number + group->size;
+        }
+    }
+    return words;
+}
+
 void spill_groups(Round *round, Groups groups) {
     MachineFunction *function = round->function;
     uint32_t id_limit = 0;
@@ -152,7 +187,7 @@ void spill_groups(Round *round, Groups groups) {
     }
     if (stored.count) {
         uint32_t base = (uint32_t)align_up(function->frame_bytes, STACK_ALIGNMENT);
-        function->frame_bytes = base + 4 * assign_stack_words(round, stored);
+        function->frame_bytes = base + 4 * assign_stack_words(&round->arena, stored);
         FOR_EACH(group, stored)
             for (unsigned slot = 0; slot < (*group)->size; slot++)
                 spiller.homes[(*group)->id][slot].offset =

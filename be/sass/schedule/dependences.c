@@ -28,6 +28,7 @@ typedef struct {
     DependenceGraph *graph;
     FixedRegister fixed[FIXED_REGISTER_COUNT];
     VECTOR(uint32_t) open_accesses; // Since the fence.
+    VECTOR(uint32_t) open_products; // Of matrices, since the last barrier.
     uint32_t fence, last_volatile, last_collective;
 } Builder;
 
@@ -257,6 +258,15 @@ static void add_order_dependences(Builder *builder, uint32_t number) {
     PUSH(builder->arena, builder->open_accesses, number);
 }
 
+// A warp that waits at a barrier could not issue the products that it has ready.
+static void keep_products_before_barrier(Builder *builder, uint32_t number) {
+    const Instruction *instruction = node_of(builder, number)->instruction;
+    if (instruction->operation->unit == UNIT_TENSOR)
+        PUSH(builder->arena, builder->open_products, number);
+    while (opcode_of(instruction) == SASS_BAR && builder->open_products.count)
+        add_dependence(builder, POP(builder->open_products), number, 1);
+}
+
 static bool names_changing_register(const Operand *operand) {
     bool is_general = operand->kind == SASS_REGISTER && !operand->count;
     return is_general && operand->number != SASS_RZ && operand->number != STACK_POINTER;
@@ -337,6 +347,7 @@ static void build_graph(Builder *builder, MachineBlock *block, ValueList live_ou
         add_register_dependences(builder, number);
         join_quad(builder, &instruction->results[0]);
         add_order_dependences(builder, number);
+        keep_products_before_barrier(builder, number);
     }
     finish_nodes(builder);
     for (uint32_t index = 0; index < block->successor_count; index++)
