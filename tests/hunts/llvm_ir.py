@@ -59,7 +59,8 @@ class Program:
         self.lines, self.values, self.count, self.block = [], {}, 0, "entry"
         steps = [self.integer, self.integer, self.intrinsic, self.intrinsic, self.real, self.test,
                  self.convert, self.convert, self.bitcast, self.shuffle, self.memory,
-                 self.aggregate, self.loop, self.switch, self.atomic, self.bit_field]
+                 self.aggregate, self.loop, self.switch, self.atomic, self.bit_field,
+                 self.offset]
         for _ in range(size):
             self.pick(steps)()
 
@@ -162,6 +163,21 @@ class Program:
             right = self.emit(f"select {type.of('i1')} {is_bad}, {type} {type.splat(3)}, "
                               f"{type} {right}")
         self.keep(type, self.emit(f"{operation} {type} {left}, {right}"))
+
+    def offset(self):
+        """A sum with a constant, which keeps the promise of its flags, and is then widened."""
+        type = Type(f"i{self.pick([5, 8, 16, 31, 32, 32, 32, 40])}")
+        constant, value = self.literal(type), self.value(type)
+        room = self.emit(f"xor {type} {constant}, -1")
+        if self.pick([False, True]):
+            value = self.emit(f"and {type} {value}, {room}")
+            sum = self.emit(f"or disjoint {type} {value}, {constant}")
+        else:
+            value = self.call(f"umin.{type.suffix}", type, (type, value), (type, room))
+            sum = self.emit(f"add nuw {type} {value}, {constant}")
+        self.keep(type, sum)
+        for sign in "sz":
+            self.keep(Type("i64"), self.emit(f"{sign}ext {type} {sum} to i64"))
 
     def bit_field(self):
         """Past 128 bits there are only masks, constant shifts and comparisons."""

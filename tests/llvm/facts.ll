@@ -51,6 +51,49 @@ define ptx_kernel void @strangers(ptr %out, ptr %in, i32 %i) {
   ret void
 }
 
+; Unsigned indexes are neighbours too, with nuw or a disjoint or.
+; CHECK-LABEL: .entry unsigned_neighbours(
+; CHECK: ld.global.v2.f32
+; CHECK: st.global.v2.f32
+define ptx_kernel void @unsigned_neighbours(ptr %out, ptr %in, i32 %i) {
+  %j = add nuw i32 %i, 1
+  %k = or disjoint i32 %i, 1
+  %wide.i = zext i32 %i to i64
+  %wide.j = zext i32 %j to i64
+  %wide.k = zext i32 %k to i64
+  %p = getelementptr float, ptr %in, i64 %wide.i
+  %q = getelementptr float, ptr %in, i64 %wide.j
+  %r = getelementptr float, ptr %out, i64 %wide.i
+  %s = getelementptr float, ptr %out, i64 %wide.k
+  %x = load float, ptr %p, align 8
+  %y = load float, ptr %q, align 4
+  store float %x, ptr %r, align 8
+  store float %y, ptr %s, align 4
+  ret void
+}
+
+; What the entry block assumes holds everywhere. What another block assumes holds only in it.
+; CHECK-LABEL: .entry assumptions(
+; CHECK: st.global.v2.{{.*}}{1, 1}
+; CHECK-NOT: .v2
+; CHECK: st.global.v2.{{.*}}{2, 2}
+; CHECK-NOT: .v2
+; CHECK: st.global.u32 {{.*}}, 3;
+define ptx_kernel void @assumptions(ptr %p, ptr %q, i1 %test) {
+  call void @llvm.assume(i1 true) [ "nonnull"(ptr %p), "align"(ptr %p, i64 8) ]
+  br i1 %test, label %aligned, label %either
+aligned:
+  call void @llvm.assume(i1 %test)
+  call void @llvm.assume(i1 true) [ "align"(ptr %q, i64 8) ]
+  store <2 x i32> splat (i32 1), ptr %q, align 4
+  br label %either
+either:
+  call void @llvm.assume(i1 true) [ "align"(ptr %q, i64 8, i64 4) ]
+  store <2 x i32> splat (i32 2), ptr %p, align 4
+  store <2 x i32> splat (i32 3), ptr %q, align 4
+  ret void
+}
+
 ; CHECK-LABEL: .entry constants(
 ; CHECK: ld.const.{{.*}}[set_by_host]
 ; CHECK: add.{{.*}}, 7;

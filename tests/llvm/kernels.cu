@@ -5,12 +5,18 @@
 // RUN: FileCheck %s --check-prefix=PTX < %t.ptx
 // RUN: nvopencc -O0 -std=c++20 %s -o %t.ptx && ptxsim --kernel check --block 32 %t.ptx | FileCheck %s
 // RUN: %status 1 env PATH=%build/bin NVOPENCC_CLANG= nvopencc %s | grep 'apt install clang-22'
+// RUN: echo '#include <mma.h>' > %t.cu && %status 1 nvopencc %t.cu | grep 'no mma.h: use clang-open'
+// RUN: echo '__managed__ int x; __global__ void k() { x++; }' > %t.cu
+// RUN: %status 1 nvopencc %t.cu | grep 'needs a host program'
 // CHECK: 32 threads are right
 #include <assert.h>
 #include <cmath>
+#include <complex>
 #include <cstdint>
+#include <cuda.h>
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
+#include <device_launch_parameters.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,6 +58,18 @@ __device__ void check_math(int lane) {
     assert(wide / ((__int128)1 << 99) == 2 * lane);
 }
 
+template <class T> __device__ void check_complex(T lane) {
+    using Complex = std::complex<T>;
+    const T huge = std::numeric_limits<T>::max() / 64;
+    const Complex z(lane + 1, 2), w(3, -4), infinite(INFINITY, NAN), zero;
+    assert(z * w == Complex(3 * lane + 11, 2 - 4 * lane) && std::abs(z * w / w - z) < 1e-5);
+    assert(std::abs(Complex(huge, huge) / Complex(0, huge) - Complex(1, -1)) < 1e-5);
+    assert(z * infinite == Complex(INFINITY, INFINITY) && z / infinite == zero);
+    assert(infinite / w == Complex(INFINITY, INFINITY) && z / zero == Complex(INFINITY, INFINITY));
+    assert(isnan((zero / zero).real()) && isnan((infinite / infinite).real()));
+    assert(isnan((zero * infinite).real()) && isnan((z / Complex(NAN, NAN)).imag()));
+}
+
 __device__ void check_halves(int lane) {
     half one = 1.0f, own = __int2half_rn(lane);
     assert(__half2float(own + one) == lane + 1 && -own <= own && __hfma(own, own, one) > own);
@@ -80,6 +98,8 @@ extern "C" __global__ void check() {
     const Shape *shape = lane % 2 ? (Shape *)&triangle : &square;
     assert(shape->sides() == 4 - lane % 2);
     check_math(lane);
+    check_complex<float>(lane);
+    check_complex<double>(lane);
     check_halves(lane);
     if (atomicInc(&finished, 100) == 31)
         printf("%d threads are %s\n", 32, "right");
@@ -95,5 +115,9 @@ __global__ void __launch_bounds__(128) __cluster_dims__(Blocks)
     bounded(const float *in, float *out) {
     out[threadIdx.x] = __ldg(in + threadIdx.x);
 }
-template __global__ void bounded<2>(const float *, float *);
+
+// Host code makes no code, but its launches instantiate their templates.
+void launch(const float *in, float *out) {
+    bounded<2><<<2, 128>>>(in, out);
+}
 #endif

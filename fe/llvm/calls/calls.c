@@ -154,18 +154,6 @@ static void complete_signature(Call *call, IrType *type) {
     call->signature.result.attributes.flags = call->flags & IS_SIGN_EXTENDED;
 }
 
-// These two kinds only tell of the program, and take operands that no other call may have.
-static bool skip_hint(Name name) {
-    if (!starts_with(name, "llvm.dbg.") && strcmp(name, "llvm.assume") != 0 &&
-        strcmp(name, "llvm.experimental.noalias.scope.decl") != 0)
-        return false;
-    skip_item();
-    read_attributes(&(Attributes){0});
-    if (at_sign('['))
-        skip_item();
-    return true;
-}
-
 // call ATTRIBUTES TYPE (VALUE | asm FLAGS TEXT, CONSTRAINTS) ARGUMENTS ATTRIBUTES
 Value read_call(void) {
     Attributes attributes = {0};
@@ -182,7 +170,7 @@ Value read_call(void) {
         constraints = token_name(take(TOKEN_STRING, "the asm's constraints"));
     } else if (at(TOKEN_GLOBAL)) {
         call.name = token_name(take(TOKEN_GLOBAL, "a function"));
-        if (skip_hint(call.name))
+        if (read_hint(call.name))
             return no_value();
     } else {
         callee = read_value(pointer_type(SPACE_GENERIC));

@@ -30,6 +30,9 @@ Value call_row_as_in_c(Name c_name, IrType *result, const Value *arguments, uint
 // Each part of the arguments is an operand, and each of the result a result.
 Value call_row(const Intrinsic *row, IrType *result, const Value *arguments, uint32_t count);
 
+// hints.c. If the function is one that only tells of the program, reads the rest of its call.
+bool read_hint(Name function);
+
 // blocks.c
 typedef enum { BLOCK_COPY, BLOCK_MOVE, BLOCK_FILL } BlockOperation;
 void lower_block_operation(BlockOperation operation, const Call *call, bool is_volatile);

@@ -59,11 +59,9 @@ static Value object_size(const LlvmIntrinsic *row, const Call *call) {
     return integer_value(call->result, constant_argument(call, 1) ? 0 : -1);
 }
 
-static Value mask_pointer(const LlvmIntrinsic *row, const Call *call) {
+static Value masked_pointer(const LlvmIntrinsic *row, const Call *call) {
     (void)row;
-    Value mask = call->arguments.items[1];
-    Value address = pointer_to_integer(call->arguments.items[0], mask.type);
-    return integer_to_pointer(integer_operation(OPR_BAND, false, address, mask), call->result);
+    return mask_pointer(call->arguments.items[0], call->arguments.items[1]);
 }
 
 // What these pass is a place in the stack, which only they read.
@@ -118,8 +116,9 @@ static const LlvmIntrinsic general_intrinsics[] = {
     {"objectsize", 4, .lower = object_size},
     {"prefetch", 4, .lower = nothing},
     {"donothing", 0, .lower = nothing},
+    {"fake.use", ANY_COUNT, .lower = nothing},
     {"sideeffect", 0, .lower = nothing},
-    {"ptrmask", 2, .lower = mask_pointer},
+    {"ptrmask", 2, .lower = masked_pointer},
     {"stacksave", 0, use_stack, .operation = {.code = INTRINSIC_STACK_SAVE}},
     {"stackrestore", 1, use_stack, .operation = {.code = INTRINSIC_STACK_RESTORE}},
     {"va_start", 1, .lower = start_arguments},
@@ -142,10 +141,25 @@ static const LlvmIntrinsic *row_named(const char *name, size_t length) {
     return map_get(&rows, name_id(intern_bytes(name, length))).pointer;
 }
 
-// i32, f64, bf16, p0, p3i8 or v4f32.
+// What follows the prefix and the digits after it, or null if the word does not start so.
+static const char *after_numbered(const char *word, const char *prefix) {
+    size_t length = strlen(prefix);
+    if (strncmp(word, prefix, length) != 0 || !isdigit((unsigned char)word[length]))
+        return NULL;
+    return word + length + strspn(word + length, "0123456789");
+}
+
+// i32, f64, bf16, v4f32, p0, or a typed pointer such as p3i8. The f4e of prmt.f4e is a mode.
 static bool names_type(const char *word) {
-    word += *word == 'b';
-    return *word && strchr("ifpv", *word) && isdigit((unsigned char)word[1]);
+    static const char *const scalars[] = {"i", "f", "bf"};
+    const char *element = after_numbered(word, "v");
+    word = element ? element : word;
+    for (size_t index = 0; index < COUNT_OF(scalars); index++) {
+        const char *rest = after_numbered(word, scalars[index]);
+        if (rest)
+            return !*rest || *rest == '.';
+    }
+    return after_numbered(word, "p");
 }
 
 // Tries the whole name, and then drops one word after another from its end.

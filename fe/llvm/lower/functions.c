@@ -242,10 +242,11 @@ static void read_block(Body *body) {
     block->copies = node_block(lowering.arena);
     block->ending = node_block(lowering.arena);
     lowering.block = block->code = node_block(lowering.arena);
-    lowering.is_in_entry_block = !body->defined.count;
     PUSH(&lowering.scratch, body->defined, block);
+    lowering.block_number = body->defined.count;
     while (!read_statement(body)) {
     }
+    lowering.block_number = 0;
 }
 
 static void check_blocks(const Body *body) {

@@ -11,9 +11,27 @@ struct Instruction {
     Operation operation;
 };
 
+// A sum with a constant that does not wrap, or the same written as a disjoint or.
+static bool is_offset(const Operation *operation, Value second, uint64_t *addend) {
+    return is_constant(second, addend) &&
+           ((operation->code == OPR_ADD && operation->flags & HAS_NO_UNSIGNED_WRAP) ||
+            (operation->code == OPR_BIOR && operation->flags & IS_DISJOINT));
+}
+
+static Value add_offset(const Operation *operation, const Value *operands, uint64_t addend) {
+    bool is_signed = operation->flags & (HAS_NO_SIGNED_WRAP | IS_DISJOINT);
+    Value sum = integer_operation(OPR_ADD, is_signed, operands[0], operands[1]);
+    sum.base = only_part(operands[0]);
+    sum.addend = addend;
+    return sum;
+}
+
 static Value integer_arithmetic(const Operation *operation, const Value *operands) {
     Operator opr = operation->code;
     IrType *type = operation->type;
+    uint64_t addend;
+    if (is_offset(operation, operands[1], &addend))
+        return add_offset(operation, operands, addend);
     bool cannot_overflow = operation->flags & HAS_NO_SIGNED_WRAP;
     uint64_t count;
     // Only a product can promise that.

@@ -71,6 +71,11 @@ Value resize(Value value, IrType *type, bool is_signed) {
         return value;
     bool widens = type->bits > value.type->bits;
     is_signed &= widens;
+    // The constant moves outside, so that a[i + 1] is seen to be next to a[i].
+    if (value.base && widens && !is_signed && type->bits == 64 && value.type->bits <= 32)
+        return scalar_value(type, binary(OPR_ADD, MTYPE_U8,
+                                         convert(OPR_CVT, MTYPE_U8, MTYPE_U4, value.base),
+                                         number(MTYPE_U8, value.addend)));
     if (is_wide(type)) {
         Value wide = new_value(type);
         for (uint64_t index = 0; index < type->part_count; index++)

@@ -24,6 +24,10 @@ typedef struct {
     // Hints about a pointer, or zeroed: what it points to, and the variable that holds that.
     IrType *pointee;
     SymbolRef root;
+    // A hint about an integer, or zeroed: it is this part plus this constant, with no unsigned
+    // wrap.
+    Node *base;
+    uint64_t addend;
 } Value;
 
 typedef VECTOR(Value) Values;
@@ -31,13 +35,15 @@ typedef VECTOR(Value) Values;
 typedef struct {
     Module *module;
     Function *function;
-    const Global *global; // What the function is made from.
-    Arena *arena;         // The function's.
-    Arena scratch;        // Lasts until its end.
-    Node *block;          // Where statements go.
-    bool is_in_entry_block;
+    const Global *global;      // What the function is made from.
+    Arena *arena;              // The function's.
+    Arena scratch;             // Lasts until its end.
+    Node *block;               // Where statements go.
+    uint32_t block_number;     // Of LLVM's block, in the text's order. 0 outside any.
     SymbolRef extra_arguments; // A variadic function's pointer to them.
 } Lowering;
+
+enum { ENTRY_BLOCK = 1 };
 
 extern Lowering lowering;
 
@@ -91,6 +97,7 @@ static inline Value no_value(void) {
 // operands.c
 void begin_locals(void);
 void define_local(uint64_t key, Value value);
+void refine_local(Token name, Value value); // An equal value, for uses that come after this place.
 void check_locals(void);
 Value read_value(IrType *type);
 Value read_operand(void); // TYPE VALUE
@@ -142,6 +149,7 @@ Value call_math(const char *name, IrType *result, const Value *arguments, uint32
 Value address_of(SymbolRef variable, IrType *pointee);
 Value pointer_to_integer(Value pointer, IrType *type);
 Value integer_to_pointer(Value integer, IrType *type);
+Value mask_pointer(Value pointer, Value mask);
 Value read_element_pointer(uint32_t flags);
 Value read_alloca(void);
 Value new_temporary(IrType *type); // Its address.

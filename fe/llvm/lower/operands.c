@@ -5,6 +5,8 @@
 typedef struct {
     Value value;
     Token early_use; // Set while it has been used, but not defined.
+    Value refined;   // It stands for the value in the rest of one block.
+    uint32_t refined_in;
 } Local;
 
 static Map locals;
@@ -26,7 +28,16 @@ static Value read_local(IrType *type) {
         map_at(&lowering.scratch, &locals, token_key(name))->pointer = local;
         PUSH(&lowering.scratch, used_early, local);
     }
-    return local->value;
+    bool is_refined = local->refined_in == ENTRY_BLOCK ||
+                      (local->refined_in && local->refined_in == lowering.block_number);
+    return is_refined ? local->refined : local->value;
+}
+
+// Only the entry block is known to run before all others.
+void refine_local(Token name, Value value) {
+    Local *local = map_get(&locals, token_key(name)).pointer;
+    local->refined = value;
+    local->refined_in = lowering.block_number;
 }
 
 void define_local(uint64_t key, Value value) {

@@ -41,6 +41,11 @@ Value integer_to_pointer(Value integer, IrType *type) {
     return scalar_value(type, address);
 }
 
+Value mask_pointer(Value pointer, Value mask) {
+    Value address = pointer_to_integer(pointer, mask.type);
+    return integer_to_pointer(integer_operation(OPR_BAND, false, address, mask), pointer.type);
+}
+
 static Node *step(Node *address, Node *distance, uint32_t flags) {
     Node *sum = binary(OPR_ADD, MTYPE_U8, address, distance);
     if (sum->opr == OPR_ADD && flags & IS_IN_BOUNDS)
@@ -148,7 +153,7 @@ Value read_alloca(void) {
     }
     require(space == SPACE_GENERIC || space == SPACE_LOCAL, pointer_type(space));
     Token name = reader.statement;
-    Value address = lowering.is_in_entry_block && is_constant(count, &constant)
+    Value address = lowering.block_number == ENTRY_BLOCK && is_constant(count, &constant)
                         ? new_variable(constant == 1 ? type : array_type(type, constant), alignment,
                                        is_named(name) ? token_name(name) : intern(".local"),
                                        is_named(name) ? 0 : SYMBOL_TEMPORARY)

@@ -28,6 +28,8 @@ enum {
     IS_ATOMIC = 1 << 20,
     HAS_SIDE_EFFECT = 1 << 21,
     IS_COPY = 1 << 22, // Of a definition in another module.
+    HAS_NO_UNSIGNED_WRAP = 1 << 23,
+    IS_DISJOINT = 1 << 24,
 };
 
 // A string attribute of NVPTX's: "nvvm.maxntid"="256" has the name maxntid.

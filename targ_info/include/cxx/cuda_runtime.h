@@ -17,8 +17,14 @@
 #define __cluster_dims__(...) __attribute__((annotate("nvvm.cluster_dim", ##__VA_ARGS__)))
 #define __maxnreg__(count) __attribute__((annotate("nvvm.maxnreg", count)))
 
+#define __managed__                                                                                \
+    __attribute__((device, unavailable("__managed__ needs a host program, and nvcc-open")))
+
 // threadIdx and its kin, as clang defines them.
 #include <__clang_cuda_builtin_vars.h>
 
 // The build makes this from declarations.h.
 #include "nvopencc_declarations.h"
+
+// clang checks <<<>>> against this. Host code is parsed, and never compiled.
+int cudaConfigureCall(...);
