@@ -43,6 +43,10 @@ __NVOPENCC_OURS(unsigned short, __usAtomicCAS, unsigned short *, unsigned short,
 // Within clang's, which are functions, the size would be no constant.
 __NVOPENCC_OURS(void *, memcpy, void *, const void *, __SIZE_TYPE__)
 __NVOPENCC_OURS(void *, memset, void *, int, __SIZE_TYPE__)
+
+// clang declares these two, and never defines them.
+__NVOPENCC_OURS(double, nan, const char *)
+__NVOPENCC_OURS(float, nanf, const char *)
 #endif
 
 // clang has none for the device.

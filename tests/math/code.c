@@ -17,3 +17,11 @@ __global__ void stays_in_float(float *p) {
 __global__ void square(double *p) {
     p[0] = pow(p[1], 2);
 }
+
+// CHECK-LABEL: .entry square_by_int
+// CHECK-NOT: fma
+// CHECK: mul.rn.f64
+// CHECK-NOT: fma
+__global__ void square_by_int(double *p) {
+    p[0] = powi(p[1], 2);
+}

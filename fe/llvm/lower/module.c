@@ -122,7 +122,8 @@ Value address_of_global(Token name, IrType *type) {
     return address;
 }
 
-static bool is_root(Definition *definition) {
+// A definition with any of the `unexported` flags is a root only if the host names it.
+static bool is_root(Definition *definition, uint32_t unexported) {
     Name name = token_name(definition->name);
     const Global *annotated = definition->meaning;
     uint32_t flags = annotated ? annotated->attributes.flags : leading_flags(definition);
@@ -132,8 +133,7 @@ static bool is_root(Definition *definition) {
         return false;
     if (flags & (IS_KERNEL | IS_SET_BY_HOST) || (annotated && annotated->is_used))
         return true;
-    return !(flags & (IS_INTERNAL | IS_DISCARDABLE)) &&
-           (!is_function || exports_function(name, flags));
+    return !(flags & unexported) && (!is_function || exports_function(name, flags));
 }
 
 static void lower_root(Global *global) {
@@ -142,6 +142,19 @@ static void lower_root(Global *global) {
         fail("the alias '%s' cannot be exported", global->name);
     if (global->kind != GLOBAL_ALIAS && (global->space != SPACE_SHARED || options.relocatable))
         lower_symbol(global);
+}
+
+static void lower_roots(uint32_t unexported) {
+    FOR_EACH(definition, outline.globals)
+        if (is_root(*definition, unexported))
+            lower_root(global_of(*definition));
+}
+
+static bool has_reached_function(void) {
+    FOR_EACH(global, reached)
+        if ((*global)->kind == GLOBAL_FUNCTION)
+            return true;
+    return false;
 }
 
 static void lower_definition(Global *global) {
@@ -159,9 +172,10 @@ static void lower_definition(Global *global) {
 Module *lower_module(void) {
     lowering.module = module_new(MTYPE_U8);
     reader.find_source = find_source;
-    FOR_EACH(definition, outline.globals)
-        if (is_root(*definition))
-            lower_root(global_of(*definition));
+    lower_roots(IS_INTERNAL | IS_DISCARDABLE);
+    // Numba puts each function in a module of its own, as linkonce_odr, for the others to call.
+    if (options.relocatable && !has_reached_function())
+        lower_roots(IS_INTERNAL);
     uint32_t roots = reached.count;
     for (uint32_t index = 0; index < reached.count; index++) {
         TRACE("%s: %s", reached.items[index]->name, index < roots ? "a root" : "reached");

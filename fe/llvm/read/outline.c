@@ -19,8 +19,10 @@ static void define(Token start, Token name) {
 static void skip_statement(bool needs_body) {
     const char *next = reader.token.start;
     uint32_t line = reader.token.line;
-    for (int64_t depth = 0; *(next += strcspn(next, "\n\";{}[]()")); next++) {
-        if (*next == '"')
+    for (int64_t depth = 0; *(next += strcspn(next, "\n\";/{}[]()")); next++) {
+        if (starts_block_comment(next))
+            next = skip_block_comment(next, &line) - 1;
+        else if (*next == '"')
             next += 1 + strcspn(next + 1, "\"\n");
         else if (*next == ';')
             next = strchrnul(next, '\n');

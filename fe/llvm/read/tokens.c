@@ -78,8 +78,19 @@ void leave_nesting(void) {
     reader.depth--;
 }
 
+const char *skip_block_comment(const char *start, uint32_t *line) {
+    const char *end = strstr(start + strlen("/*"), "*/");
+    if (!end)
+        fatal_at(place_of((Token){.line = *line, .start = start}), "the comment does not end");
+    for (const char *next = start; next < end; next++)
+        *line += *next == '\n';
+    return end + strlen("*/");
+}
+
 static const char *skip_blanks(const char *next, uint32_t *line) {
     for (;; next++) {
+        while (starts_block_comment(next))
+            next = skip_block_comment(next, line);
         if (*next == ';')
             next = strchrnul(next, '\n');
         if (*next == '\n')

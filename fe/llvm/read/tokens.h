@@ -43,6 +43,12 @@ void open_text(const char *path);
 void advance(void);
 void continue_at(const char *text, uint32_t line);
 
+static inline bool starts_block_comment(const char *text) {
+    return text[0] == '/' && text[1] == '*';
+}
+
+const char *skip_block_comment(const char *start, uint32_t *line); // Returns what follows it.
+
 // For reading something that stands elsewhere, and then going on.
 typedef struct {
     Token token, statement;

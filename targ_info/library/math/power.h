@@ -28,9 +28,10 @@ real pow(real x, real y) {
     return y == 2 ? multiply(x, x) : power;
 }
 
-// C++98's pow(real, int). A float does not hold every int.
+// C++98's pow(real, int), which clang's headers still use. A float does not hold every int.
 real powi(real x, int exponent) {
     Wide y = ordered_sum((real)(exponent & ~0xff), (real)(exponent & 0xff));
     real power = wide_exp(wide_multiply(log_of_magnitude(x), y));
-    return exponent == 0 ? 1 : negated_if(has_sign(x) && exponent & 1, power);
+    power = exponent == 0 ? 1 : negated_if(has_sign(x) && exponent & 1, power);
+    return exponent == 2 ? multiply(x, x) : power;
 }

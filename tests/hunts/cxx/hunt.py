@@ -185,6 +185,8 @@ def parse_arguments() -> argparse.Namespace:
     settings.features = {feature for family in (KINDS, DETAILS)
                          for feature in settings.features.intersection(family) or family
                          } - settings.without
+    if settings.clang:  # It refuses threadIdx in a function that the host runs too.
+        settings.features.discard("builtins")
     if settings.beyond_nvcc:
         settings.features.add(BEYOND_NVCC)
     if not settings.features.intersection(KINDS):
