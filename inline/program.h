@@ -57,5 +57,8 @@ void record_policy(Program *program, SymbolRef function); // Once all inlining i
 // expand.c. Returns a new body for the function, and leaves the old one for its callers to copy.
 Function *expand_function(Program *program, SymbolRef symbol);
 
+// restrict.c. Qualifies the formals of a kernel's new body.
+void infer_restrict(Program *program, SymbolRef kernel, Function *expanded);
+
 // roots.c
 void expand_from_roots(Program *program);

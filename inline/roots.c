@@ -58,6 +58,9 @@ static void visit(Walk *walk, SymbolRef symbol, int *function_count) {
         if (!program->merges)
             plan_function(program, symbol);
         facts->expanded = expand_function(program, symbol);
+        if (global_of(program, symbol)->flags & SYMBOL_KERNEL && options.inline_infers_restrict &&
+            options.optimization_level > 1)
+            infer_restrict(program, symbol, facts->expanded);
         keep_references(walk, facts->expanded->entry, facts->first_use, 1);
         trace_enter_function(NULL, 0);
         return;
