@@ -182,6 +182,11 @@ enum {
     TRIVIAL_FUNCTION_SIZE = 64,     // In nodes. Such a body is no larger than its call.
 };
 
+// Local arrays whose run-time indexes become selects. Modelled: an access is worth so many selects,
+// and a store more, since it goes on to L2.
+enum { SELECTED_ARRAY_BYTES = 64, SELECTED_ELEMENT_LIMIT = 8 };
+enum { LOCAL_LOAD_WORTH = 2, LOCAL_STORE_WORTH = 14 };
+
 // Rematerialization. All tuned.
 enum {
     REMADE_USE_OP_LIMIT = 4,    // For one use.

@@ -49,6 +49,7 @@ bool hoist_invariants(Compilation *compilation);
 bool hoist_invariant_branches(Compilation *compilation);
 bool pipeline_loops(Compilation *compilation);
 bool unswitch_loops(Compilation *compilation);
+bool carry_loads(Compilation *compilation);
 bool keep_locations_in_registers(Compilation *compilation);
 
 // versions/
@@ -61,6 +62,7 @@ bool index_parameters_in_place(Compilation *compilation);
 bool pass_parameters_in_place(Compilation *compilation);
 bool make_tables_static(Compilation *compilation);
 bool forget_lifetimes(Compilation *compilation);
+bool select_array_elements(Compilation *compilation);
 bool judge_restrict_marks(Compilation *compilation);
 bool forget_open_marks(Compilation *compilation);
 bool split_choices(Compilation *compilation);

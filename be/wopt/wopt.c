@@ -41,6 +41,11 @@ static const Pass passes[] = {
     PASS("dead_loops", remove_dead_loops, PASS_REPEATS, "remove loops that have no effect"),
     // Last, so that it copies a body that is as small as this round can make it.
     PASS("unroll_fully", unroll_loops_fully, PASS_REPEATS, "replace counted loops by their trips"),
+    // Once no more indexes will become constants.
+    PASS("small_arrays", select_array_elements, PASS_UNTIDY, "index small arrays with selects"),
+    DEAD_CODE(PASS_TIDIES),
+    PASS("promote", promote_variables, PASS_TIDIES, NULL),
+    CLEAN_UP(PASS_TIDIES),
     PASS("forget_lifetimes", forget_lifetimes, PASS_REQUIRED,
          "drop the marks that only promotion reads"),
     PASS("forget_restrict", forget_open_marks, PASS_REQUIRED,
@@ -83,7 +88,8 @@ static const Pass passes[] = {
     CLEAN_UP(PASS_TIDIES),
     PASS("hoist", hoist_invariants, PASS_TIDIES, NULL),
     PASS("keep_in_register", keep_locations_in_registers, 0, "move stores out of loops"),
-    // After that, since a location that needs no test should get none.
+    PASS("carry", carry_loads, 0, "take a load's value from the last trip"),
+    // After those, since a location that needs no test should get none.
     PASS("version_loops", version_loops, 0, "give loops a faster version behind a run-time test"),
     // After versions, which want divisions whole, and before a body's cost is counted.
     PASS("division", cheapen_divisions, 0, "divide by constants with multiplications"),
@@ -151,10 +157,10 @@ static bool takes(const Function *function, bool is_optimized) {
 
 // These passes take the uses of a variable's generic address for all its uses.
 static const char *refusal(const Pass *row, const Compilation *compilation) {
-    bool moves_variables = row->run == promote_variables || row->run == make_tables_static ||
-                           row->run == index_parameters_in_place ||
-                           row->run == pass_parameters_in_place ||
-                           row->run == eliminate_tail_recursion;
+    bool moves_variables =
+        row->run == promote_variables || row->run == make_tables_static ||
+        row->run == index_parameters_in_place || row->run == select_array_elements ||
+        row->run == pass_parameters_in_place || row->run == eliminate_tail_recursion;
     FOR_EACH(address, compilation->ssa->all_addresses)
         if (moves_variables && (*address)->access.space == SPACE_LOCAL)
             return "it must come before spaces, which has given variables local addresses";

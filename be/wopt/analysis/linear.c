@@ -83,6 +83,13 @@ static void add_product(Linear *linear, Term a, Term b, uint64_t coefficient) {
     add_term(linear, product);
 }
 
+static void add_products(Linear *sum, const Linear *a, const Linear *b, uint64_t coefficient) {
+    sum->is_too_long |= a->is_too_long || b->is_too_long;
+    for (unsigned left = 0; left <= a->count; left++)
+        for (unsigned right = 0; right <= b->count; right++)
+            add_product(sum, term_at(a, left), term_at(b, right), coefficient);
+}
+
 static void expand(Expansion *expansion, Linear *sum, Factor factor, uint64_t coefficient,
                    unsigned depth);
 
@@ -92,10 +99,8 @@ static bool expand_product(Expansion *expansion, Linear *sum, Factor product, ui
     for (uint32_t side = 0; side < 2; side++)
         expand(expansion, &sides[side], (Factor){operand(product.value, side), product.widening}, 1,
                depth);
-    for (unsigned left = 0; left <= sides[0].count; left++)
-        for (unsigned right = 0; right <= sides[1].count; right++)
-            add_product(&total, term_at(&sides[0], left), term_at(&sides[1], right), coefficient);
-    if (total.is_too_long || sides[0].is_too_long || sides[1].is_too_long)
+    add_products(&total, &sides[0], &sides[1], coefficient);
+    if (total.is_too_long)
         return false;
     *sum = total;
     return true;
@@ -156,6 +161,35 @@ Linear sum_form(Value *address, Value *root) {
     expand(&(Expansion){.root = root}, &linear, (Factor){address, AS_IS}, 1, DEPTH_LIMIT);
     add_term(&linear, (Term){-1, 1, {{root, AS_IS}}});
     return linear;
+}
+
+// A phi of the header stands for what the latch gives it. Nothing is known of other varying values.
+static Linear next_factor(Factor factor, ValueType type, const Loop *loop) {
+    Linear next = {.type = type};
+    if (is_invariant(loop, factor.value)) {
+        add_term(&next, (Term){1, 1, {factor}});
+    } else if (factor.value->opcode == SSA_PHI && factor.value->block == loop->header) {
+        factor.value = phi_input(factor.value, loop->latch);
+        expand(&(Expansion){0}, &next, factor, 1, DEPTH_LIMIT);
+    } else {
+        next.is_too_long = true;
+    }
+    return next;
+}
+
+Linear next_trip_form(const Linear *form, const Loop *loop) {
+    Linear next = {form->type, .is_too_long = form->is_too_long, .constant = form->constant};
+    const Linear one = {form->type, .constant = 1};
+    for (const Term *term = form->terms; term < form->terms + form->count; term++) {
+        Linear product = one;
+        for (unsigned index = 0; index < term->degree; index++) {
+            Linear left = product, right = next_factor(term->factors[index], form->type, loop);
+            product = (Linear){.type = form->type};
+            add_products(&product, &left, &right, 1);
+        }
+        add_products(&next, &product, &one, term->coefficient);
+    }
+    return next;
 }
 
 Linear linear_difference(const Linear *a, const Linear *b) {

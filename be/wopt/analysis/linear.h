@@ -34,6 +34,8 @@ Linear linear_form(Value *value, const Loop *loop);
 Linear low_linear_form(Value *value, const Loop *loop);
 // How far an address is from its root pointer, with no product of variables multiplied out.
 Linear sum_form(Value *address, Value *root);
+// What the form will be in the loop's next trip, in terms of this trip's values.
+Linear next_trip_form(const Linear *form, const Loop *loop);
 Linear linear_difference(const Linear *a, const Linear *b);
 void add_term(Linear *linear, Term term);
 // Equal for forms that differ only in their constant.

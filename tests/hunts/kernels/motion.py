@@ -158,6 +158,47 @@ def converted_bytes(scope, _):
             mix(f"digest({total}) + {terms[0]}")]
 
 
+def walking_stencil(scope, stranger):
+    """Each trip touches what the one before did. Other stores may come between."""
+    dice = scope.dice
+    type, stride = dice.choice(["u32", "u32", "i16", "u8"]), dice.choice(["1", "1", "(n & 1)"])
+    arrays = dice.sample(scope.rows, 1) * 4 + scope.rows
+
+    def write_body(_, counter, __):
+        def place(array):
+            shape = type if dice.chance(0.9) else "u16"
+            return f"(({shape} *)({array}))[({counter} + {dice.randrange(3)}) * {stride}]"
+
+        def statement():
+            own, source = dice.choice(arrays), dice.choice(arrays + ["in + t"] * 3)
+            line = dice.choice([mix(f"{place(source)} + 3u * {place(source)}")] * 2 +
+                               [f"{place(own)} = hash + {place(own)};", f"{place(own)} = hash;"])
+            return f"if (hash & 4) {line}" if dice.chance(0.1) else line
+
+        return [statement() for _ in range(dice.randint(1, 3))]
+
+    return counted_loop(scope, stranger, write_body)
+
+
+def small_array(scope, _):
+    dice = scope.dice
+    name, count = dice.name("v"), dice.choice([2, 3, 4, 4, 8])
+    type = dice.choice(["u32", "u32", "i16", "u8", "u64"])
+    members = dice.choice([["x"], ["x"], ["x", "y"], ["x", "y", "z"]])
+
+    def place():
+        index = dice.choice([f"hash % {count}", f"(i32)(hash % {count})", f"t % {count - 1} + 1",
+                             f"{count - 1} - (u8)hash % {count}", dice.randrange(count)])
+        if dice.chance(0.1):
+            return f"((u8 *){name})[hash % sizeof {name}]"
+        return f"{name}[{index}].{dice.choice(members)}"
+
+    values = ", ".join(f"{{{', '.join(any_word(scope) for _ in members)}}}" for _ in range(count))
+    return ([f"struct {{ {type} {', '.join(members)}; }} {name}[] = {{{values}}};"] +
+            [dice.choice([f"{place()} += hash;", f"{place()} = t;", mix(place())])
+             for _ in range(dice.randint(0, 3))] + [mix(place())])
+
+
 MOTIONS = {invariant_branch: 2, invariant_test: 2, repeated_test: 1.5, guarded_neighbours: 1.5,
            late_loads: 3, tile_loop: 2.5, tangled_accesses: 1.5, double_polynomial: 0.7,
-           converted_bytes: 0.7}
+           converted_bytes: 0.7, walking_stencil: 2, small_array: 1}
