@@ -14,6 +14,7 @@
 #include "be/cg/analysis/pressure.h"
 #include "common/support/bitset.h"
 #include "common/support/trace.h"
+#include "targ_info/architectures.h"
 #include "targ_info/costs.h"
 
 enum { PATH_BB_LIMIT = 32 };
@@ -25,6 +26,7 @@ typedef struct {
     const BB *live_in;             // The latest BB that it was seen to be live into.
     const BB *used_in, *remade_in; // Likewise.
     uint32_t using_bb_count;
+    uint32_t wanted_user_count;
     TN *remade;
 } Value;
 
@@ -102,7 +104,8 @@ static bool stays_unchanged(const Remaker *remaker, const OP *load, const BB *to
     return true;
 }
 
-// The index of a wide product is worth holding in its place.
+// The index of a wide product is worth holding in its place, and so is a mask or a base that many
+// values share.
 static bool is_at_hand(const Remaker *remaker, const OP *user, uint32_t index, const BB *bb) {
     const TN *tn = user->operands[index];
     if (user->opcode == TOP_MUL_WIDE)
@@ -110,6 +113,8 @@ static bool is_at_hand(const Remaker *remaker, const OP *user, uint32_t index, c
     if (!register_cost(remaker->cg, tn))
         return !is_register(tn) || tn->class != REGISTER_PREDICATE;
     const Value *value = &remaker->values[tn->id];
+    if (value->wanted_user_count >= REMADE_USERS_THAT_PAY)
+        return true;
     return value->live_in == bb && !value->is_wanted;
 }
 
@@ -132,6 +137,27 @@ static int cost_to_remake(const Remaker *remaker, const TN *tn, const BB *bb, in
     return cost;
 }
 
+// ptxas numbers values again, and would merge the clone with the original and hold that after all.
+// A funnel shift that takes in zeros is the same machine instruction, under another name. Shifts by
+// constants stay, since ptxas fuses those with their users.
+static void spell_differently(CgFunction *cg, OP *op) {
+    bool goes_right = op->opcode == TOP_SHR && op->type == PTX_U32;
+    bool goes_left = op->opcode == TOP_SHL && ptx_size(op->type) == 4;
+    if ((!goes_right && !goes_left) || is_constant(op->operands[1]) ||
+        !target_has(HAS_FUNNEL_SHIFT))
+        return;
+    Cursor at = cursor_before(cg, op);
+    OP *funnel = add_op(&at, TOP_INTRINSIC, PTX_NONE, 1, 3);
+    funnel->intrinsic = intrinsic_at(goes_right ? INTRINSIC_FUNNEL_SHIFT_RIGHT_CLAMP
+                                                : INTRINSIC_FUNNEL_SHIFT_LEFT_CLAMP);
+    set_operand(funnel, goes_left, op->operands[0]);
+    set_operand(funnel, goes_right, word_constant(&at, 0));
+    set_operand(funnel, 2, op->operands[1]);
+    TN *result = op->results[0];
+    remove_op(op);
+    set_result(funnel, 0, result);
+}
+
 static TN *remake(Remaker *remaker, Cursor *at, const TN *tn) {
     Value *value = &remaker->values[tn->id];
     if (value->remade_in == at->bb)
@@ -142,7 +168,9 @@ static TN *remake(Remaker *remaker, Cursor *at, const TN *tn) {
         if (!is_at_hand(remaker, clone, index, at->bb))
             set_operand(clone, index, remake(remaker, &before, clone->operands[index]));
     value->remade_in = at->bb;
-    return value->remade = clone->results[0];
+    value->remade = clone->results[0];
+    spell_differently(remaker->cg, clone);
+    return value->remade;
 }
 
 static void enter(Remaker *remaker, const BB *bb) {
@@ -213,6 +241,18 @@ static uint32_t drop_unsuited_values(Remaker *remaker, uint32_t count) {
     return count;
 }
 
+static void count_wanted_users(Remaker *remaker) {
+    for (uint32_t id = 0; id < remaker->value_count; id++) {
+        const OP *op =
+            remaker->values[id].is_wanted ? remaker->cg->tns.items[id]->definition : NULL;
+        for (uint32_t index = 0; op && index < op->operand_count; index++)
+            if (is_register(op->operands[index]))
+                remaker->values[op->operands[index]->id].wanted_user_count++;
+    }
+    for (Value *value = remaker->values; value < remaker->values + remaker->value_count; value++)
+        value->is_wanted &= value->wanted_user_count < REMADE_USERS_THAT_PAY;
+}
+
 static void find_shared_changes(Remaker *remaker) {
     remaker->changes_shared = bitset_new(remaker->scratch, remaker->cg->bb_count);
     FOR_EACH_BB(bb, remaker->cg)
@@ -267,6 +307,8 @@ static bool rematerialize(Compilation *compilation, ValueKind kind) {
     uint32_t wanted_count = find_wanted_values(&remaker);
     if (!wanted_count || !drop_unsuited_values(&remaker, wanted_count))
         return false;
+    if (!remaker.only_bargains)
+        count_wanted_users(&remaker);
     find_shared_changes(&remaker);
     refuse_costly_values(&remaker);
 

@@ -277,6 +277,17 @@ static void stop_after(Reader *reader, bool never_returns) {
     reader->builder.block = NULL;
 }
 
+// An inline `exit` is a kernel's return. What follows must not see the values that lead to it.
+static void return_after_exit(Reader *reader) {
+    SsaFunction *function = reader->builder.function;
+    const Value *call = reader->call;
+    if (!function->is_kernel || !is_inline_ptx(call) ||
+        !(row_of(call)->behaviour.traits & PTX_EXITS))
+        return;
+    build(&reader->builder, new_value(function, SSA_RETURN, NO_VALUE, 0));
+    reader->builder.block = NULL;
+}
+
 static void read_branch(Reader *reader, const Node *node) {
     SsaFunction *function = reader->builder.function;
     Value *test = read_test(reader, kid(node, 0));
@@ -304,6 +315,7 @@ static void read_call(Reader *reader, const Node *node) {
     if (node->opr == OPR_INTRINSIC_CALL) {
         reader->call = read_intrinsic(reader, node);
         stop_after(reader, reader->call->effects & EFFECT_NO_RETURN);
+        return_after_exit(reader);
         return;
     }
     unsigned flags = node->opr == OPR_CALL ? symbol_of(module, NULL, node->symbol)->flags : 0;

@@ -201,6 +201,8 @@ PtxBehaviour ptx_behaviour(const PtxCode *code) {
     // Only one plain instruction is sure to end the thread, or to be a relaxed access.
     if (found->instruction_count != 1 || code->items[0].guard)
         found->effects &= ~EFFECT_NO_RETURN;
+    if (code->count != 1 || code->items[0].guard)
+        found->traits &= ~PTX_EXITS;
     if (survey.access_count != 1)
         found->effects &= ~EFFECT_RELAXED;
     if (!found->instruction_count)

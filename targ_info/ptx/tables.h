@@ -36,6 +36,7 @@ enum {
     PTX_ONCE_16_BITS = 1 << 4,    // Before PTX 2.0.
     PTX_BRANCHES = 1 << 5,
     PTX_VARIES_BY_BLOCK = 1 << 6,
+    PTX_EXITS = 1 << 7, // Its thread ends, and the others go on.
 };
 
 typedef enum {
