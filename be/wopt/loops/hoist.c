@@ -62,11 +62,13 @@ static int added_predicates(const Value *value) {
     return added;
 }
 
-// Those that spill count only against the ceiling, as in the estimate.
-static bool has_room_for_predicates(const Hoister *hoister, int added) {
+// Those that spill count only against the ceiling, as in the estimate. Each use of one takes a
+// comparison to get it back, so it pays only if more than a comparison leaves the loop.
+static bool has_room_for_predicates(const Hoister *hoister, int added, bool saves_more) {
     int spilled =
         hoister->predicates + added - MAX(hoister->counted_predicates, PREDICATE_REGISTERS);
-    return added <= 0 || spilled <= MAX(hoister->room + reserve_of(&hoister->pressure), 0);
+    int room = saves_more ? MAX(hoister->room + reserve_of(&hoister->pressure), 0) : 0;
+    return added <= 0 || spilled <= room;
 }
 
 // A constant step to an atomic's or an asm's address ends up inside that instruction.
@@ -85,7 +87,8 @@ static bool hoist(Hoister *hoister, Value *value) {
     bool is_dear = value->opcode == SSA_LOAD || value_cost(value) >= WORTH_A_REGISTER;
     int added = added_registers(value), predicates = added_predicates(value);
     int reserve = is_dear && runs_every_trip ? reserve_of(&hoister->pressure) : 0;
-    if (added > MAX(hoister->room + reserve, 0) || !has_room_for_predicates(hoister, predicates)) {
+    if (added > MAX(hoister->room + reserve, 0) ||
+        !has_room_for_predicates(hoister, predicates, is_dear || added < 0)) {
         TRACE("v%u stays in the loop at b%u: no register is free", value->id, loop->header->id);
         return false;
     }

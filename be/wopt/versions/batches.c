@@ -114,6 +114,19 @@ static bool moves_freely(const StretchPlan *plan, const Step *load) {
            !object->escapes;
 }
 
+// A test's values that the stretch would compute later are now held from the guard on.
+static int registers_for_tests(const StretchPlan *plan) {
+    int registers = 0;
+    FOR_EACH(test, plan->distances)
+        for (const Term *term = test->terms.terms; term < test->terms.terms + test->terms.count;
+             term++)
+            for (unsigned index = 0; index < term->degree; index++)
+                if (!is_before(plan->order, term->factors[index].value,
+                               plan->steps.items[0].access))
+                    registers += registers_of(term->factors[index].value);
+    return registers;
+}
+
 void plan_batches(StretchPlan *plan) {
     Step *steps = plan->steps.items, *anchor = NULL;
     int taken = 0;
@@ -126,7 +139,7 @@ void plan_batches(StretchPlan *plan) {
             continue;
         bool repeats = repeats_a_load(plan, step, (uint32_t)(anchor - steps));
         taken += repeats ? 0 : (int)type_bits(step->access->type) / 32;
-        if (taken > plan->room || !can_rise_to(plan, step, anchor)) {
+        if (taken + registers_for_tests(plan) > plan->room || !can_rise_to(plan, step, anchor)) {
             anchor = NULL;
             continue;
         }

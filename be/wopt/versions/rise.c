@@ -21,7 +21,7 @@ bool is_used_after(const Order *order, const Use *use, const Value *place) {
            place_in_block(order, use->user) > place_in_block(order, place);
 }
 
-static bool is_before(const Order *order, const Value *value, const Value *place) {
+bool is_before(const Order *order, const Value *value, const Value *place) {
     return value->block != place->block ||
            place_in_block(order, value) < place_in_block(order, place);
 }

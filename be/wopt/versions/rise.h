@@ -10,6 +10,7 @@ typedef struct {
 
 Order number_instructions(SsaFunction *function);
 bool is_used_after(const Order *order, const Use *use, const Value *place);
+bool is_before(const Order *order, const Value *value, const Value *place);
 
 // Whether a value is there before an instruction, or is pure and can be moved there.
 bool can_be_before(const Order *order, const Value *value, const Value *place);
