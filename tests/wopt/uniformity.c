@@ -30,7 +30,7 @@ __global__ void data(int *out, int n) {
 
 // PTX-LABEL: .entry memory(
 __global__ void memory(int *out, const int *__restrict__ in, int n) {
-    int own[4] = {threadIdx.x, 1, 2, 3};
+    int own[32] = {threadIdx.x, 1, 2, 3};
     // CHECK: :[[#@LINE+1]]:{{.*}} is uniform in the block [
     BRANCH_ON(in[blockIdx.x]);
     // CHECK: :[[#@LINE+1]]:{{.*}} may diverge: it depends on local memory

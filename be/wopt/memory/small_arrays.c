@@ -91,6 +91,15 @@ static int64_t frequency_of(const Value *value) {
     return frequency;
 }
 
+// `tables` makes static data of these, which takes one load and no stores.
+static bool holds_only_constants(const Array *array) {
+    FOR_EACH(reference, array->references)
+        if (reference->access->opcode == SSA_STORE &&
+            (reference->stride || !is_constant(operand(reference->access, 1))))
+            return false;
+    return true;
+}
+
 static bool pays(const Array *array) {
     int64_t selects = 0, worth = 0;
     FOR_EACH(reference, array->references) {
@@ -158,7 +167,7 @@ bool select_array_elements(Compilation *compilation) {
         if (!find_array(function, local, &array))
             continue;
         need_loops(function);
-        if (!pays(&array))
+        if (holds_only_constants(&array) || !pays(&array))
             continue;
         if (!pressure.by_block)
             pressure = estimate_pressure(function);
