@@ -14,6 +14,7 @@ static Runner runner;
 
 void declare_sass_passes(void) {
     runner_add_phase(&runner, &machine_phase);
+    declare_scheduling_options();
 }
 
 static void add_unit(Assembly *assembly, Module *module, Declaration *declaration, int number) {

@@ -21,6 +21,8 @@ bool allocate_registers(Compilation *compilation);
 bool guard_edge_copies(Compilation *compilation);
 bool emit_code(Compilation *compilation);
 
+void declare_scheduling_options(void);
+
 // What is wrong with the function, or null.
 const char *find_fault(MachineFunction *function, Arena *scratch);
 

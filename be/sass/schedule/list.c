@@ -11,6 +11,9 @@
 // way still fits: its results are then live beside those of all that it has passed.
 #include "be/sass/schedule/list.h"
 
+#include "be/sass/passes.h"
+#include "common/support/options.h"
+
 // How many instructions one may pass: a load or what it waits for, and any other.
 enum { URGENT_REACH = 192, USUAL_REACH = 32 };
 
@@ -37,6 +40,13 @@ typedef struct {
     uint32_t time, pipe_free[PIPE_COUNT], access_spacing;
     Schedule schedule;
 } Scheduler;
+
+static bool spreads = true;
+
+void declare_scheduling_options(void) {
+    declare_pass("SASS", "spread", "sch", "spread a loop's accesses among its arithmetic",
+                 &spreads);
+}
 
 static void start(Scheduler *scheduler, Arena *arena) {
     const DependenceGraph *graph = scheduler->graph;
@@ -88,7 +98,7 @@ static uint32_t spacing_of_accesses(const DependenceGraph *graph) {
     uint32_t cycles[PIPE_COUNT] = {0};
     count_pipe_cycles(graph, cycles);
     uint32_t accesses = cycles[PIPE_MEMORY] / USUAL;
-    if (!graph->block->loop || !accesses)
+    if (!spreads || !graph->block->loop || !accesses)
         return USUAL;
     return MIN(MAX(busy_cycles(graph) / 2 / accesses, USUAL), WIDEST);
 }

@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 N, K, THREADS, CHECKED = 256, 768, 128, 200
 CYCLES_PER_MILLISECOND = 1980000
 VARIANTS = {"ptxas-open": [], "no if-conversion": ["-SASS:if_convert=off"],
-            "no scheduler": ["-SASS:schedule=off"]}
+            "plain scheduler": ["-SASS:spread=off"], "no scheduler": ["-SASS:schedule=off"]}
 
 
 def launch(cubin: str, tile: int, shared_bytes: int) -> None:
