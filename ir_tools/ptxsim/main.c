@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char usage[] =
@@ -94,8 +95,18 @@ static void set_path(const char *variable, const char *path) {
     free(folder);
 }
 
+static bool is_ptx(const char *path) {
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    return extension && !strcmp(extension, ".ptx");
+}
+
 // A program that launches nothing leaves the file as it is made here.
 static void start_report(const char *variable, const char *path, const char *empty_text) {
+    struct stat status;
+    bool is_executable =
+        !stat(path, &status) && S_ISREG(status.st_mode) && status.st_mode & S_IXUSR;
+    if (is_executable || is_ptx(path))
+        sim_refuse("the report would overwrite the program '%s': name a file for it first", path);
     FILE *file = fopen(path, "w");
     if (!file)
         sim_refuse("cannot write '%s': %s", path, strerror(errno));
@@ -175,11 +186,6 @@ static Options parse_options(int count, char **words) {
     if (sets_up_model && !settings()->models_time)
         sim_refuse("--sms, --max-launches and --max-blocks go with --cycles or --profile");
     return options;
-}
-
-static bool is_ptx(const char *path) {
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    return extension && !strcmp(extension, ".ptx");
 }
 
 static SimSource read_source(const char *path) {

@@ -53,15 +53,19 @@ static bool objects_are_apart(const MemoryObject *a, const MemoryObject *b) {
     return a != b && ((a->variable && b->variable) || is_private(a) || is_private(b));
 }
 
-bool may_alias(Origins *origins, const Value *a, const Value *b) {
+// This much holds between any two trips or threads, whose pointers have values of their own.
+static bool may_ever_alias(Origins *origins, const Value *a, const Value *b) {
     Origin first = access_origin(origins, a), second = access_origin(origins, b);
     if (first.space && second.space && first.space != second.space)
         return false;
     if (is_access(a) && is_access(b) &&
         are_different_parts(a->access, access_size(a), b->access, access_size(b)))
         return false;
-    return !objects_are_apart(first.object, second.object) &&
-           !extents_are_apart(extent_of(a), extent_of(b));
+    return !objects_are_apart(first.object, second.object);
+}
+
+bool may_alias(Origins *origins, const Value *a, const Value *b) {
+    return may_ever_alias(origins, a, b) && !extents_are_apart(extent_of(a), extent_of(b));
 }
 
 // An atomic whose result is used may be taking a lock, unless it says that it is relaxed.
@@ -100,6 +104,12 @@ static bool may_affect(Origins *origins, const Value *instruction, const Value *
 
 bool may_write(Origins *origins, const Value *instruction, const Value *access) {
     return may_affect(origins, instruction, access, EFFECT_WRITES);
+}
+
+bool may_ever_write(Origins *origins, const Value *instruction, const Value *access) {
+    bool is_store = instruction->effects & EFFECT_WRITES && has_address(instruction);
+    return (is_store && may_ever_alias(origins, instruction, access)) ||
+           may_write(origins, instruction, access);
 }
 
 bool may_read(Origins *origins, const Value *instruction, const Value *access) {

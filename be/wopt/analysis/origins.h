@@ -49,12 +49,16 @@ Origin origin_of(Origins *origins, const Value *pointer);
 enum { NO_POINTER_OPERAND = -1 };
 int pointer_operand(Origins *origins, const Value *value);
 
-// Whether two loads, stores or intrinsics with addresses can touch the same byte.
+// Whether two loads, stores or intrinsics with addresses can touch the same byte. This and the next
+// two take a pointer to have one value in both, as it has in one thread and one trip.
 bool may_alias(Origins *origins, const Value *a, const Value *b);
 
 // Whether an instruction can change, or depend on, the bytes that a load or store touches.
 bool may_write(Origins *origins, const Value *instruction, const Value *access);
 bool may_read(Origins *origins, const Value *instruction, const Value *access);
+
+// Likewise, if the instruction runs in any thread and on any trip.
+bool may_ever_write(Origins *origins, const Value *instruction, const Value *access);
 
 static inline bool touches_memory(const Value *value) {
     return value->effects & (EFFECT_READS | EFFECT_WRITES | EFFECT_ORDERS_MEMORY);

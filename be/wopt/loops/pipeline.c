@@ -131,7 +131,8 @@ static bool may_change_before_barrier(const Pipeline *pipeline, const Value *loa
     if (pipeline->writers.count > WRITER_LIMIT)
         return true;
     FOR_EACH(writer, pipeline->writers)
-        if ((*writer)->effects & EFFECT_VOLATILE || may_write(pipeline->origins, *writer, load))
+        if ((*writer)->effects & EFFECT_VOLATILE ||
+            may_ever_write(pipeline->origins, *writer, load))
             return true;
     return false;
 }

@@ -101,7 +101,7 @@ def late_loads(scope, stranger):
 
 
 def tile_loop(scope, _):
-    """Some of the loops load what another thread has stored on the trip before."""
+    """Some of the loops load what this thread or another has stored on the trip before."""
     dice = scope.dice
     tiles = [name for name in scope.exchanges if name != "in_global"]
     if scope.together < BLOCK or not tiles or not scope.can_afford(600):
@@ -114,6 +114,9 @@ def tile_loop(scope, _):
     if "in_global" in scope.exchanges and dice.chance(0.3):
         before, after = "in_global[t] = hash; __syncthreads(); ", "in_global[t] += hash; "
         value = f"in_global[(t + {k}) & 63]"
+    elif dice.chance(0.3):
+        row = dice.choice(scope.rows)
+        value, after = f"{row}[{k} + 2]", f"{row}[{k} + {dice.choice([0, 3])}] = hash; "
     work = " ".join(f"hash = hash * 5 + {tile}[(t + {dice.randrange(64)}) & 63];"
                     for _ in range(dice.randint(11, 16)))
     header = dice.choice([f"{k} = 0; {k} < n; {k}++", f"{k} = n; {k} > 0; {k} -= 2"])
