@@ -123,6 +123,7 @@ static const Pass passes[] = {
     PASS("loads", remove_redundant_loads, 0, NULL),
     PASS("dead_stores", remove_dead_stores, 0, NULL),
     PASS("hoist", hoist_invariants, 0, NULL),
+    PASS("keep_in_register", keep_locations_in_registers, 0, NULL),
     // After versions and hoisting, which leave equal values in sibling arms and preheaders.
     PASS("common", hoist_common_values, 0, NULL),
     // Late, since it makes a diamond of a division, which nothing could then move or merge.

@@ -16,7 +16,7 @@ from compilers import Build, Compilers, attempt
 from report import Builds, Row
 from runs import MODEL_ARCHITECTURE, MODEL_SMS, CycleModel
 from sources import Source, programs, read_source
-from tools import Cache, locate, run, version
+from tools import Cache, Failure, locate, run, version
 
 OWN_SWITCH = r"^  (\w+)=on +"
 NOT_OPTIMIZATIONS = ("prec_div", "prec_sqrt", "fmad", "pressure")
@@ -97,6 +97,13 @@ def compare(arguments: argparse.Namespace, sources: list[Source],
     return files
 
 
+def check_options(build: Path, options: list[str]) -> None:
+    """nvopencc only warns of an unknown option, and the figures would be the default build's."""
+    done = run([build / "bin/nvopencc", *options, "-x", "c", os.devnull, "-o", os.devnull])
+    if "warning" in done.output:
+        raise Failure(done.output.strip())
+
+
 def has_recent_clang() -> bool:
     found = locate("clang") and re.search(r"clang version (\d+)", version("clang"))
     return bool(found) and int(found[1]) >= OLDEST_CLANG
@@ -123,6 +130,7 @@ def main() -> int:
         compilers = Compilers(build / "bin", cache, architecture, simulator)
         return compare_assemblers(sources, compilers, arguments.ptxas_open, arguments.options,
                                   arguments.against)
+    check_options(build, arguments.options + " ".join(arguments.against).split())
     has_failed = False
     for index, architecture in enumerate(arguments.arch or [MODEL_ARCHITECTURE, 120]):
         print(f"\nsm_{architecture}", flush=True)
@@ -133,8 +141,12 @@ def main() -> int:
             chart.draw(all_rows(files), arguments.chart)
         has_failed |= any(builds["ours"].failure and not builds["nvcc"].failure
                           for builds in files.values())
+        has_failed |= all(builds["ours"].failure for builds in files.values())
     return has_failed
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except (Failure, OSError, ValueError) as error:
+        sys.exit(f"bench: {error}")

@@ -119,7 +119,7 @@ def print_summary(rows: list[Row], files: dict[str, Builds]) -> None:
 
     both = [each for each in files.values() if each["ours"].kernels and each["nvcc"].kernels]
     ours, theirs = (sum(builds[name].seconds for builds in both) for name in ("ours", "nvcc"))
-    if theirs > 0:
+    if theirs > 0.05:  # It is a difference of two times, so less is noise.
         print(f"  compile time: ours {ours:.2f} s, nvcc's optimizer {theirs:.2f} s, "
               f"ratio {ours / theirs:.3f}")
     for file, builds in files.items():

@@ -29,12 +29,14 @@ class Source:
     def fingerprint(self) -> tuple[object, ...]:
         harness = HARNESS.read_bytes() if self.checks_itself else self.path
         text = self.path.read_bytes()
-        return self.name, text, self.options, harness, self.can_run, *self.host_files
+        host = ((name, Path(name).read_bytes()) for name in self.host_files)
+        return self.name, text, self.options, harness, self.can_run, *host
 
 
 def read_source(line: str) -> Source:
     """Takes a path or the name of one of our programs, then any options and host files for nvcc,
     then any `--` and the program's arguments."""
+    line = line.removeprefix("\N{BYTE ORDER MARK}")
     name, *options = [line] if Path(line).exists() else shlex.split(line)
     arguments = None
     if "--" in options:

@@ -53,19 +53,26 @@ static bool objects_are_apart(const MemoryObject *a, const MemoryObject *b) {
     return a != b && ((a->variable && b->variable) || is_private(a) || is_private(b));
 }
 
-// This much holds between any two trips or threads, whose pointers have values of their own.
-static bool may_ever_alias(Origins *origins, const Value *a, const Value *b) {
-    Origin first = access_origin(origins, a), second = access_origin(origins, b);
+static bool are_in_different_places(Origin first, Origin second, const Value *a, const Value *b) {
     if (first.space && second.space && first.space != second.space)
-        return false;
-    if (is_access(a) && is_access(b) &&
-        are_different_parts(a->access, access_size(a), b->access, access_size(b)))
-        return false;
-    return !objects_are_apart(first.object, second.object);
+        return true;
+    return is_access(a) && is_access(b) &&
+           are_different_parts(a->access, access_size(a), b->access, access_size(b));
 }
 
 bool may_alias(Origins *origins, const Value *a, const Value *b) {
-    return may_ever_alias(origins, a, b) && !extents_are_apart(extent_of(a), extent_of(b));
+    Origin first = access_origin(origins, a), second = access_origin(origins, b);
+    return !are_in_different_places(first, second, a, b) &&
+           !objects_are_apart(first.object, second.object) &&
+           !extents_are_apart(extent_of(a), extent_of(b));
+}
+
+// Offsets from one pointer say nothing here, and `restrict` does not count across a barrier.
+static bool may_ever_alias(Origins *origins, const Value *a, const Value *b) {
+    Origin first = access_origin(origins, a), second = access_origin(origins, b);
+    bool are_two_variables = first.object && second.object && first.object != second.object &&
+                             first.object->variable && second.object->variable;
+    return !are_two_variables && !are_in_different_places(first, second, a, b);
 }
 
 // An atomic whose result is used may be taking a lock, unless it says that it is relaxed.

@@ -62,7 +62,7 @@ static const char *limit_of(const KernelProfile *profile) {
     for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
         if (busy[resource] > busy[busiest])
             busiest = resource;
-    if (busy[busiest] * 100 < profile->cycles * BOUND_PERCENT)
+    if (!busy[busiest] || busy[busiest] * 100 < profile->cycles * BOUND_PERCENT)
         return "latency";
     // Every FFMA also issues, and every access to the banks also takes the memory pipe. In a near
     // tie, the narrower name says more.
