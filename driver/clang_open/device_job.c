@@ -36,6 +36,14 @@ const char *output_of(const Command *job) {
     return value_of(job, "-o");
 }
 
+// clang gives the device a long double of 8 bytes, so it would silently misread the host's and any
+// struct that holds one. With the host's format, layouts agree and clang refuses to compute with
+// it.
+void match_long_double(Command *job) {
+    bool is_x86 = strncmp(value_of(job, "-aux-triple"), "x86", strlen("x86")) == 0;
+    command_add(job, "-mlong-double-%d", is_x86 ? 80 : 128);
+}
+
 Command front_end_job(const Command *job, const char *ir_path) {
     if (find_word(job, "-flto"))
         fatal("link-time optimization of device code is not supported: it would be LLVM's");
@@ -49,8 +57,8 @@ Command front_end_job(const Command *job, const char *ir_path) {
             command_add(&changed, "%s", word);
     }
     command_add(&changed, "-disable-llvm-passes");
-    if (ir_path) { // The last of each option counts. Our messages need lines, and nothing needs
-                   // types.
+    // The last of each option counts. Our messages need lines, and nothing needs types.
+    if (ir_path) {
         command_add(&changed, "-emit-llvm");
         command_add(&changed, "-relaxed-aliasing");
         command_add(&changed, DEBUG_OPTION "line-tables-only");

@@ -11,6 +11,7 @@ bool writes_ptx(const Command *job);
 
 // With `ir_path` null, the job keeps its own output.
 Command front_end_job(const Command *job, const char *ir_path);
+void match_long_double(Command *job); // To the host's.
 Command nvopencc_job(const Command *job, const char *ir_path, NameList users_options);
 
 const char *output_of(const Command *job);

@@ -22,7 +22,7 @@ static const char *temporary_folder;
 typedef struct {
     Command clang;
     NameList for_nvopencc;
-    bool is_verbose, is_dry_run, keeps_files, asks_version;
+    bool is_verbose, is_dry_run, keeps_files, asks_version, has_short_long_double;
 } Request;
 
 static bool is_any_of(const char *word, const char *first, const char *second) {
@@ -43,6 +43,8 @@ static Request read_request(char **words) {
             PUSH(&arena, request.for_nvopencc, *++words);
         else if (strncmp(word, OUR_OPTION "=", strlen(OUR_OPTION "=")) == 0)
             PUSH(&arena, request.for_nvopencc, word + strlen(OUR_OPTION "="));
+        else if (strcmp(word, "--short-long-double") == 0)
+            request.has_short_long_double = true;
         else if (strcmp(word, "--ptxas-open") == 0)
             command_add(&request.clang, "--ptxas-path=%s",
                         path_beside_program(&arena, "ptxas-open"));
@@ -97,6 +99,8 @@ static void run_device_job(const Request *request, const Command *job) {
         ir_path = arena_format(&arena, "%s/%s.ll", request->keeps_files ? "." : temporary_folder,
                                path_stem(ptx));
     Command front_end = front_end_job(job, ir_path);
+    if (!request->has_short_long_double)
+        match_long_double(&front_end);
     run_job(request, &front_end);
     if (ir_path) {
         Command compiler = nvopencc_job(job, ir_path, request->for_nvopencc);
