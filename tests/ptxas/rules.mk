@@ -3,7 +3,8 @@ SASS_FORMS := $(BUILD)/test-bin/sass-forms
 SASS_ASSEMBLE := $(BUILD)/test-bin/sass-assemble
 TEST_PRODUCTS += $(SASS_FORMS) $(SASS_ASSEMBLE)
 
-$(SASS_FORMS): $(BUILD)/objects/tests/ptxas/Inputs/forms.o $$(SASS_TARGET) $(COMMON)
+$(SASS_FORMS): $(BUILD)/objects/tests/ptxas/Inputs/forms.o $(BUILD)/objects/be/sass/finish/accesses.o \
+               $$(SASS_TARGET) $(COMMON)
 $(SASS_ASSEMBLE): $(BUILD)/objects/tests/ptxas/Inputs/assemble.o $$(SASS_FINISH) $$(SASS_TARGET) $(COMMON)
 $(SASS_FORMS) $(SASS_ASSEMBLE):
 	@mkdir -p $(@D)

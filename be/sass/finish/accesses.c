@@ -49,8 +49,16 @@ Accesses accesses_of(const SassInstruction *instruction) {
 }
 
 bool has_late_result(const SassInstruction *instruction, const Accesses *accesses) {
-    return sass_writes_late(instruction->operation) && accesses->writes.count &&
-           accesses->writes.items[0].file != SASS_BARRIER;
+    if (machine_opcode(instruction) == SASS_BMOV)
+        return instruction->sources[0].kind == SASS_BARRIER;
+    return sass_writes_late(instruction->operation) && accesses->writes.count;
+}
+
+bool can_signal_read(const SassInstruction *instruction, const Accesses *accesses) {
+    FOR_EACH(read, accesses->reads)
+        if (read->file == SASS_REGISTER)
+            return sass_reads_late(instruction->operation);
+    return false;
 }
 
 int branch_label(const SassInstruction *instruction) {

@@ -39,6 +39,10 @@ static inline bool may_be_read_late(const Access *read) {
 // Whether it has a result that a scoreboard must announce. A convergence barrier has none.
 bool has_late_result(const SassInstruction *instruction, const Accesses *accesses);
 
+// Only general registers have a scoreboard for reads. That a BMOV has read its convergence barrier
+// shows when it has written.
+bool can_signal_read(const SassInstruction *instruction, const Accesses *accesses);
+
 static inline SassOpcode machine_opcode(const SassInstruction *instruction) {
     return instruction->operation->opcode;
 }

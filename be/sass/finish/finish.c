@@ -53,9 +53,8 @@ static SassControl serial_control(const SassInstruction *instruction, const Acce
     SassControl control = {.awaits = WRITTEN | READ, .stall = SASS_STALL_LIMIT};
     FOR_EACH(write, accesses->writes)
         control.stall = MAX(control.stall, sass_time_to_settle(write->file, write->role));
-    FOR_EACH(read, accesses->reads)
-        if (sass_reads_late(instruction->operation) && read->file == SASS_REGISTER)
-            control.signals_read = READ;
+    if (can_signal_read(instruction, accesses))
+        control.signals_read = READ;
     if (has_late_result(instruction, accesses))
         control.signals_written = WRITTEN;
     if (machine_opcode(instruction) == SASS_LDGDEPBAR)

@@ -123,6 +123,8 @@ static uint8_t choose_scoreboard(Allocator *allocator, Pending added) {
 static void assign(Allocator *allocator, SassInstruction *instruction, const Accesses *accesses,
                    Needs needs) {
     bool writes = has_late_result(instruction, accesses);
+    if (!can_signal_read(instruction, accesses))
+        needs = (Needs){MIN(needs.written, needs.read), NEVER, false};
     uint32_t written_time =
         time_at(allocator, allocator->index) + sass_expected_latency(instruction->operation);
     if (writes)

@@ -4,6 +4,7 @@
 //     `-` for the bits of one that the table lacks.
 #include "targ_info/sass/forms.h"
 
+#include "be/sass/finish/accesses.h"
 #include "common/support/diagnostics.h"
 #include "common/support/options.h"
 
@@ -19,7 +20,8 @@ static void print_encoded(const SassInstruction *instruction) {
     address += SASS_INSTRUCTION_BYTES;
 }
 
-// Prints it if it has a form, after checking that its text reads back as the same bits.
+// Prints it if it has a form, after checking that its text reads back as the same bits. It gets
+// every scoreboard that we might give it.
 static void try(const SassInstruction *instruction, const Form *form) {
     if (!sass_has_form(instruction) || variant_for(instruction)->form != form)
         return;
@@ -32,7 +34,12 @@ static void try(const SassInstruction *instruction, const Form *form) {
     SassInstruction parsed;
     ASSERT(sass_parse(text, &parsed) && sass_encode(&parsed, 0) == sass_encode(instruction, 0),
            "'%s' does not read back", text);
-    print_encoded(instruction);
+    // nvdisasm rejects a scoreboard that an operation cannot have.
+    Accesses accesses = accesses_of(instruction);
+    parsed = *instruction;
+    parsed.control.signals_written = has_late_result(instruction, &accesses) << 5;
+    parsed.control.signals_read = can_signal_read(instruction, &accesses) << 4;
+    print_encoded(&parsed);
 }
 
 static SassOperand *slot_of(SassInstruction *instruction, const Field *field) {
