@@ -36,6 +36,9 @@ def parse_arguments() -> argparse.Namespace:
                         help="also count them with valgrind, free of noise and of the cache")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the programs there")
     arguments = parser.parse_args()
+    if arguments.ptxas_open and not arguments.shapes:
+        # The larger struct does not fit a thread's stack.
+        arguments.shapes = [name for name in SHAPES if name != "structs"]
     for name in arguments.shapes:
         if name not in SHAPES:
             parser.error(f"there is no shape named {name}")

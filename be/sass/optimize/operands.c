@@ -76,6 +76,20 @@ static bool fold_constant(MachineFunction *function, Instruction *instruction, u
            try_rewrite(function, instruction, &changed, "using a constant");
 }
 
+// Lanes that add 1 to the same shared word can be counted, and need not take turns.
+static bool count_lanes(MachineFunction *function, Instruction *atomic) {
+    bool adds = atomic->operation == OPERATION("ATOMS.ADD") ||
+                atomic->operation == OPERATION("ATOMS.ADD.S32");
+    if (!adds || atomic->results[0].kind ||
+        !is_known_as(function, &atomic->sources[ACCESS_DATA], 1))
+        return false;
+    Instruction changed = *atomic;
+    changed.operation = OPERATION("ATOMS.POPC.INC.32");
+    changed.sources[ADDRESS_UNIFORM] = fixed(SASS_UNIFORM_REGISTER, SASS_URZ);
+    changed.sources[ACCESS_DATA] = ABSENT;
+    return try_rewrite(function, atomic, &changed, "counting lanes");
+}
+
 typedef bool Fold(MachineFunction *function, Instruction *instruction, unsigned source);
 
 // From the last source, since a wide one is there and saves most.
@@ -99,7 +113,8 @@ bool fold_operands(Compilation *compilation) {
                 continue;
             if (opcode_of(instruction) != SASS_MOV)
                 changed |= fold_sources(function, instruction, fold_zero);
-            changed |= fold_sources(function, instruction, fold_constant);
+            changed |= count_lanes(function, instruction) ||
+                       fold_sources(function, instruction, fold_constant);
         }
     return changed;
 }

@@ -139,6 +139,7 @@ atom{,.global,.shared}.cas.b64 %L, [%l], %l, %l
 atom.{cta,sys}.global.add.u32 %R, [%l], %r
 red{,.global,.shared}.{add.u32,min.s32,xor.b32,add.f32,add.noftz.f16x2} [%l+4], %r
 red.global.{add.u64,max.s64,add.f64} [%l], %l
+red.shared.add.u32 [%r+4], 1
 isspacep.{global,shared,local} %P, %l
 {membar.cta,membar.gl,membar.sys,fence.acq_rel.cta,fence.acq_rel.gpu,fence.acq_rel.sys}
 prefetch.global.{L1,L2} [%l+64]
