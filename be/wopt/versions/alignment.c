@@ -17,13 +17,16 @@ typedef struct {
     uint64_t remainder;
 } Alignment;
 
+static Variation variation_of(const StretchPlan *plan, const Value *value) {
+    if (!*plan->uniformity)
+        *plan->uniformity = find_uniformity(plan->function);
+    return variation_at(*plan->uniformity, value, plan->steps.items[0].access->block);
+}
+
 // A guard that some blocks or trips pass and others fail would seldom pay. One that lanes disagree
 // on is still right, so it is enough that they are likely to agree.
 static bool is_same_everywhere(const StretchPlan *plan, const Value *value) {
-    if (!*plan->uniformity)
-        *plan->uniformity = find_uniformity(plan->function);
-    const Block *block = plan->steps.items[0].access->block;
-    return !(variation_at(*plan->uniformity, value, block) & ~VARIES_AT_WORST);
+    return !(variation_of(plan, value) & ~VARIES_AT_WORST);
 }
 
 static bool require_multiple(StretchPlan *plan, Term term, unsigned width) {
@@ -222,8 +225,28 @@ static bool is_lone_split_access(const StretchPlan *plan, const Step *step) {
     return step == &plan->steps.items[step->stream] && may_be_split(step->access);
 }
 
+static bool is_broadcast(const StretchPlan *plan, const Step *step) {
+    return is_load_step(step) && !(variation_of(plan, operand(step->access, 0)) & VARIES_BY_LANE);
+}
+
+// In `sum += a[i * n + j] * x[i]` the loads of `a` take the time. Merging those of `x`, which serve
+// a whole warp from one sector, would only take the registers that keep the others in flight.
+static bool waits_for_unmerged_loads(const StretchPlan *plan) {
+    if (!plan->is_whole_loop)
+        return false;
+    FOR_EACH(step, plan->steps)
+        if (is_load_step(step) && !plan->steps.items[step->stream].has_followers &&
+            !is_broadcast(plan, step))
+            return true;
+    return false;
+}
+
+static bool is_worth_merging(const StretchPlan *plan, const Step *leader) {
+    return leader->has_followers && !(waits_for_unmerged_loads(plan) && is_broadcast(plan, leader));
+}
+
 void plan_alignment(StretchPlan *plan) {
     FOR_EACH(leader, plan->steps)
-        if (leader->has_followers || is_lone_split_access(plan, leader))
+        if (is_worth_merging(plan, leader) || is_lone_split_access(plan, leader))
             plan_stream(plan, leader);
 }
