@@ -20,6 +20,7 @@ REALS = [0.0, -0.0, 1.0, -1.0, 0.5, 1.5, -2.5, 3.0, 255.75, 6e-8, -1e-5, 65504.0
 UPDATES = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap".split()
 BINARY_INTRINSICS = """smin smax umin umax sadd.sat ssub.sat uadd.sat usub.sat sadd.with.overflow
     ssub.with.overflow uadd.with.overflow usub.with.overflow""".split()
+COMMON_CLASSES = [0x3, 0x204, 0x1f8]  # Those of isnan, isinf and isfinite.
 FLOAT_TESTS = "false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true".split()
 
 
@@ -238,7 +239,7 @@ class Program:
             test = self.pick("eq ne ult ule ugt uge slt sle sgt sge".split())
             holds = self.emit(f"icmp {test} {type} {left}, {right}")
         elif self.pick([0, 0, 1]):
-            mask = ("i32", self.random.getrandbits(10))
+            mask = ("i32", self.pick([self.random.getrandbits(10), self.pick(COMMON_CLASSES)]))
             holds = self.call(f"is.fpclass.{type.suffix}", truth, (type, left), mask)
         else:
             holds = self.emit(f"fcmp {self.pick(FLOAT_TESTS)} {type} {left}, {right}")

@@ -94,6 +94,15 @@ either:
   ret void
 }
 
+; CHECK-LABEL: .entry is_nan(
+; CHECK-COUNT-1: set
+; CHECK-NOT: set
+define ptx_kernel void @is_nan(ptr %out, double %x) {
+  %is = call i1 @llvm.is.fpclass.f64(double %x, /* (nan) */ i32 3)
+  store i1 %is, ptr %out
+  ret void
+}
+
 ; CHECK-LABEL: .entry constants(
 ; CHECK: ld.const.{{.*}}[set_by_host]
 ; CHECK: add.{{.*}}, 7;

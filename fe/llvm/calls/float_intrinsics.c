@@ -51,6 +51,9 @@ static Value bits_are(Operator opr, Value bits, uint64_t constant) {
     return compare_integers(opr, false, bits, integer_value(bits.type, (int64_t)constant));
 }
 
+// The masks of isnan, isinf and isfinite, each of which takes one comparison.
+enum { NAN_CLASSES = 0x3, INFINITE_CLASSES = 0x204, FINITE_CLASSES = 0x1f8 };
+
 // In the order of their bits, the classes of each sign are ranges: zero, the subnormal numbers, the
 // normal ones, infinity, the signalling NaNs and the quiet ones. The mask numbers them otherwise.
 static Value is_in_classes(const Operation *operation, const Value *operands) {
@@ -62,6 +65,12 @@ static Value is_in_classes(const Operation *operation, const Value *operands) {
         fail("the classes to test for must be a constant");
     uint64_t normal = (uint64_t)1 << fraction_bits(type), sign = (uint64_t)1 << (type->bits - 1);
     uint64_t infinity = sign - normal;
+    if (mask == NAN_CLASSES)
+        return compare_floats(OPR_NE, operands[0], operands[0]);
+    if (mask == INFINITE_CLASSES || mask == FINITE_CLASSES)
+        return compare_floats(mask == FINITE_CLASSES ? OPR_LT : OPR_EQ,
+                              change_sign(OPR_ABS, operands[0]),
+                              scalar_value(type, number(part_type(type), infinity)));
     uint64_t starts[] = {0, 1, normal, infinity, infinity + 1, infinity + normal / 2};
     Value bits = reinterpret(operands[0], integer_type(type->bits));
     Value is_member = integer_value(operation->type, (int64_t)(mask >> mask_bits[0][0] & 1));
