@@ -15,6 +15,7 @@ from tools import Failure, find, run, version
 
 MEASURES = {"cycles": "modelled cycles", "registers": "registers", "local": "local bytes"}
 AVERAGED = ("cycles", "registers")
+REFUSAL = "ptxas-open does not support"
 
 
 @dataclass
@@ -73,7 +74,8 @@ def print_table(rows: list[Row]) -> None:
 
 def compare_assemblers(sources: list[Source], compilers: Compilers, compiler: str,
                        options: list[str], against: list[str]) -> bool:
-    """`compiler` writes the PTX. Returns whether ptxas-open failed where ptxas did not."""
+    """`compiler` writes the PTX. Returns whether ptxas-open failed where ptxas did not.
+    What it refuses by name is no failure."""
     files: dict[Source, Builds] = {source: {} for source in sources}
 
     def add(tool: str, own_options: list[str] | None) -> dict[Source, float]:
@@ -99,5 +101,7 @@ def compare_assemblers(sources: list[Source], compilers: Compilers, compiler: st
     failures = [(source, tool, build.failure) for source, builds in files.items()
                 for tool, build in builds.items() if build.failure]
     for source, tool, failure in failures:
-        print(f"FAILED {source.name} with {tool}: {failure}")
-    return any(not files[source]["ptxas"].failure for source, _, _ in failures)
+        print(f"{'refused' if REFUSAL in failure else 'FAILED'} {source.name} with {tool}: "
+              f"{failure}")
+    return any(REFUSAL not in failure and not files[source]["ptxas"].failure
+               for source, _, failure in failures)
