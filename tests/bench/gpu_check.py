@@ -25,6 +25,7 @@ TIMED_FOLDERS = ("programs", "libraries", "wins")
 UNTIMED_FOLDERS = ("traps", "guards")  # They have one size, which is too small to time.
 HOST_OPTIONS = ("-O2", "-Xcompiler=-fno-strict-aliasing")  # Some reference code puns types.
 SCHEDULED = ("--ptxas-open",)
+REFUSAL = re.compile(r"('\S+': )?ptxas-open does not support.*")
 SERIAL = (*SCHEDULED, "-Xptxas=--serial")
 BUILD_SECONDS = 180
 MESSAGE_LINES = 6
@@ -56,7 +57,7 @@ class Program:
     ours: Build
     nvcc: Build
     is_finished: bool = False
-    missing_library: str | None = None
+    reason_to_skip: str | None = None
 
     @property
     def name(self) -> str:
@@ -69,11 +70,11 @@ class Program:
     @property
     def is_timed(self) -> bool:
         is_untimed = self.is_serial or self.source.path.parent.name in UNTIMED_FOLDERS
-        return not self.missing_library and not is_untimed
+        return not self.reason_to_skip and not is_untimed
 
     def verdict(self) -> str:
-        if self.missing_library:
-            return f"skipped {self.name}: {self.missing_library} is not installed"
+        if self.reason_to_skip:
+            return f"skipped {self.name}: {self.reason_to_skip}"
         lines = [f"{'FAILED' if self.ours.failure else 'passed'} {self.name}"]
         if self.ours.failure:
             lines.append(f"  ours: {self.ours.failure}")
@@ -125,9 +126,12 @@ class Check:
             build.path.unlink(missing_ok=True)
             command = [build.compiler, f"-arch=sm_{self.arguments.arch}", *HOST_OPTIONS,
                        *build.options, *source.options, source.path, "-o", build.path]
-            missing = MISSING_LIBRARY.search(self.step(build, "build", command, BUILD_SECONDS))
-            if missing and build is program.nvcc:
-                program.missing_library = missing[1] or missing[2]
+            output = self.step(build, "build", command, BUILD_SECONDS)
+            if (missing := MISSING_LIBRARY.search(output)) and build is program.nvcc:
+                program.reason_to_skip = f"{missing[1] or missing[2]} is not installed"
+                return
+            if refusal := REFUSAL.search(output):
+                program.reason_to_skip, build.failure = refusal[0], None
                 return
             if not build.failure:
                 self.step(build, "small run", [build.path], self.arguments.seconds)
@@ -185,15 +189,15 @@ class Check:
 def finish(program: Program) -> None:
     """Only a failure's executables and logs stay."""
     program.is_finished = True
-    if program.missing_library or not (program.ours.failure or program.nvcc.failure):
+    if program.reason_to_skip or not (program.ours.failure or program.nvcc.failure):
         for build in program.ours, program.nvcc:
             build.path.unlink(missing_ok=True)
             build.log.unlink(missing_ok=True)
 
 
 def report(chosen: list[Program], folder: Path) -> int:
-    skipped = [program for program in chosen if program.missing_library]
-    tried = [program for program in chosen if not program.missing_library]
+    skipped = [program for program in chosen if program.reason_to_skip]
+    tried = [program for program in chosen if not program.reason_to_skip]
     failed = [program for program in tried if program.ours.failure]
     unfinished = [program for program in tried if not program.is_finished and program not in failed]
     for program in chosen:
