@@ -90,6 +90,7 @@ const Word symbol_flag_words[] = {{SYMBOL_KERNEL, "kernel"},
                                   {SYMBOL_TEMPORARY, "temp"},
                                   {SYMBOL_IN_PLACE, "in_place"},
                                   {SYMBOL_SORTED, "sorted"},
+                                  {SYMBOL_RECURSIVE, "recursive"},
                                   {0}};
 
 const Word class_words[] = {{CLASS_VARIABLE, "Variable"},

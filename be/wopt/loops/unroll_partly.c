@@ -189,12 +189,19 @@ static bool gains_from_any_step(Origins *origins, const Loop *loop) {
     return has_load;
 }
 
+// A grid's y and z end at 65,535. A loop that steps by one of them is there for the rare problem
+// that is larger, and otherwise runs once.
+static bool steps_by_grid_height(const Value *step) {
+    step = is_extension(step) ? operand(step, 0) : step;
+    return is_intrinsic(step, INTRINSIC_NCTAID_Y) || is_intrinsic(step, INTRINSIC_NCTAID_Z);
+}
+
 static bool find_counter_to_unroll(Origins *origins, const Loop *loop, Counter *counter) {
     if (find_counter(loop, counter))
         return is_asked_for(loop) || only_exiting_block(loop);
     return options.unroll_any_step && find_any_counter(loop, counter) &&
            !is_constant(counter->induction.step) && (counter->relation & UNEQUAL) == LESS &&
-           gains_from_any_step(origins, loop);
+           !steps_by_grid_height(counter->induction.step) && gains_from_any_step(origins, loop);
 }
 
 // A convergent loop can have no remainder, so fewer copies may do where more would not.
