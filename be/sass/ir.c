@@ -112,17 +112,23 @@ static bool is_changing_register(const Operand *operand) {
            (operand->kind == SASS_UNIFORM_REGISTER && operand->number == REDUCTION_REGISTER);
 }
 
+// A sum of which only the carry is wanted writes a uniform predicate and no register.
+static bool writes_uniform(const Instruction *instruction) {
+    for (const Operand *result = instruction->results; result < instruction->sources; result++)
+        if (result->kind == SASS_UNIFORM_REGISTER || result->kind == SASS_UNIFORM_PREDICATE)
+            return true;
+    return false;
+}
+
 bool uses_fixed_register(const Instruction *instruction) {
     return is_changing_register(&instruction->results[0]) ||
-           is_changing_register(&instruction->sources[0]) ||
-           instruction->results[0].kind == SASS_UNIFORM_REGISTER;
+           is_changing_register(&instruction->sources[0]) || writes_uniform(instruction);
 }
 
 bool has_effects(const Instruction *instruction) {
     unsigned effects = SASS_STORES | SASS_IS_FENCE | SASS_JUMPS;
     return instruction->operation->traits & effects || instruction->flags & IS_VOLATILE ||
-           is_changing_register(&instruction->results[0]) ||
-           instruction->results[0].kind == SASS_UNIFORM_REGISTER;
+           is_changing_register(&instruction->results[0]) || writes_uniform(instruction);
 }
 
 bool is_constant_load(const Instruction *instruction) {

@@ -42,6 +42,7 @@ sub.cc.u32 t, w, w; subc.u32 W, t, w
 mov.u32 t, U; (add.s32|mul.lo.s32|xor.b32) t, t, K; (add|min|mul.lo).s32 W, W, t
 mov.u32 t, U; mul.wide.u32 y, t, K; add.s64 y, y, 0xffffffff; (add|sub).s64 X, X, y
 mov.u32 t, U; setp.lt.u32 P, t, K
+mov.u32 t, U; add.cc.u32 s, t, w; addc.u32 t, (0|K), 0; xor.b32 W, W, t
 cvt.rn.f32.s32 t, W; (neg|abs).f32 t, t; (add|mul).rn.f32 t, t, 0fbfc00000; cvt.rzi.s32.f32 W, t
 cvt.rn.f64.s32 y, W; neg.f64 y, y; fma.rn.f64 y, y, (0.1|2.0), y; cvt.rzi.s64.f64 X, y
 st.shared.(v4.b32 [%shared], {{W, W, W, w}}|v2.b64 [%shared], {{X, X}}|b8 [%shared+5], W)
