@@ -81,10 +81,11 @@ void plan_function(Program *program, SymbolRef function) {
             PUSH(&program->arena, path, (Visit){.function = callee});
             continue;
         }
-        if (called->plan_state == PLAN_BEGUN) {
+        if (called->plan_state == PLAN_BEGUN)
             called->obstacle = "it is recursive";
-            global_of(program, callee)->flags |= SYMBOL_RECURSIVE;
-        }
+        if (called->plan_state == PLAN_BEGUN ||
+            global_of(program, callee)->flags & SYMBOL_RECURSIVE)
+            global_of(program, visit->function)->flags |= SYMBOL_RECURSIVE;
         if (!called->obstacle)
             facts->inlined_size += called->inlined_size;
         visit->next_call++;

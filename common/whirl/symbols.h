@@ -106,7 +106,7 @@ enum {
     // A device function's formal that stays where it arrives, or a local that is its result.
     SYMBOL_IN_PLACE = 1 << 10,
     SYMBOL_SORTED = 1 << 11,    // A shared variable that is declared as shared_order.h says.
-    SYMBOL_RECURSIVE = 1 << 12, // Every cycle of direct calls has a function with this.
+    SYMBOL_RECURSIVE = 1 << 12, // A function whose direct calls lead into a cycle.
 };
 
 // A generic address in an initializer. The bytes under it are zero.

@@ -167,9 +167,9 @@ void print_function_heading(FILE *stream, CgModule *output, uint32_t index, cons
         require_ptx_version(output, PTX_WITH_LARGE_PARAMETERS);
     if (has_unsized_parameter(module, function->type))
         require_ptx_version(output, PTX_WITH_UNSIZED_PARAMETERS);
-    // ptxas 13.0 crashes if it finds the last call to a recursive function dead, unless that is
+    // ptxas 13.0 crashes if it finds the last call into a recursion dead, unless its functions are
     // visible. Without -rdc no other module can have the name.
-    bool is_shown = function->flags & SYMBOL_RECURSIVE && !options.relocatable;
+    bool is_shown = function->flags & SYMBOL_RECURSIVE && !is_kernel && !options.relocatable;
     if (target_has(HAS_CALLS))
         fputs(linkage_directive(is_shown ? STORAGE_PUBLIC : function->storage), stream);
     fputs(is_kernel ? ".entry " : ".func ", stream);
