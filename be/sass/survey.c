@@ -100,7 +100,7 @@ static void scan_operand(Assembly *assembly, Declaration *function, const Statem
                      operand->kind == OPERAND_BRACKETS ? AS_ADDRESS : mention);
     uint32_t index;
     Declaration *named =
-        operand->kind == OPERAND_NAME ? look_up(statement->scope, operand->text, &index) : NULL;
+        operand->kind == OPERAND_NAME ? look_up_at(statement, operand->text, &index) : NULL;
     if (!named || (named->kind != DECLARES_FUNCTION && named->kind != DECLARES_VARIABLE))
         return;
     Entity *entity = entity_of(assembly, named);

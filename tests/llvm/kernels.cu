@@ -76,6 +76,9 @@ __device__ void check_halves(int lane) {
     assert(__half_as_ushort(__float2half(1.0f / 3)) == 0x3555 && (float)warp_sum(own) == 496);
     half2 pair = __hfma2(make_half2(own, one), __float2half2_rn(2), __floats2half2_rn(1, 0.5f));
     assert(__low2float(pair) == 2 * lane + 1 && __high2float(pair / pair) == 1);
+    half large = 540 + lane;
+    assert((unsigned char)large == 255 && (signed char)-large == -128 && (bool)half(0.5f));
+    assert((short)(large * half(100)) == 32767 && (unsigned short)-large == 0 && (int)own == lane);
 }
 
 extern "C" __global__ void check() {
@@ -101,6 +104,7 @@ extern "C" __global__ void check() {
     check_complex<float>(lane);
     check_complex<double>(lane);
     check_halves(lane);
+    assert(pow(4097.0f, 2 + lane / 32) == 16785409); // An integer makes it a double.
     if (atomicInc(&finished, 100) == 31)
         printf("%d threads are %s\n", 32, "right");
 }

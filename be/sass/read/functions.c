@@ -93,8 +93,12 @@ static Name peek_mnemonic(Reader *reader) {
 }
 
 static Statement new_statement(Reader *reader, StatementKind kind) {
-    return (Statement){kind, .scope = reader->scope, .line = current_line(reader),
-                       .source_file = reader->source_file, .source_line = reader->source_line};
+    return (Statement){kind,
+                       .scope = reader->scope,
+                       .declared = reader->source->declarations.count,
+                       .line = current_line(reader),
+                       .source_file = reader->source_file,
+                       .source_line = reader->source_line};
 }
 
 static void read_instruction(Reader *reader) {

@@ -36,6 +36,7 @@ typedef struct {
     PtxStatement ptx;
     Name mnemonic; // With its modifiers.
     const Scope *scope;
+    uint32_t declared; // How many declarations stand before it.
     Declaration *label;
     uint32_t line, source_file, source_line;
 } Statement;
@@ -93,6 +94,8 @@ void read_library(Source *source, Scope *scope, const char *text);
 
 // Null if no scope has it. For a register of a range, `index` gets its number.
 Declaration *look_up(const Scope *scope, Name name, uint32_t *index);
+// Likewise, but a register or variable hides an outer one only from its declaration on.
+Declaration *look_up_at(const Statement *statement, Name name, uint32_t *index);
 
 // The value of a constant expression, as a number of that type would hold it. False if the operand
 // is none.

@@ -31,6 +31,20 @@ Declaration *look_up(const Scope *scope, Name name, uint32_t *index) {
     return NULL;
 }
 
+static bool comes_later(const Declaration *declaration, const Statement *statement) {
+    bool is_data = declaration->kind == DECLARES_REGISTER || declaration->kind == DECLARES_VARIABLE;
+    return is_data && declaration->id >= statement->declared;
+}
+
+Declaration *look_up_at(const Statement *statement, Name name, uint32_t *index) {
+    for (const Scope *scope = statement->scope; scope; scope = scope->outer) {
+        Declaration *declaration = look_up(scope, name, index);
+        if (!declaration || !comes_later(declaration, statement))
+            return declaration;
+    }
+    return NULL;
+}
+
 Declaration *declare_name(Reader *reader, DeclarationKind kind, Name name, uint32_t range) {
     Map *map = range ? &reader->scope->ranges : &reader->scope->names;
     MapValue *entry = map_at(reader->arena, map, name_id(name));

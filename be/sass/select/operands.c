@@ -38,7 +38,7 @@ const PtxOperand *operand_at(const Selector *selector, unsigned index) {
 static Declaration *find(const Selector *selector, const PtxOperand *name, uint32_t *index) {
     if (name->kind != OPERAND_NAME)
         refuse(selector, "expected a name among its operands");
-    Declaration *declaration = look_up(selector->statement->scope, name->text, index);
+    Declaration *declaration = look_up_at(selector->statement, name->text, index);
     if (!declaration)
         refuse(selector, "%s is not declared", name->text);
     return declaration;

@@ -14,6 +14,13 @@ struct __align__(2) __half {
     __HALF_FUNCTION operator float() const {
         return __value;
     }
+    // As in CUDA, a value that does not fit is clamped, and a NaN is 0.
+    template <class T,
+              class = char[sizeof(T) < 4 && __is_integral(T) && !__is_same(T, bool) ? 1 : -1]>
+    __HALF_FUNCTION operator T() const {
+        const int most = (1 << (8 * sizeof(T) - __is_signed(T))) - 1;
+        return min(max(__float2int_rz(__value), __is_signed(T) ? -most - 1 : 0), most);
+    }
 };
 
 struct __align__(4) __half2 {

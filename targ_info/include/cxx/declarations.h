@@ -57,7 +57,6 @@ OF_FLOATS(remquo)
     inline float name(T x, Int exponent) {                                                         \
         return function(x, exponent);                                                              \
     }
-WITH_EXPONENT(pow, powif)
 WITH_EXPONENT(ldexp, ldexpf)
 WITH_EXPONENT(scalbn, scalbnf)
 

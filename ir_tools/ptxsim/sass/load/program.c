@@ -164,9 +164,7 @@ static void read_symbols(Loader *loader, Elf *elf, const Section *table) {
 static void relocate(Loader *loader, Section *target, const GElf_Rela *entry, bool adds_in_place) {
     const SassProgram *program = loader->program;
     uint64_t value, type = GELF_R_TYPE(entry->r_info), number = GELF_R_SYM(entry->r_info);
-    if (!target->bytes || number >= program->symbols.count ||
-        target->header.sh_size < sizeof value ||
-        entry->r_offset > target->header.sh_size - sizeof value)
+    if (!target->bytes || number >= program->symbols.count)
         refuse_damage(loader);
     const SassSymbol *symbol = &program->symbols.items[number];
     bool is_known =
@@ -174,6 +172,9 @@ static void relocate(Loader *loader, Section *target, const GElf_Rela *entry, bo
     if (!is_known || !symbol->address)
         sim_refuse("cannot apply a relocation of type 0x%lx for '%s' in %s", type, symbol->name,
                    program->name);
+    if (target->header.sh_size < sizeof value ||
+        entry->r_offset > target->header.sh_size - sizeof value)
+        refuse_damage(loader);
     memcpy(&value, target->bytes + entry->r_offset, sizeof value);
     value = adds_in_place ? value : (uint64_t)entry->r_addend;
     value += symbol->is_constant && type == ADDRESS_RELOCATION ? symbol->offset : symbol->address;
