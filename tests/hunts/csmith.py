@@ -5,13 +5,21 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from running import PASSED, argument_parser, check_program, in_parallel, run
+from running import PASSED, argument_parser, check_program, find_clang, in_parallel, run
 
 HEADERS = "-I/usr/include/csmith"
 SKIPPED = "skipped"
+MISALIGNED = "misaligned address"
 # Seeds take turns, so that what Csmith leaves out by default is covered too.
 STYLES = [[], ["--inline-function", "--max-funcs", "5"], ["--no-volatiles", "--max-funcs", "5"],
           ["--no-volatiles", "--no-global-variables", "--max-funcs", "4"]]
+
+
+def is_misaligned_for_clang(folder):
+    """A plain pointer to a packed member is undefined, and the IR then claims its alignment."""
+    run([find_clang(), "-w", "--target=nvptx64", "-march=sm_75", "-S", folder / "program.ll",
+         "-o", folder / "clang.ptx"])
+    return MISALIGNED in run(["ptxsim", folder / "clang.ptx"]).stderr
 
 
 def check(seed, arguments):
@@ -26,6 +34,8 @@ def check(seed, arguments):
         if expected.returncode:  # Some programs never end.
             return SKIPPED, ""
         outcome, reason = check_program(source, [HEADERS], folder, arguments, expected.stdout)
+        if arguments.clang and MISALIGNED in reason and is_misaligned_for_clang(folder):
+            return SKIPPED, ""
         return outcome, f"{reason}\n  from: {' '.join(generate)}"
 
 
