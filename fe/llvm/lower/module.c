@@ -3,7 +3,9 @@
 #include "common/support/trace.h"
 #include "fe/llvm/lower/lower.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define LARGEST_STATIC_OBJECT ((uint64_t)256 << 30)
 
@@ -28,6 +30,29 @@ static Storage storage_of(const Global *global) {
         (flags & IS_WEAK || global->space == SPACE_SHARED))
         return STORAGE_STATIC;
     return flags & IS_WEAK && options.relocatable ? STORAGE_WEAK : STORAGE_PUBLIC;
+}
+
+// Whether a C++ name says that it is static, local or in an unnamed namespace, or is the
+// compiler's.
+static bool is_named_internal(const char *name) {
+    if (*name == '.' || strstr(name, "__const.") == name || strstr(name, "_GLOBAL__N"))
+        return true;
+    if (strncmp(name, "_Z", 2) != 0)
+        return false;
+    char *rest = (char *)name + 2 + (name[2] == 'N');
+    while (isdigit((unsigned char)*rest)) {
+        size_t length = strtoul(rest, &rest, 10);
+        rest += strnlen(rest, length);
+    }
+    return *rest == 'L' || *rest == 'Z';
+}
+
+// clang leaves the mark off a __constant__ variable that is internal only because its type is,
+// though the host registers it.
+static bool is_set_by_host(const Global *variable) {
+    unsigned flags = variable->attributes.flags;
+    return flags & IS_SET_BY_HOST || (variable->space == SPACE_CONSTANT && flags & IS_INTERNAL &&
+                                      !(flags & IS_COPY) && !is_named_internal(variable->name));
 }
 
 static bool may_be_replaced(const Global *global) {
@@ -76,7 +101,7 @@ static void describe_variable(Symbol *symbol, const Global *variable) {
     symbol->type.log_alignment = trailing_zeros(alignment);
     if (!is_defined(variable) || symbol->space == SPACE_SHARED)
         return;
-    if (variable->attributes.flags & IS_SET_BY_HOST)
+    if (is_set_by_host(variable))
         symbol->flags |= SYMBOL_USED;
     else if (variable->is_constant && !may_be_replaced(variable))
         symbol->flags |= SYMBOL_READ_ONLY;
