@@ -68,16 +68,17 @@ all: $(PRODUCTS) ## build the compiler and its tools
 # lit and FileCheck come in a package that is named after the distribution's LLVM version.
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 LLVM_TOOLS = $$(apt-cache depends llvm | sed -n 's/.*Depends: \(llvm-[0-9]*\)$$/\1-tools/p')
-deps: ## install the Debian or Ubuntu packages that building and testing need, and nvdisasm
+deps: ## install the Debian or Ubuntu packages that building and testing need, and NVIDIA's disassemblers
 	@if dpkg-query -W -f '$${Status}\n' $(sort $(PACKAGES)) 'llvm-*-tools' 2>&1 \
 	    | grep -qv 'ok installed' || ! ls /usr/lib/llvm-*/bin/FileCheck >/dev/null 2>&1; then \
 	    $(SUDO) apt-get update -qq && \
 	    $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
 	        --no-install-recommends $(sort $(PACKAGES)) $(LLVM_TOOLS); fi
-	@if command -v ptxas >/dev/null && ! PATH="$(BIN):$$PATH" command -v nvdisasm >/dev/null; then \
-	    $(PYTHON) -m pip install --quiet --upgrade --target $(BUILD)/nvdisasm \
-	        'nvidia-cuda-nvdisasm==13.*' && mkdir -p $(BIN) && \
-	    ln -sfr $(BUILD)/nvdisasm/nvidia/cu13/bin/nvdisasm $(BIN)/nvdisasm; fi
+	@for tool in nvdisasm cuobjdump; do \
+	    if command -v ptxas >/dev/null && ! PATH="$(BIN):$$PATH" command -v $$tool >/dev/null; then \
+	        $(PYTHON) -m pip install --quiet --upgrade --target $(BUILD)/$$tool \
+	            "nvidia-cuda-$$tool==13.*" && mkdir -p $(BIN) && \
+	        ln -sfr $(BUILD)/$$tool/nvidia/cu13/bin/$$tool $(BIN)/$$tool || exit; fi; done
 
 ifneq ($(wildcard $(BIN)/nvdisasm),)
 export NVDISASM ?= $(abspath $(BIN)/nvdisasm)

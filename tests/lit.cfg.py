@@ -31,7 +31,7 @@ config.substitutions += [
 
 if shutil.which("nvcc") and shutil.which("ptxas"):
     config.available_features.add("nvcc")
-if shutil.which("cuobjdump"):
+if shutil.which("cuobjdump", path=config.environment["PATH"]):
     config.available_features.add("cuobjdump")
 if nvdisasm := shutil.which(os.environ.get("NVDISASM", "nvdisasm"),
                             path=config.environment["PATH"]):
