@@ -2,7 +2,7 @@
 ; RUN: nvopencc -arch=sm_90 %s -o - | FileCheck %s
 target triple = "nvptx64-nvidia-cuda"
 
-@table = internal addrspace(4) constant [2 x i32] [i32 5, i32 7]
+@_ZL5table = internal addrspace(4) constant [2 x i32] [i32 5, i32 7]
 @set_by_host = addrspace(4) externally_initialized constant i32 1
 @tile = internal addrspace(3) global [64 x float] undef, align 4
 
@@ -109,7 +109,7 @@ define ptx_kernel void @is_nan(ptr %out, double %x) {
 ; CHECK: st.shared
 ; CHECK: ld.global.nc
 define ptx_kernel void @constants(ptr addrspace(1) %out) {
-  %known = load i32, ptr addrspace(4) getelementptr (i8, ptr addrspace(4) @table, i64 4)
+  %known = load i32, ptr addrspace(4) getelementptr (i8, ptr addrspace(4) @_ZL5table, i64 4)
   %unknown = load i32, ptr addrspacecast (ptr addrspace(4) @set_by_host to ptr)
   %sum = add i32 %known, %unknown
   store i32 %sum, ptr addrspacecast (ptr addrspace(3) @tile to ptr)

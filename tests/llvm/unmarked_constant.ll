@@ -1,5 +1,5 @@
 ; clang does not mark a __constant__ variable whose type is internal, but the host may set it.
-; RUN: cp %s %t.ll && nvopencc -arch=sm_90 %t.ll -o - | FileCheck %s
+; RUN: nvopencc -arch=sm_90 %s -o - | FileCheck %s
 ; CHECK-DAG: ld.const.u32 {{.*}}[plain]
 ; CHECK-DAG: ld.const.u32 {{.*}}[_ZN5outer3XL2E]
 ; CHECK-DAG: add.s32 {{.*}}, 30;
